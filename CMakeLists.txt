@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+project(fftrig VERSION 0.1.0 LANGUAGES C CXX)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(FFTRIG_WITH_CUDA "Build the CUDA back end if the toolkit is found" ON)
+option(FFTRIG_BUILD_HARNESS "Build the verifier, the benchmarks and the command" ${PROJECT_IS_TOP_LEVEL})
+option(FFTRIG_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  add_compile_options(-Wall -Wextra)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(OpenCL REQUIRED)
+set(FFTRIG_HAS_CUDA OFF)
+if(FFTRIG_WITH_CUDA)
+  find_package(CUDAToolkit QUIET)
+  set(FFTRIG_HAS_CUDA ${CUDAToolkit_FOUND})
+endif()
+message(STATUS "fftrig: CUDA back end: ${FFTRIG_HAS_CUDA}")
+
+if(FFTRIG_BUILD_TESTS)
+  enable_testing()
+endif()
+
+add_subdirectory(lib)

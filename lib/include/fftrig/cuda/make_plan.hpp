@@ -1,0 +1,37 @@
+#pragma once
+
+#include "fftrig/bad_configuration.hpp"
+#include "fftrig/configuration.hpp"
+#include "fftrig/detail/plan_handle.hpp"
+#include "fftrig/jit_cache.hpp"
+#include "fftrig/plan_options.hpp"
+
+#include <cuda.h>
+
+namespace fftrig {
+
+namespace detail {
+
+class cuda_plan_state : public plan_state {
+  public:
+    virtual void execute(void const* in, void* out) = 0;
+};
+
+} // namespace detail
+
+/// Runs on device pointers, in the order of its stream. `execute` neither allocates nor waits, so
+/// a graph can capture it.
+class cuda_plan : public detail::plan_handle<detail::cuda_plan_state> {
+  public:
+    using plan_handle::plan_handle;
+
+    void execute(void const* in, void* out) { state().execute(in, out); }
+    void execute(void* inout) { execute(inout, inout); }
+};
+
+/// The plan belongs to the stream's context. For a default stream that is the current context, or
+/// else the primary context of device 0. Throws `bad_configuration` or `cuda::error`.
+cuda_plan make_plan(configuration const& cfg, CUstream stream, jit_cache* cache = nullptr);
+cuda_plan make_plan(configuration const& cfg, CUstream stream, plan_options const& options);
+
+} // namespace fftrig

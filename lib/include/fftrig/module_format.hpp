@@ -1,0 +1,7 @@
+#pragma once
+
+namespace fftrig {
+
+enum class module_format { spirv, native };
+
+} // namespace fftrig
