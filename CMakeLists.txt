@@ -30,6 +30,7 @@ message(STATUS "fftrig: CUDA back end: ${FFTRIG_HAS_CUDA}")
 
 if(FFTRIG_BUILD_TESTS)
   enable_testing()
+  include(cmake/Catch.cmake)
 endif()
 
 add_subdirectory(lib)
