@@ -1,12 +1,48 @@
 add_library(fftrig
+  backends/opencl/device_queries.cpp
+  backends/opencl/error.cpp
+  backends/opencl/make_plan.cpp
+  backends/opencl/opencl_device.cpp
   cache/jit_cache.cpp
   cache/jit_cache_all.cpp
+  codegen/builder.cpp
+  codegen/butterfly.cpp
+  codegen/cuda_callbacks.cpp
+  codegen/cuda_dialect.cpp
+  codegen/generate.cpp
+  codegen/global_view.cpp
+  codegen/index.cpp
+  codegen/jobs.cpp
+  codegen/local_tile.cpp
+  codegen/number.cpp
+  codegen/opencl_dialect.cpp
+  codegen/printer.cpp
   core/configuration.cpp
   core/device_info.cpp
   core/layout.cpp
   core/overlap.cpp
   core/parser.cpp
+  core/roots.cpp
   core/validate.cpp
+  planner/arithmetic.cpp
+  planner/describe.cpp
+  planner/factoring.cpp
+  planner/kernel.cpp
+  planner/kernel_name.cpp
+  planner/legs.cpp
+  planner/local_layout.cpp
+  planner/pass.cpp
+  planner/preferences.cpp
+  planner/route.cpp
+  planner/schedule.cpp
+  planner/stages.cpp
+  planner/table_set.cpp
+  planner/threads.cpp
+  planner/tiling.cpp
+  runtime/admission.cpp
+  runtime/executable.cpp
+  runtime/modules.cpp
+  runtime/tables.cpp
 )
 add_library(fftrig::fftrig ALIAS fftrig)
 target_compile_features(fftrig PUBLIC cxx_std_17)
@@ -15,7 +51,27 @@ target_include_directories(fftrig
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fftrig PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
+# Kernel names hold a digest of the generator, so that no cache can serve another version's code.
+file(GLOB generator_sources codegen/* core/roots.* planner/kernel.* planner/table_set.*
+  backends/cuda/compiler.cpp backends/opencl/opencl_device.cpp)
+set(generator_digest "")
+foreach(source IN LISTS generator_sources)
+  file(SHA256 ${source} file_digest)
+  string(SHA256 generator_digest "${generator_digest}${file_digest}")
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator_sources})
+set_property(SOURCE planner/kernel_name.cpp
+  PROPERTY COMPILE_DEFINITIONS FFTRIG_GENERATOR_DIGEST="${generator_digest}")
+
 if(FFTRIG_HAS_CUDA)
+  target_sources(fftrig PRIVATE
+    backends/cuda/compiler.cpp
+    backends/cuda/cuda_device.cpp
+    backends/cuda/driver.cpp
+    backends/cuda/make_plan.cpp
+  )
+  set_property(SOURCE backends/cuda/compiler.cpp
+    PROPERTY COMPILE_DEFINITIONS FFTRIG_NVRTC_PATH="${CUDAToolkit_LIBRARY_DIR}/libnvrtc.so")
   # Headers only: the driver and NVRTC are loaded at run time.
   target_include_directories(fftrig SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(fftrig PUBLIC FFTRIG_HAS_CUDA=1)

@@ -1,0 +1,98 @@
+#include "backends/cuda/compiler.hpp"
+
+#include "core/text.hpp"
+#include "fftrig/cuda/error.hpp"
+#include "fftrig/shared_handle.hpp"
+#include "runtime/shared_library.hpp"
+
+#include <cuda.h>
+#include <nvrtc.h>
+
+#include <algorithm>
+
+namespace fftrig::cuda {
+
+namespace {
+
+shared_library const& nvrtc() {
+    static shared_library const library({concat("libnvrtc.so.", CUDA_VERSION / 1000),
+                                         FFTRIG_NVRTC_PATH, "libnvrtc.so", "libnvrtc.so.13",
+                                         "libnvrtc.so.12"});
+    if (!library) {
+        throw error("NVRTC (libnvrtc.so) was not found; add its folder to LD_LIBRARY_PATH",
+                    CUDA_ERROR_JIT_COMPILER_NOT_FOUND);
+    }
+    return library;
+}
+
+#define FFTRIG_NVRTC(name) nvrtc().find<decltype(&::name)>(#name)
+
+void check(nvrtcResult status) {
+    if (status != NVRTC_SUCCESS) {
+        throw error(concat("NVRTC failed with ", FFTRIG_NVRTC(nvrtcGetErrorString)(status)),
+                    CUDA_ERROR_INVALID_SOURCE);
+    }
+}
+
+template <typename GetSize, typename Get>
+std::vector<char> result_of(nvrtcProgram program, GetSize get_size, Get get) {
+    std::size_t size = 0;
+    check(get_size(program, &size));
+    std::vector<char> bytes(size);
+    check(get(program, bytes.data()));
+    return bytes;
+}
+
+std::vector<int> known_architectures() {
+    int count = 0;
+    check(FFTRIG_NVRTC(nvrtcGetNumSupportedArchs)(&count));
+    std::vector<int> architectures(static_cast<std::size_t>(count));
+    check(FFTRIG_NVRTC(nvrtcGetSupportedArchs)(architectures.data()));
+    return architectures;
+}
+
+bool has_minimal_mode() {
+    int major = 0;
+    int minor = 0;
+    check(FFTRIG_NVRTC(nvrtcVersion)(&major, &minor));
+    return std::pair(major, minor) >= std::pair(12, 4);
+}
+
+} // namespace
+
+binary compile(std::string const& source, std::uint64_t architecture,
+               std::vector<std::string> options) {
+    // For a GPU newer than this NVRTC, the driver finishes the job from PTX.
+    auto const newest = static_cast<std::uint64_t>(known_architectures().back());
+    bool const native = architecture <= newest;
+    options.insert(options.end(),
+                   {concat(native ? "-arch=sm_" : "-arch=compute_", std::min(architecture, newest)),
+                    "-std=c++17", "-default-device", "-diag-suppress=161"});
+    if (has_minimal_mode()) {
+        options.emplace_back("-minimal"); // Skips the declarations of textures and the runtime.
+    }
+    std::vector<char const*> arguments(options.size());
+    std::transform(options.begin(), options.end(), arguments.begin(),
+                   [](std::string const& option) { return option.c_str(); });
+
+    nvrtcProgram program = nullptr;
+    check(FFTRIG_NVRTC(nvrtcCreateProgram)(&program, source.c_str(), "generated", 0, nullptr,
+                                           nullptr));
+    shared_handle<nvrtcProgram> const owner(program, [](nvrtcProgram p) {
+        FFTRIG_NVRTC(nvrtcDestroyProgram)(&p);
+    });
+    nvrtcResult const status = FFTRIG_NVRTC(nvrtcCompileProgram)(
+        program, static_cast<int>(arguments.size()), arguments.data());
+    std::string const log =
+        result_of(program, FFTRIG_NVRTC(nvrtcGetProgramLogSize), FFTRIG_NVRTC(nvrtcGetProgramLog))
+            .data();
+    if (status != NVRTC_SUCCESS) {
+        throw error("the kernel does not compile:\n" + log, CUDA_ERROR_INVALID_SOURCE);
+    }
+    return {native
+                ? result_of(program, FFTRIG_NVRTC(nvrtcGetCUBINSize), FFTRIG_NVRTC(nvrtcGetCUBIN))
+                : result_of(program, FFTRIG_NVRTC(nvrtcGetPTXSize), FFTRIG_NVRTC(nvrtcGetPTX)),
+            log};
+}
+
+} // namespace fftrig::cuda

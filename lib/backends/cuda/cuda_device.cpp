@@ -1,0 +1,153 @@
+#include "backends/cuda/cuda_device.hpp"
+
+#include "backends/cuda/compiler.hpp"
+#include "fftrig/cuda/device.hpp"
+
+#include <array>
+
+namespace fftrig {
+
+namespace {
+
+std::size_t attribute(CUdevice device, CUdevice_attribute which) {
+    int value = 0;
+    FFTRIG_CU_CALL(cuDeviceGetAttribute(&value, which, device));
+    return static_cast<std::size_t>(value);
+}
+
+device_properties properties_of(CUcontext context) {
+    CUdevice id = 0;
+    FFTRIG_CU_CALL(cuCtxGetDevice(&id));
+    unsigned long long context_id = 0; // Unlike the handle, it is never used twice.
+    FFTRIG_CU_CALL(cuCtxGetId(context, &context_id));
+    std::size_t memory = 0;
+    FFTRIG_CU_CALL(cuDeviceTotalMem(&memory, id));
+    return {get_device_info(id),
+            get_device_id(id),
+            context_id,
+            memory,
+            memory,
+            attribute(id, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+            true};
+}
+
+/// Releases something of a context, once the work that may use it has ended. If the context or the
+/// whole driver has gone first, as at exit, it took the thing with it.
+template <typename Release>
+void release_in(CUcontext context, std::uint64_t context_id, Release release) {
+    cuda::driver_functions const& cu = cuda::driver();
+    unsigned long long id = 0;
+    if (cu.cuCtxGetId(context, &id) == CUDA_SUCCESS && id == context_id &&
+        cu.cuCtxPushCurrent(context) == CUDA_SUCCESS) {
+        cu.cuCtxSynchronize();
+        release(cu);
+        cu.cuCtxPopCurrent(&context);
+    }
+}
+
+} // namespace
+
+device_info get_device_info(CUdevice device) {
+    return {attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+            {attribute(device, CU_DEVICE_ATTRIBUTE_WARP_SIZE)},
+            attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+            device_type::gpu};
+}
+
+std::uint64_t get_device_id(CUdevice device) {
+    return 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+           attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+}
+
+namespace cuda {
+
+cuda_device::cuda_device(CUcontext context)
+    : context_(context), properties_(properties_of(context)) {}
+
+shared_handle<module_handle_t> cuda_device::build(std::string const& source) {
+    return load(compile(source, properties_.device_id).image.data());
+}
+
+shared_handle<module_handle_t> cuda_device::load(void const* image) {
+    CUmodule mod = nullptr;
+    FFTRIG_CU_CALL(cuModuleLoadData(&mod, image));
+    return {reinterpret_cast<module_handle_t>(mod),
+            [mod, context = context_, id = properties_.context_id](module_handle_t) {
+                release_in(context, id, [&](auto const& cu) { cu.cuModuleUnload(mod); });
+            }};
+}
+
+kernel_handle cuda_device::find_kernel(shared_handle<module_handle_t> const& mod,
+                                       std::string const& name, std::uint64_t local_bytes) {
+    CUfunction function = nullptr;
+    FFTRIG_CU_CALL(
+        cuModuleGetFunction(&function, reinterpret_cast<CUmodule>(mod.get()), name.c_str()));
+    FFTRIG_CU_CALL(cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                      static_cast<int>(local_bytes)));
+    return {function, [mod](void*) {}};
+}
+
+device_memory cuda_device::allocate(std::size_t bytes) {
+    CUdeviceptr address = 0;
+    CUresult const status = driver().cuMemAlloc(&address, bytes);
+    if (status == CUDA_ERROR_OUT_OF_MEMORY) {
+        return {};
+    }
+    check(status, "cuMemAlloc");
+    return {{reinterpret_cast<void*>(address)},
+            [address, context = context_, id = properties_.context_id](device_pointer) {
+                release_in(context, id, [&](auto const& cu) { cu.cuMemFree(address); });
+            }};
+}
+
+CUstream cuda_device::own_stream() {
+    if (!own_stream_) {
+        CUstream stream = nullptr;
+        FFTRIG_CU_CALL(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
+        own_stream_ = {stream, driver().cuStreamDestroy};
+    }
+    return own_stream_.get();
+}
+
+void cuda_device::upload(device_pointer to, std::span<std::byte const> bytes) {
+    FFTRIG_CU_CALL(cuMemcpyHtoDAsync(reinterpret_cast<CUdeviceptr>(to.value), bytes.data(),
+                                     bytes.size(), own_stream()));
+    FFTRIG_CU_CALL(cuStreamSynchronize(own_stream()));
+}
+
+void cuda_device::run_now(launch const& work) {
+    enqueue(own_stream(), work);
+    FFTRIG_CU_CALL(cuStreamSynchronize(own_stream()));
+}
+
+CUcontext context_of(CUstream stream) {
+    CUcontext context = nullptr;
+    if (stream != nullptr && stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD) {
+        FFTRIG_CU_CALL(cuStreamGetCtx(stream, &context));
+        return context;
+    }
+    FFTRIG_CU_CALL(cuCtxGetCurrent(&context));
+    if (context == nullptr) {
+        // As in the CUDA runtime, it is then held until the process ends.
+        CUdevice first = 0;
+        FFTRIG_CU_CALL(cuDeviceGet(&first, 0));
+        FFTRIG_CU_CALL(cuDevicePrimaryCtxRetain(&context, first));
+    }
+    return context;
+}
+
+void enqueue(CUstream stream, launch const& work) {
+    kernel_arguments a = work.arguments;
+    std::array<void*, 9> arguments = {&a.in.value,     &a.out.value,   &a.tables.value,
+                                      &a.chirps.value, &a.user.value,  &a.in_offset,
+                                      &a.out_offset,   &a.batch_count, &a.lookahead};
+    check(driver().cuLaunchKernel(
+              static_cast<CUfunction>(work.kernel), static_cast<unsigned>(work.groups), 1, 1,
+              static_cast<unsigned>(work.threads), 1, 1, static_cast<unsigned>(work.local_bytes),
+              stream, arguments.data(), nullptr),
+          "cuLaunchKernel");
+}
+
+} // namespace cuda
+
+} // namespace fftrig

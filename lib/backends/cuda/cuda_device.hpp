@@ -1,0 +1,37 @@
+#pragma once
+
+#include "backends/cuda/driver.hpp"
+#include "runtime/device.hpp"
+
+namespace fftrig::cuda {
+
+/// The context must be current while this is used.
+class cuda_device final : public device {
+  public:
+    explicit cuda_device(CUcontext context);
+
+    [[nodiscard]] device_properties const& properties() const override { return properties_; }
+    [[nodiscard]] dialect const& language() const override { return cuda_dialect(); }
+
+    shared_handle<module_handle_t> build(std::string const& source) override;
+    shared_handle<module_handle_t> load(void const* image);
+    kernel_handle find_kernel(shared_handle<module_handle_t> const& mod, std::string const& name,
+                              std::uint64_t local_bytes) override;
+    device_memory allocate(std::size_t bytes) override;
+    void upload(device_pointer to, std::span<std::byte const> bytes) override;
+    void run_now(launch const& work) override;
+
+  private:
+    CUstream own_stream();
+
+    CUcontext context_;
+    device_properties properties_;
+    shared_handle<CUstream> own_stream_;
+};
+
+/// The stream's context. For a default stream with none current, the primary one of device 0.
+CUcontext context_of(CUstream stream);
+
+void enqueue(CUstream stream, launch const& work);
+
+} // namespace fftrig::cuda

@@ -1,0 +1,71 @@
+#include "backends/cuda/driver.hpp"
+
+#include "core/text.hpp"
+#include "fftrig/cuda/error.hpp"
+#include "runtime/shared_library.hpp"
+
+namespace fftrig::cuda {
+
+namespace {
+
+std::string failure(driver_functions const& functions, CUresult status, char const* call) {
+    char const* name = nullptr;
+    functions.cuGetErrorName(status, &name);
+    return concat(call, " failed with ", name != nullptr ? name : "an unknown error", " (",
+                  static_cast<int>(status), ')');
+}
+
+driver_functions load_driver() {
+    shared_library const library({"libcuda.so.1"});
+    if (!library) {
+        throw error("this machine has no CUDA driver (libcuda.so.1)", CUDA_ERROR_NO_DEVICE);
+    }
+    driver_functions functions{};
+    auto const find = [&]<typename Function>(Function& function, char const* name) {
+        function = library.find<Function>(name);
+        if (function == nullptr) {
+            throw error(concat("the CUDA driver lacks ", name, "; version 12.0 or later is needed"),
+                        CUDA_ERROR_NOT_SUPPORTED);
+        }
+    };
+#define FFTRIG_QUOTE(name) #name
+#define FFTRIG_FIND(name) find(functions.name, FFTRIG_QUOTE(name));
+    FFTRIG_DRIVER_FUNCTIONS(FFTRIG_FIND)
+#undef FFTRIG_FIND
+#undef FFTRIG_QUOTE
+    if (CUresult const status = functions.cuInit(0); status != CUDA_SUCCESS) {
+        throw error(failure(functions, status, "cuInit"), status);
+    }
+    return functions;
+}
+
+} // namespace
+
+driver_functions const& driver() {
+    static driver_functions const functions = load_driver();
+    return functions;
+}
+
+void check(CUresult status, char const* call) {
+    if (status != CUDA_SUCCESS) {
+        throw error(failure(driver(), status, call), status);
+    }
+}
+
+context_scope::context_scope(CUcontext context) {
+    CUcontext current = nullptr;
+    FFTRIG_CU_CALL(cuCtxGetCurrent(&current));
+    if (current != context) {
+        FFTRIG_CU_CALL(cuCtxPushCurrent(context));
+        pushed_ = true;
+    }
+}
+
+context_scope::~context_scope() {
+    if (pushed_) {
+        CUcontext popped = nullptr;
+        driver().cuCtxPopCurrent(&popped);
+    }
+}
+
+} // namespace fftrig::cuda

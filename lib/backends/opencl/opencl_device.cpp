@@ -1,0 +1,133 @@
+// clCreateCommandQueue is the only way to a queue that OpenCL 1.2 drivers have too.
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include "backends/opencl/opencl_device.hpp"
+
+#include "backends/opencl/query.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "fftrig/cl/device.hpp"
+
+namespace fftrig::cl {
+
+namespace {
+
+device_properties properties_of(cl_context context, cl_device_id id) {
+    // A program is built for one device of one context. It retains that context, so the address
+    // cannot come to mean another while a cache holds the program.
+    std::uint64_t const context_id = stable_hash(concat(reinterpret_cast<std::uintptr_t>(context),
+                                                        ' ', reinterpret_cast<std::uintptr_t>(id)));
+    return {get_device_info(id),
+            get_device_id(id),
+            context_id,
+            query<cl_ulong>(clGetDeviceInfo, id, CL_DEVICE_GLOBAL_MEM_SIZE),
+            query<cl_ulong>(clGetDeviceInfo, id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+            query<cl_uint>(clGetDeviceInfo, id, CL_DEVICE_MAX_COMPUTE_UNITS),
+            query<cl_device_fp_config>(clGetDeviceInfo, id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0};
+}
+
+class argument_setter {
+  public:
+    explicit argument_setter(cl_kernel kernel) : kernel_(kernel) {}
+
+    void operator()(device_pointer p) {
+        if (p.is_buffer_object || p.value == nullptr) {
+            (*this)(p.value);
+        } else {
+            check(clSetKernelArgSVMPointer(kernel_, next_++, p.value),
+                  "passing a pointer as SVM (a cl_mem must not be cast to void*)");
+        }
+    }
+
+    template <typename T>
+    void operator()(T const& value) {
+        FFTRIG_CL_CHECK(clSetKernelArg(kernel_, next_++, sizeof(T), &value));
+    }
+
+  private:
+    cl_kernel kernel_;
+    cl_uint next_ = 0;
+};
+
+} // namespace
+
+opencl_device::opencl_device(cl_context context, cl_device_id id)
+    : context_(context), id_(id), properties_(properties_of(context, id)) {}
+
+shared_handle<module_handle_t> opencl_device::build(std::string const& source) {
+    char const* text = source.c_str();
+    cl_int status = CL_SUCCESS;
+    cl_program program = clCreateProgramWithSource(context_, 1, &text, nullptr, &status);
+    check(status, "clCreateProgramWithSource");
+    shared_handle<module_handle_t> mod(reinterpret_cast<module_handle_t>(program),
+                                       [program](module_handle_t) { clReleaseProgram(program); });
+    status = clBuildProgram(program, 1, &id_, "-cl-mad-enable", nullptr, nullptr);
+    if (status != CL_SUCCESS) {
+        throw error(concat("the kernel does not compile (", cl_status_to_string(status), "):\n",
+                           query_text(clGetProgramBuildInfo, program, id_, CL_PROGRAM_BUILD_LOG)),
+                    status);
+    }
+    return mod;
+}
+
+kernel_handle opencl_device::find_kernel(shared_handle<module_handle_t> const& mod,
+                                         std::string const& name, std::uint64_t /*local_bytes*/) {
+    cl_int status = CL_SUCCESS;
+    cl_kernel kernel =
+        clCreateKernel(reinterpret_cast<cl_program>(mod.get()), name.c_str(), &status);
+    check(status, "clCreateKernel");
+    return {kernel, [kernel](void*) { clReleaseKernel(kernel); }};
+}
+
+device_memory opencl_device::allocate(std::size_t bytes) {
+    cl_int status = CL_SUCCESS;
+    cl_mem buffer = clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status);
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES) {
+        return {};
+    }
+    check(status, "clCreateBuffer");
+    return {{buffer, true}, [buffer](device_pointer) { clReleaseMemObject(buffer); }};
+}
+
+cl_command_queue opencl_device::own_queue() {
+    if (!own_queue_) {
+        cl_int status = CL_SUCCESS;
+        cl_command_queue queue = clCreateCommandQueue(context_, id_, 0, &status);
+        check(status, "clCreateCommandQueue");
+        own_queue_ = {queue, clReleaseCommandQueue};
+    }
+    return own_queue_.get();
+}
+
+void opencl_device::upload(device_pointer to, std::span<std::byte const> bytes) {
+    FFTRIG_CL_CHECK(clEnqueueWriteBuffer(own_queue(), static_cast<cl_mem>(to.value), CL_TRUE, 0,
+                                         bytes.size(), bytes.data(), 0, nullptr, nullptr));
+    FFTRIG_CL_CHECK(clFinish(own_queue()));
+}
+
+void opencl_device::run_now(launch const& work) {
+    clReleaseEvent(enqueue(own_queue(), work, {}));
+    FFTRIG_CL_CHECK(clFinish(own_queue()));
+}
+
+cl_event enqueue(cl_command_queue queue, launch const& work, std::span<cl_event const> wait_for) {
+    auto* const kernel = static_cast<cl_kernel>(work.kernel);
+    kernel_arguments const& a = work.arguments;
+    argument_setter set(kernel);
+    for (device_pointer const p : {a.in, a.out, a.tables, a.chirps, a.user}) {
+        set(p);
+    }
+    for (std::uint64_t const number : {a.in_offset, a.out_offset, a.batch_count}) {
+        set(number);
+    }
+    set(a.lookahead);
+
+    std::size_t const local = work.threads;
+    std::size_t const global = work.groups * work.threads;
+    cl_event done = nullptr;
+    FFTRIG_CL_CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &global, &local,
+                                           static_cast<cl_uint>(wait_for.size()),
+                                           wait_for.empty() ? nullptr : wait_for.data(), &done));
+    return done;
+}
+
+} // namespace fftrig::cl

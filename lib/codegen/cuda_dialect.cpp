@@ -1,0 +1,93 @@
+#include "codegen/cuda_callbacks.hpp"
+#include "codegen/dialect.hpp"
+#include "core/text.hpp"
+
+namespace fftrig {
+
+namespace {
+
+/// Wide where the pointer allows it. The test is the same for all elements of a buffer.
+constexpr char const* unaligned_access = R"(#ifndef FFTRIG_UNALIGNED
+#define FFTRIG_UNALIGNED
+#define FFTRIG_PAIR_ACCESS(T) \
+inline T##2 load_pair(T* buffer, T* p) { \
+  if ((size_t)buffer % sizeof(T##2) == 0) return __ldca((T##2*)p); \
+  return {p[0], p[1]}; \
+} \
+inline void store_pair(T* buffer, T* p, T##2 v) { \
+  if ((size_t)buffer % sizeof(T##2) == 0) __stwb((T##2*)p, v); \
+  else p[0] = v.x, p[1] = v.y; \
+}
+FFTRIG_PAIR_ACCESS(float) FFTRIG_PAIR_ACCESS(double)
+#endif
+)";
+
+class cuda final : public dialect {
+  public:
+    [[nodiscard]] std::string prelude(ir::function const& f) const override {
+        if (!f.callback_source.empty()) {
+            return concat(unaligned_access, opencl_c_on_cuda);
+        }
+        return f.in.may_be_unaligned || f.out.may_be_unaligned ? unaligned_access : "";
+    }
+
+    [[nodiscard]] std::string callbacks(std::string const& source) const override {
+        return concat("namespace opencl_c {\n#line 1 \"callbacks\"\n", translate_to_cuda(source),
+                      "\n#line 1 \"generated\"\n}\n");
+    }
+
+    [[nodiscard]] std::string opening(ir::function const& f,
+                                      std::string const& parameters) const override {
+        std::string const element = real_type_name(f.fp) + "2";
+        return concat("extern \"C\" __global__ void __launch_bounds__(", f.threads, ", ",
+                      f.resident_groups, ")\n", f.name, '(', parameters, ") {\n",
+                      f.local_elements == 0 ? ""
+                                            : concat("  extern __shared__ double2 shared[];\n  ",
+                                                     element, "* tile = (", element, "*)shared;\n"),
+                      "  unsigned thread = threadIdx.x, group = blockIdx.x;\n");
+    }
+
+    [[nodiscard]] std::string_view integer(bool wide) const override {
+        return wide ? "size_t" : "unsigned";
+    }
+
+    [[nodiscard]] std::string_view qualifier(ir::memory /*space*/) const override { return ""; }
+
+    [[nodiscard]] std::string pair(std::string const& real_type, std::string const& re,
+                                   std::string const& im) const override {
+        return concat(real_type, "2{", re, ", ", im, '}');
+    }
+
+    [[nodiscard]] std::string_view barrier() const override { return "__syncthreads()"; }
+
+    [[nodiscard]] std::string prefetch(std::string const& pointer) const override {
+        return concat(R"(asm volatile("prefetch.global.L2 [%0];" :: "l"()", pointer, "))");
+    }
+
+    [[nodiscard]] std::string load(ir::port const& port, std::string const& pointer,
+                                   std::string const& rest) const override {
+        if (!port.callback.empty()) {
+            return concat("fftrig_from_user(FFTRIG_CALL(", port.callback, ")(", pointer, ", ", rest,
+                          "))");
+        }
+        return concat(port.may_be_unaligned ? "load_pair(in, " : "__ldcs(", pointer, ')');
+    }
+
+    [[nodiscard]] std::string store(ir::port const& port, std::string const& pointer,
+                                    std::string const& rest) const override {
+        if (!port.callback.empty()) {
+            return concat("FFTRIG_CALL(", port.callback, ")(", pointer, ", ", rest, ')');
+        }
+        return concat(port.may_be_unaligned ? "store_pair(out, " : "__stcs(", pointer, ", ", rest,
+                      ')');
+    }
+};
+
+} // namespace
+
+dialect const& cuda_dialect() {
+    static constexpr cuda instance;
+    return instance;
+}
+
+} // namespace fftrig

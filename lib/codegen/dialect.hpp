@@ -1,0 +1,50 @@
+#pragma once
+
+#include "codegen/ir.hpp"
+
+#include <string>
+#include <string_view>
+
+namespace fftrig {
+
+/// All that differs between kernel languages.
+class dialect {
+  public:
+    /// What the function needs ahead of all else. A module holds equal texts once.
+    [[nodiscard]] virtual std::string prelude(ir::function const& f) const = 0;
+    /// The user's OpenCL C, made fit for this language.
+    [[nodiscard]] virtual std::string callbacks(std::string const& source) const = 0;
+    /// From the kernel's attributes to the declaration of `tile`, `thread` and `group`.
+    [[nodiscard]] virtual std::string opening(ir::function const& f,
+                                              std::string const& parameters) const = 0;
+
+    /// An unsigned integer type of 32 or 64 bits.
+    [[nodiscard]] virtual std::string_view integer(bool wide) const = 0;
+    /// The qualifier of pointers into a memory, with a space after it.
+    [[nodiscard]] virtual std::string_view qualifier(ir::memory space) const = 0;
+    [[nodiscard]] virtual std::string pair(std::string const& real_type, std::string const& re,
+                                           std::string const& im) const = 0;
+    [[nodiscard]] virtual std::string_view barrier() const = 0;
+    /// A statement that asks the cache for what the pointer points to.
+    [[nodiscard]] virtual std::string prefetch(std::string const& pointer) const = 0;
+
+    /// Accesses through a port that is not a plain array. `pointer` is the element's address, or
+    /// with a callback the buffer's, and then `rest` holds the remaining arguments.
+    [[nodiscard]] virtual std::string load(ir::port const& port, std::string const& pointer,
+                                           std::string const& rest) const = 0;
+    [[nodiscard]] virtual std::string store(ir::port const& port, std::string const& pointer,
+                                            std::string const& rest) const = 0;
+
+  protected:
+    /// Trivial, so that a plan made during static destruction still finds its dialect.
+    ~dialect() = default;
+};
+
+dialect const& opencl_dialect();
+dialect const& cuda_dialect();
+
+inline std::string real_type_name(precision fp) {
+    return fp == precision::f32 ? "float" : "double";
+}
+
+} // namespace fftrig

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "codegen/ir.hpp"
+#include "planner/kernel.hpp"
+
+namespace fftrig {
+
+ir::function generate(kernel const& k);
+
+} // namespace fftrig

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "fftrig/configuration.hpp"
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+// A kernel's body as data. Values without effects form a graph with no fixed place in the code; a
+// printer computes each where a statement first needs it, so unused ones vanish.
+namespace fftrig::ir {
+
+using node_id = int;
+inline constexpr node_id no_node = -1;
+
+enum class type : std::uint8_t { integer, boolean, real, complex };
+
+enum class op : std::uint8_t {
+    constant,
+    input,   ///< One of the `builtin` values.
+    counter, ///< Of a loop.
+    loaded,  ///< The result of a load statement.
+    lookup,  ///< A read of constant memory.
+    add,
+    subtract,
+    multiply,
+    divide,
+    remainder,
+    minimum,
+    bounded, ///< Its operand, known to be at most `max` wherever it is used.
+    negate,
+    less,
+    equal,
+    both,
+    either,
+    select,
+    real_part,
+    imaginary_part
+};
+
+enum class builtin : std::uint8_t { thread, group, in_offset, out_offset, batch_count, lookahead };
+
+enum class memory : std::uint8_t { in, out, local, tables, chirps };
+
+struct node {
+    op what;
+    ir::type type;
+    std::array<node_id, 3> operands = {no_node, no_node, no_node};
+    /// A constant's bits, a `builtin`, a lookup's offset, or a serial number.
+    std::uint64_t literal = 0;
+    /// An integer's largest value, which decides between 32 and 64 bits.
+    std::uint64_t max = 0;
+    memory space = memory::tables;
+
+    bool operator==(node const&) const = default;
+};
+
+/// Element `base + offset` of a memory seen as an array of `element`. The constant is kept apart
+/// so that it can become part of the instruction.
+struct address {
+    memory space = memory::local;
+    type element = type::complex;
+    node_id base = no_node;
+    std::int64_t offset = 0;
+};
+
+struct statement {
+    enum class kind : std::uint8_t { load, store, prefetch, barrier, begin_if, begin_loop, end };
+    kind what;
+    /// A load gives 0 and a store does nothing unless this holds.
+    node_id condition = no_node;
+    address at = {};
+    /// What is loaded, the parts that are stored, or a loop's counter.
+    std::array<node_id, 2> values = {no_node, no_node};
+};
+
+/// How a kernel reaches the user's data on one side.
+struct port {
+    bool real = false;
+    bool may_be_unaligned = false;
+    bool streaming = false;
+    std::string callback = {};
+};
+
+/// Parameters: in, out, tables, chirps, user, in_offset, out_offset, batch_count, lookahead.
+struct function {
+    std::string name;
+    precision fp;
+    std::uint64_t threads;
+    std::uint64_t resident_groups;
+    std::uint64_t local_elements;
+    port in;
+    port out;
+    std::string callback_source;
+    bool callbacks_take_user_data;
+    std::vector<node> nodes = {};
+    std::vector<statement> body = {};
+};
+
+} // namespace fftrig::ir

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "codegen/global_view.hpp"
+
+#include <functional>
+#include <vector>
+
+namespace fftrig {
+
+/// One butterfly, or one element of a copy.
+struct job {
+    ir::condition valid;
+    /// For each mode. That of the stage's own mode belongs to the butterfly's first element.
+    std::vector<ir::index> coordinates;
+    /// Along each radix of the stage's own mode.
+    std::vector<ir::index> levels;
+    /// Along the halved dimension, in a stage that counts bins.
+    ir::index bin;
+};
+
+/// Where a work group's tile lies in the tensor.
+class tile_place {
+  public:
+    tile_place(ir::builder& b, kernel const& k, ir::index group);
+
+    [[nodiscard]] point const& origin() const { return origin_; }
+    /// How much of its block along a dimension is inside the tensor.
+    [[nodiscard]] ir::index const& filled(std::size_t dimension) const {
+        return filled_[dimension];
+    }
+    /// False only for a group number beyond the launch.
+    [[nodiscard]] ir::condition const& exists() const { return exists_; }
+
+  private:
+    point origin_;
+    std::vector<ir::index> filled_;
+    ir::condition exists_;
+};
+
+/// Shares a stage's jobs among the threads. `work` gets the jobs that are in flight together.
+void for_my_jobs(ir::builder& b, kernel const& k, stage const& s, tile_place const& tile,
+                 std::function<void(std::vector<job> const&)> const& work);
+
+} // namespace fftrig

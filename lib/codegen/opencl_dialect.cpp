@@ -1,0 +1,75 @@
+#include "codegen/dialect.hpp"
+#include "core/text.hpp"
+
+namespace fftrig {
+
+namespace {
+
+class opencl final : public dialect {
+  public:
+    [[nodiscard]] std::string prelude(ir::function const& /*f*/) const override {
+        return "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n";
+    }
+
+    [[nodiscard]] std::string callbacks(std::string const& source) const override {
+        return concat("#line 1 \"callbacks\"\n", source, "\n#line 1 \"generated\"\n");
+    }
+
+    [[nodiscard]] std::string opening(ir::function const& f,
+                                      std::string const& parameters) const override {
+        return concat("kernel __attribute__((reqd_work_group_size(", f.threads, ", 1, 1)))\nvoid ",
+                      f.name, '(', parameters, ") {\n",
+                      f.local_elements == 0 ? ""
+                                            : concat("  local ", real_type_name(f.fp), "2 tile[",
+                                                     f.local_elements, "];\n"),
+                      "  uint thread = get_local_id(0), group = get_group_id(0);\n");
+    }
+
+    [[nodiscard]] std::string_view integer(bool wide) const override {
+        return wide ? "ulong" : "uint";
+    }
+
+    [[nodiscard]] std::string_view qualifier(ir::memory space) const override {
+        return space == ir::memory::local ? "local " : "global ";
+    }
+
+    [[nodiscard]] std::string pair(std::string const& real_type, std::string const& re,
+                                   std::string const& im) const override {
+        return concat('(', real_type, "2)(", re, ", ", im, ')');
+    }
+
+    /// In place, a work item overwrites global memory that another one read.
+    [[nodiscard]] std::string_view barrier() const override {
+        return "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
+    }
+
+    [[nodiscard]] std::string prefetch(std::string const& pointer) const override {
+        return concat("prefetch(", pointer, ", 1)");
+    }
+
+    [[nodiscard]] std::string load(ir::port const& port, std::string const& pointer,
+                                   std::string const& rest) const override {
+        if (!port.callback.empty()) {
+            return concat(port.callback, '(', pointer, ", ", rest, ')');
+        }
+        return concat(port.may_be_unaligned ? "vload2(0, " : "*(", pointer, ')');
+    }
+
+    [[nodiscard]] std::string store(ir::port const& port, std::string const& pointer,
+                                    std::string const& rest) const override {
+        if (!port.callback.empty()) {
+            return concat(port.callback, '(', pointer, ", ", rest, ')');
+        }
+        return port.may_be_unaligned ? concat("vstore2(", rest, ", 0, ", pointer, ')')
+                                     : concat("*(", pointer, ") = ", rest);
+    }
+};
+
+} // namespace
+
+dialect const& opencl_dialect() {
+    static constexpr opencl instance;
+    return instance;
+}
+
+} // namespace fftrig

@@ -1,0 +1,369 @@
+#include "codegen/printer.hpp"
+
+#include "core/text.hpp"
+
+#include <bit>
+#include <limits>
+#include <set>
+
+namespace fftrig {
+
+namespace {
+
+using ir::memory;
+using ir::no_node;
+using ir::node;
+using ir::node_id;
+using ir::op;
+using ir::statement;
+using ir::type;
+
+constexpr std::array<char const*, 6> builtin_names = {"thread",     "group",       "in_offset",
+                                                      "out_offset", "batch_count", "lookahead"};
+constexpr std::array<char const*, 5> memory_names = {"in", "out", "tile", "tables", "chirps"};
+
+bool is_wide(node const& n) {
+    return n.type == type::integer && n.max > std::numeric_limits<std::uint32_t>::max();
+}
+
+char const* symbol(op what) {
+    switch (what) {
+    case op::add:
+        return " + ";
+    case op::subtract:
+        return " - ";
+    case op::multiply:
+        return " * ";
+    case op::divide:
+        return " / ";
+    case op::remainder:
+        return " % ";
+    case op::less:
+        return " < ";
+    case op::equal:
+        return " == ";
+    case op::both:
+        return " && ";
+    default:
+        return " || ";
+    }
+}
+
+class function_printer {
+  public:
+    function_printer(ir::function const& f, dialect const& language)
+        : f_(f), language_(language), real_(real_type_name(f.fp)), uses_(f.nodes.size()),
+          names_(f.nodes.size()) {
+        for (statement const& s : f.body) {
+            for (node_id const id : {s.condition, s.at.base, s.values[0], s.values[1]}) {
+                count_use(id);
+            }
+        }
+    }
+
+    std::string run() {
+        text_ = language_.opening(f_, parameters());
+        for (auto s = f_.body.begin(); s != f_.body.end(); ++s) {
+            if (s->what == statement::kind::load && s->condition != no_node) {
+                auto last = s;
+                while (last + 1 != f_.body.end() && (last + 1)->what == s->what &&
+                       (last + 1)->condition == s->condition) {
+                    ++last;
+                }
+                print_guarded_loads({s, last + 1});
+                s = last;
+            } else {
+                print(*s);
+            }
+        }
+        return text_ + "}\n";
+    }
+
+  private:
+    [[nodiscard]] node const& at(node_id id) const {
+        return f_.nodes[static_cast<std::size_t>(id)];
+    }
+    std::string& name_of(node_id id) { return names_[static_cast<std::size_t>(id)]; }
+
+    void count_use(node_id id) {
+        if (id != no_node && uses_[static_cast<std::size_t>(id)]++ == 0) {
+            for (node_id const operand : at(id).operands) {
+                count_use(operand);
+            }
+        }
+    }
+
+    // Types and memory.
+
+    [[nodiscard]] std::string type_name(type t, bool wide = false) const {
+        switch (t) {
+        case type::integer:
+            return std::string(language_.integer(wide));
+        case type::boolean:
+            return "bool";
+        default:
+            return t == type::real ? real_ : real_ + "2";
+        }
+    }
+
+    [[nodiscard]] ir::port const* port_of(memory space) const {
+        if (space == memory::in || space == memory::out) {
+            return space == memory::in ? &f_.in : &f_.out;
+        }
+        return nullptr;
+    }
+
+    /// What the memory's pointer points to.
+    [[nodiscard]] type declared_element(memory space) const {
+        ir::port const* const port = port_of(space);
+        return port != nullptr && (port->real || port->may_be_unaligned) ? type::real
+                                                                         : type::complex;
+    }
+
+    [[nodiscard]] std::string parameters() const {
+        std::string const global(language_.qualifier(memory::in));
+        std::string_view const wide = language_.integer(true);
+        return concat(global, type_name(declared_element(memory::in)), "* in, ", global,
+                      type_name(declared_element(memory::out)), "* out,\n    ", global, real_,
+                      "2 const* __restrict__ tables, ", global, real_,
+                      "2 const* __restrict__ chirps, ", global, "void* user,\n    ", wide,
+                      " in_offset, ", wide, " out_offset, ", wide, " batch_count, ",
+                      language_.integer(false), " lookahead");
+    }
+
+    std::string pointer(ir::address const& a) {
+        std::string text = memory_names[static_cast<std::size_t>(a.space)];
+        bool const in_reals = port_of(a.space) != nullptr && port_of(a.space)->may_be_unaligned;
+        if (!in_reals && a.element != declared_element(a.space)) {
+            text = concat('(', language_.qualifier(a.space), type_name(a.element), "*)", text);
+        }
+        if (a.base != no_node) {
+            text += concat(" + ", in_reals ? "2 * " : "", value(a.base));
+        }
+        return a.offset == 0 ? text : concat(text, " + ", a.offset * (in_reals ? 2 : 1));
+    }
+
+    /// A callback's arguments after the buffer.
+    std::string callback_arguments(ir::address const& a, std::string const& stored) {
+        return concat(value(a.base), " + ", a.offset, stored.empty() ? "" : ", ", stored,
+                      f_.callbacks_take_user_data ? ", user" : "");
+    }
+
+    static bool is_plain(ir::port const* port) {
+        return port == nullptr ||
+               (port->callback.empty() && !port->may_be_unaligned && !port->streaming);
+    }
+
+    std::string read(ir::address const& a) {
+        ir::port const* const port = port_of(a.space);
+        if (is_plain(port)) {
+            return concat("*(", pointer(a), ')');
+        }
+        return port->callback.empty() ? language_.load(*port, pointer(a), "")
+                                      : language_.load(*port, "in", callback_arguments(a, ""));
+    }
+
+    std::string write(ir::address const& a, std::string const& stored) {
+        ir::port const* const port = port_of(a.space);
+        if (is_plain(port)) {
+            return concat("*(", pointer(a), ") = ", stored);
+        }
+        return port->callback.empty()
+                   ? language_.store(*port, pointer(a), stored)
+                   : language_.store(*port, "out", callback_arguments(a, stored));
+    }
+
+    // Values.
+
+    [[nodiscard]] std::string constant(node const& n) const {
+        if (n.type == type::integer) {
+            return concat(n.literal, is_wide(n) ? "UL" : "u");
+        }
+        auto const number = std::bit_cast<double>(n.literal);
+        bool const single = f_.fp == precision::f32;
+        std::string const digits = single ? concat(static_cast<float>(number)) : concat(number);
+        return concat(digits, digits.find_first_of(".e") == std::string::npos ? ".0" : "",
+                      single ? "f" : "");
+    }
+
+    /// An integer operation runs in 64 bits if its result or an operand needs them.
+    std::string integer_operation(node const& n) {
+        bool const wide = is_wide(n) || is_wide(at(n.operands[0])) ||
+                          (n.operands[1] != no_node && is_wide(at(n.operands[1])));
+        auto const operand = [&](std::size_t i) {
+            return wide && !is_wide(at(n.operands[i]))
+                       ? concat('(', language_.integer(true), ')', value(n.operands[i]))
+                       : value(n.operands[i]);
+        };
+        std::string text = operand(0);
+        if (n.what == op::minimum) {
+            text = concat("min(", text, ", ", operand(1), ')');
+        } else if (n.what != op::bounded) {
+            text = concat('(', text, symbol(n.what), operand(1), ')');
+        }
+        return wide && !is_wide(n) ? concat('(', language_.integer(false), ')', text) : text;
+    }
+
+    std::string expression(node const& n) {
+        if (n.what == op::lookup) {
+            return read({n.space, n.type, n.operands[0], static_cast<std::int64_t>(n.literal)});
+        }
+        if (n.type == type::integer && n.what != op::select) {
+            return integer_operation(n);
+        }
+        std::string const first = value(n.operands[0]);
+        switch (n.what) {
+        case op::real_part:
+            return first + ".x";
+        case op::imaginary_part:
+            return first + ".y";
+        case op::negate:
+            return concat(n.type == type::boolean ? "(!" : "(-", first, ')');
+        case op::select: {
+            std::string const if_true = value(n.operands[1]);
+            return concat('(', first, " ? ", if_true, " : ", value(n.operands[2]), ')');
+        }
+        default:
+            return concat('(', first, symbol(n.what), value(n.operands[1]), ')');
+        }
+    }
+
+    /// An expression for the node. What is used more than once is first given a name.
+    std::string value(node_id id) {
+        node const& n = at(id);
+        if (n.what == op::constant) {
+            return constant(n);
+        }
+        if (n.what == op::input) {
+            return builtin_names[n.literal];
+        }
+        if (!name_of(id).empty()) {
+            return name_of(id);
+        }
+        std::string text = expression(n);
+        bool const is_part = n.what == op::real_part || n.what == op::imaginary_part;
+        // A product that stands in the sum that uses it can become one fused instruction.
+        if (is_part || (uses_[static_cast<std::size_t>(id)] == 1 && n.what != op::lookup)) {
+            return text;
+        }
+        declare(id, text);
+        return name_of(id);
+    }
+
+    void declare(node_id id, std::string const& initial) {
+        name_of(id) = concat(at(id).type == type::integer ? 'i' : 'v', next_name_++);
+        scopes_.back().push_back(id);
+        line(
+            concat(type_name(at(id).type, is_wide(at(id))), ' ', name_of(id), " = ", initial, ';'));
+    }
+
+    // Statements.
+
+    void line(std::string const& code) {
+        text_ += concat(std::string(2 * scopes_.size(), ' '), code, '\n');
+    }
+
+    void open_scope(std::string const& head) {
+        line(head + " {");
+        scopes_.emplace_back();
+    }
+
+    void open_branch(node_id condition) {
+        std::string const test = value(condition);
+        open_scope(test.front() == '(' ? "if " + test : concat("if (", test, ')'));
+    }
+
+    void close_scope() {
+        for (node_id const id : scopes_.back()) {
+            name_of(id).clear();
+        }
+        scopes_.pop_back();
+        line("}");
+    }
+
+    /// Addresses are computed under the guard, as they may read tables.
+    void print_guarded_loads(std::vector<statement> const& loads) {
+        for (statement const& s : loads) {
+            declare(s.values[0],
+                    s.at.element == type::real ? "0" : language_.pair(real_, "0", "0"));
+        }
+        open_branch(loads.front().condition);
+        for (statement const& s : loads) {
+            line(concat(name_of(s.values[0]), " = ", read(s.at), ';'));
+        }
+        close_scope();
+    }
+
+    void print_guarded(statement const& s, std::string const& stored) {
+        if (s.condition != no_node) {
+            open_branch(s.condition);
+        }
+        line((stored.empty() ? language_.prefetch(pointer(s.at)) : write(s.at, stored)) + ';');
+        if (s.condition != no_node) {
+            close_scope();
+        }
+    }
+
+    void print(statement const& s) {
+        switch (s.what) {
+        case statement::kind::load:
+            return declare(s.values[0], read(s.at));
+        case statement::kind::store: {
+            std::string const re = value(s.values[0]);
+            return print_guarded(
+                s, s.values[1] == no_node ? re : language_.pair(real_, re, value(s.values[1])));
+        }
+        case statement::kind::prefetch:
+            return print_guarded(s, "");
+        case statement::kind::barrier:
+            // Reading a twiddle again is cheaper than holding it through a stage.
+            for (node_id const id : scopes_.back()) {
+                if (at(id).type != type::integer) {
+                    name_of(id).clear();
+                }
+            }
+            return line(concat(language_.barrier(), ';'));
+        case statement::kind::begin_if:
+            return open_branch(s.condition);
+        case statement::kind::begin_loop: {
+            std::string const& i = name_of(s.values[0]) = concat('i', next_name_++);
+            line("#pragma unroll 1");
+            return open_scope(concat("for (", language_.integer(false), ' ', i, " = 0; ", i, " < ",
+                                     at(s.values[0]).max + 1, "u; ++", i, ')'));
+        }
+        case statement::kind::end:
+            return close_scope();
+        }
+    }
+
+    ir::function const& f_;
+    dialect const& language_;
+    std::string real_;
+    std::vector<int> uses_;
+    std::vector<std::string> names_; ///< Empty where the node has no name in scope.
+    std::vector<std::vector<node_id>> scopes_ = {{}};
+    int next_name_ = 0;
+    std::string text_;
+};
+
+} // namespace
+
+std::string print_module(std::vector<ir::function> const& functions, dialect const& language) {
+    std::string text;
+    std::set<std::string> printed;
+    auto const append_once = [&](std::string const& part) {
+        if (printed.insert(part).second) {
+            text += part;
+        }
+    };
+    for (ir::function const& f : functions) {
+        append_once(language.prelude(f));
+        if (!f.callback_source.empty()) {
+            append_once(language.callbacks(f.callback_source));
+        }
+        append_once(function_printer(f, language).run());
+    }
+    return text;
+}
+
+} // namespace fftrig

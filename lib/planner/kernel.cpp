@@ -1,0 +1,168 @@
+#include "planner/kernel.hpp"
+
+#include "planner/factoring.hpp"
+#include "planner/local_layout.hpp"
+#include "planner/stages.hpp"
+#include "planner/threads.hpp"
+#include "planner/tiling.hpp"
+
+#include <algorithm>
+
+namespace fftrig {
+
+namespace {
+
+std::vector<mode> transform_modes(pass const& problem, target const& on) {
+    std::vector<mode> modes;
+    std::size_t last_dimension_start = 0;
+    for (std::size_t i = 0; i < problem.dimensions.size(); ++i) {
+        u64 const length = problem.dimensions[i].extent;
+        if (problem.dimensions[i].role != role::transform) {
+            continue;
+        }
+        bool const real = problem.type != transform_type::c2c && modes.empty();
+        last_dimension_start = modes.size();
+        for (mode m : problem.convolves ? std::vector<mode>{{.length = length,
+                                          .how = method::filter,
+                                          .radices = choose_radices(length, on)}}
+                                        : factor_length(length, real, on)) {
+            m.dimension = i;
+            modes.push_back(m);
+        }
+    }
+    if (problem.type == transform_type::c2c && last_dimension_start > 0) {
+        // The stages at both ends then work along outer axes, and leave the fastest to the lanes.
+        auto const outer = modes.begin() + static_cast<std::ptrdiff_t>(last_dimension_start);
+        std::rotate(modes.begin(), outer, outer + 1);
+    }
+    return modes;
+}
+
+mode batch_mode(std::size_t dimension, u64 block) {
+    return {.dimension = dimension, .length = block, .how = method::batch, .radices = {block}};
+}
+
+/// Moves the block of K, which no extent constrains, to where it leaves the fewest threads idle.
+void even_out_jobs(std::vector<mode>& modes, std::size_t open, target const& on) {
+    u64 const wanted = modes[open].length;
+    u64 const room =
+        on.device.local_memory_size / complex_bytes(on.fp) / (tile_slots(modes) / wanted);
+    auto const waste_with = [&](u64 block) {
+        modes[open] = batch_mode(modes[open].dimension, block);
+        return choose_threads(transform_stages(modes), on).waste;
+    };
+    u64 best = wanted;
+    double least = waste_with(wanted);
+    for (u64 block = wanted - wanted / 4; block <= std::min(room, wanted + wanted / 3);
+         block += ceil_div(wanted, 32)) {
+        if (double const waste = waste_with(block); waste < least - 0.01) {
+            least = waste;
+            best = block;
+        }
+    }
+    modes[open] = batch_mode(modes[open].dimension, best);
+}
+
+void add_batch_modes(kernel& k, target const& on) {
+    std::size_t const stages = transform_stages(k.modes).size();
+    u64 const slots = tile_slots(k.modes);
+    bool const staged = stages > 1 || slots * complex_bytes(on.fp) <= on.device.local_memory_size;
+    std::vector<u64> const blocks = choose_blocks(k.problem, slots, staged, on);
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        if (blocks[i] > 1) {
+            k.modes.push_back(batch_mode(i, blocks[i]));
+        }
+    }
+    // K is the last dimension. If it is not the slowest too, its block is there to fill segments.
+    std::size_t const open = blocks.size() - 1;
+    if (stages > 0 && blocks[open] > 1 && by_rising_stride(k.problem, side::in).back() == open) {
+        even_out_jobs(k.modes, k.modes.size() - 1, on);
+    }
+}
+
+void add_convolution_tables(mode& m, int sign, table_set& tables) {
+    if (m.how == method::bluestein) {
+        m.chirp_table = tables.add({table::kind::chirp, m.length, sign});
+        m.filter_table = tables.add({table::kind::bluestein_filter, m.length, sign, 0, m.radices});
+    } else if (m.how == method::rader) {
+        std::vector<u64> layout = m.radices;
+        layout.insert(layout.end(), m.strides.begin(), m.strides.end());
+        m.slot_table = tables.add({table::kind::rader_slots, m.length, sign, m.zero_slot, layout});
+        m.filter_table = tables.add({table::kind::rader_filter, m.length, sign, 0, m.radices});
+    }
+}
+
+void add_tables(kernel& k) {
+    for (stage& s : k.stages) {
+        if (u64 const span = k.twiddle_span(s); span > 1) {
+            u64 const outputs = k.modes[s.mode].slots(s.level);
+            s.twiddle_table = k.tables.add({table::kind::twiddles, s.radix * span, -1, span,
+                                            tabulated_powers(outputs, k.twiddle_base)});
+        }
+    }
+    for (mode& m : k.modes) {
+        add_convolution_tables(m, k.problem.sign, k.tables);
+    }
+    auto const roots_for = [&](view const& v) {
+        return v.twiddle_order == 0
+                   ? 0
+                   : k.tables.add({table::kind::split_roots, v.twiddle_order, v.twiddle_sign,
+                                   root_table_columns(v.twiddle_order)});
+    };
+    k.input_roots = roots_for(k.problem.in);
+    k.output_roots = roots_for(k.problem.out);
+}
+
+} // namespace
+
+u64 stage::jobs() const {
+    u64 count = 1;
+    for (job_digit const& digit : digits) {
+        count *= digit.extent;
+    }
+    return count;
+}
+
+u64 kernel::block(std::size_t dimension) const {
+    u64 held = 1;
+    for (mode const& m : modes) {
+        held *= m.dimension == dimension ? m.length : 1;
+    }
+    return held;
+}
+
+u64 kernel::groups(u64 batch_count) const {
+    u64 count = 1;
+    for (std::size_t i = 0; i < problem.dimensions.size(); ++i) {
+        dimension const& d = problem.dimensions[i];
+        count *= ceil_div(d.role == role::open_batch ? batch_count : d.extent, block(i));
+    }
+    return count;
+}
+
+u64 kernel::twiddle_span(stage const& s) const {
+    if (s.is_copy()) {
+        return 1;
+    }
+    mode const& m = modes[s.mode];
+    return m.is_convolution() ? product_after(m.radices, s.level) : m.time_weight;
+}
+
+kernel plan_kernel(pass const& problem, target const& on) {
+    kernel k{.problem = simplified(problem)};
+    k.modes = transform_modes(k.problem, on);
+    add_batch_modes(k, on);
+    k.stages = choose_stages(k, on);
+    std::vector<stage> const working = transform_stages(k.modes);
+    k.threads = choose_threads(working.empty() ? k.stages : working, on).threads;
+    lay_out_tile(k, on);
+    budget_registers(k, on);
+    k.twiddle_base = std::max<u64>(on.prefer.twiddle_base, 2);
+    k.prefetch = on.prefer.prefetch;
+    k.stream_input = on.prefer.stream_input;
+    k.stream_output = on.prefer.stream_output;
+    add_tables(k);
+    return k;
+}
+
+} // namespace fftrig

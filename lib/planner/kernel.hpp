@@ -1,0 +1,128 @@
+#pragma once
+
+#include "planner/pass.hpp"
+#include "planner/preferences.hpp"
+#include "planner/table_set.hpp"
+
+#include <string>
+#include <vector>
+
+// A work group holds a tile: a small tensor in local memory, with a mode for each factor of each
+// transformed length and for each block of a batch dimension. A stage transforms along one mode, in
+// place, so one barrier separates two stages. A factor's weight in its dimension is large on the
+// time side and small on the frequency side if it is taken early, so reordering costs no more than
+// a choice of addresses where the tile meets global memory.
+namespace fftrig {
+
+enum class method {
+    batch,
+    butterfly,
+    rader,     ///< A prime p, as a cyclic convolution of length p - 1.
+    bluestein, ///< Any length n, as a cyclic convolution of length 2 n - 2 or more.
+    filter     ///< The convolution of a pass that convolves.
+};
+
+struct mode {
+    std::size_t dimension = 0;
+    u64 length = 1;
+    method how = method::batch;
+    /// The length itself, or the factors of a convolution's length, slowest first.
+    std::vector<u64> radices = {};
+    u64 time_weight = 1;
+    u64 frequency_weight = 1;
+    /// The first factor of a real transform. Only its outputs up to length / 2 are kept, since the
+    /// rest would lead to conjugates. That halves all later work, for odd lengths too.
+    bool hermitian = false;
+
+    /// In local memory, one for each radix.
+    std::vector<u64> strides = {};
+    u64 zero_slot = 0; ///< The local offset of Rader's element 0.
+
+    // Offsets in the kernel's tables.
+    u64 slot_table = 0;
+    u64 chirp_table = 0;
+    u64 filter_table = 0;
+
+    [[nodiscard]] bool is_convolution() const {
+        return how != method::batch && how != method::butterfly;
+    }
+    /// The local slots along one radix.
+    [[nodiscard]] u64 slots(std::size_t level) const {
+        return hermitian ? length / 2 + 1 : radices[level];
+    }
+};
+
+/// One digit of the number that tells a stage's jobs apart.
+struct job_digit {
+    enum class kind {
+        coordinate, ///< Along a mode.
+        level,      ///< One radix of the convolution that the stage works on.
+        bin         ///< Along the whole halved dimension of a real transform.
+    };
+    kind what;
+    std::size_t mode;
+    std::size_t level;
+    u64 extent;
+};
+
+enum class action {
+    copy_time,      ///< Between global and local memory, on the time side.
+    copy_frequency, ///< The same on the frequency side.
+    butterfly,
+    descend, ///< A radix of a convolution's first transform.
+    turn,    ///< Its last radix, the filter, and the first radix of the way back.
+    ascend
+};
+
+struct stage {
+    action what = action::butterfly;
+    std::size_t mode = 0;
+    std::size_t level = 0;
+    u64 radix = 1;
+    std::vector<job_digit> digits = {}; ///< Fastest first.
+    u64 jobs_in_flight = 1;             ///< How many jobs a thread loads before it works on them.
+    u64 twiddle_table = 0;
+
+    [[nodiscard]] bool is_copy() const {
+        return what == action::copy_time || what == action::copy_frequency;
+    }
+    [[nodiscard]] u64 jobs() const;
+};
+
+/// A pass with every tuning choice made. The first stage reads global memory, the last writes it.
+struct kernel {
+    pass problem;
+    std::vector<mode> modes = {}; ///< Factors in order from time to frequency, then batch blocks.
+    std::vector<stage> stages = {};
+    u64 threads = 1;
+    u64 resident_groups = 1; ///< The compiler must leave registers for so many.
+    u64 local_elements = 0;
+    u64 twiddle_base = 2;
+    bool prefetch = false;
+    bool stream_input = false;
+    bool stream_output = false;
+    table_set tables = {};
+    u64 input_roots = 0; ///< Where the tables hold each view's twiddles.
+    u64 output_roots = 0;
+
+    /// Complex to real runs the stages of real to complex backwards.
+    [[nodiscard]] side time_side() const {
+        return problem.type == transform_type::c2r ? side::out : side::in;
+    }
+    [[nodiscard]] side frequency_side() const {
+        return time_side() == side::in ? side::out : side::in;
+    }
+    [[nodiscard]] u64 local_bytes() const { return local_elements * complex_bytes(problem.fp); }
+    /// How much of a dimension one tile holds.
+    [[nodiscard]] u64 block(std::size_t dimension) const;
+    [[nodiscard]] u64 groups(u64 batch_count) const;
+    /// The weight of the factors that a stage's twiddles couple its radix with; 1 if it has none.
+    [[nodiscard]] u64 twiddle_span(stage const& s) const;
+};
+
+kernel plan_kernel(pass const& problem, target const& on);
+
+/// A function of everything that changes the kernel's code, and cheap to compute.
+std::string kernel_name(kernel const& k);
+
+} // namespace fftrig

@@ -1,0 +1,80 @@
+#include "planner/threads.hpp"
+
+#include "planner/tiling.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fftrig {
+
+namespace {
+
+// What a compute unit of a current GPU offers.
+constexpr u64 unit_registers = 65536;
+constexpr u64 unit_threads = 1536;
+constexpr u64 unit_groups = 16;
+
+u64 points_in_registers(std::vector<stage> const& stages, target const& on) {
+    u64 points = on.prefer.points_per_thread;
+    for (stage const& s : stages) {
+        points = std::max(points, s.radix);
+    }
+    return points;
+}
+
+u64 registers_per_thread(std::vector<stage> const& stages, target const& on) {
+    u64 const data = points_in_registers(stages, on) * complex_bytes(on.fp) / 4;
+    return round_up(data + on.prefer.spare_registers, 8);
+}
+
+} // namespace
+
+thread_choice choose_threads(std::vector<stage> const& stages, target const& on) {
+    if (on.device.type == device_type::cpu) {
+        return {1, 1}; // A core runs a group's work items in turn, so more would only add barriers.
+    }
+    u64 const limit = std::min<u64>(on.device.max_work_group_size,
+                                    unit_registers / registers_per_thread(stages, on));
+    u64 const warp = std::clamp<u64>(on.device.max_subgroup_size(), 1, limit);
+    u64 points = 0;
+    for (stage const& s : stages) {
+        points += s.jobs() * s.radix;
+    }
+    u64 const ideal = std::clamp(points / (stages.size() * points_in_registers(stages, on)), warp,
+                                 limit / warp * warp);
+
+    thread_choice best = {0, 0};
+    for (u64 threads = round_up(ideal * 2 / 3 + 1, warp);
+         threads <= std::min(limit, round_up(ideal * 3 / 2, warp)); threads += warp) {
+        u64 spent = 0;
+        for (stage const& s : stages) {
+            spent += round_up(s.jobs(), threads) * s.radix;
+        }
+        double const distance =
+            std::log2(static_cast<double>(threads) / static_cast<double>(ideal));
+        double const waste =
+            static_cast<double>(spent) / static_cast<double>(points) + 0.1 * std::abs(distance);
+        if (best.threads == 0 || waste < best.waste) {
+            best = {threads, waste};
+        }
+    }
+    return best;
+}
+
+void budget_registers(kernel& k, target const& on) {
+    u64 const points = on.device.type == device_type::cpu ? 1 : points_in_registers(k.stages, on);
+    for (stage& s : k.stages) {
+        // Reals take half the registers, and twice as many are needed to keep the bus busy.
+        bool const reals = &s == &k.stages.front() && k.problem.in.real;
+        u64 const room = std::max<u64>((reals ? 2 : 1) * points * 5 / 4 / s.radix, 1);
+        u64 const rounds = ceil_div(s.jobs(), k.threads);
+        s.jobs_in_flight = ceil_div(rounds, ceil_div(rounds, room));
+    }
+    k.resident_groups =
+        std::max<u64>(std::min({groups_in_local_memory(k.local_bytes(), on.device),
+                                unit_registers / (k.threads * registers_per_thread(k.stages, on)),
+                                unit_threads / k.threads, unit_groups}),
+                      1);
+}
+
+} // namespace fftrig

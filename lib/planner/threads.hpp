@@ -1,0 +1,19 @@
+#pragma once
+
+#include "planner/kernel.hpp"
+
+#include <vector>
+
+namespace fftrig {
+
+struct thread_choice {
+    u64 threads;
+    double waste; ///< Thread time over useful work; 1 if no thread ever idles.
+};
+
+thread_choice choose_threads(std::vector<stage> const& stages, target const& on);
+
+/// Sets each stage's jobs in flight, and how many groups the compiler must leave registers for.
+void budget_registers(kernel& k, target const& on);
+
+} // namespace fftrig

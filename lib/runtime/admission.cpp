@@ -1,0 +1,54 @@
+#include "runtime/admission.hpp"
+
+#include "core/text.hpp"
+#include "fftrig/bad_configuration.hpp"
+#include "fftrig/layout.hpp"
+
+#include <algorithm>
+
+namespace fftrig {
+
+namespace {
+
+/// The least that the user must have allocated. A buffer behind a callback may have any size.
+u64 data_bytes(configuration const& cfg) {
+    u64 const in = cfg.callbacks.load_function != nullptr ? 0 : input_layout(cfg).span_bytes();
+    u64 const out = cfg.callbacks.store_function != nullptr ? 0 : output_layout(cfg).span_bytes();
+    return may_run_in_place(cfg) ? std::max(in, out) : in + out;
+}
+
+void require_room(configuration const& cfg, char const* what, u64 needed, u64 available) {
+    if (needed > available) {
+        throw bad_configuration(concat(cfg.to_string(), ": ", what, " ", needed,
+                                       " bytes of memory, more than the device's ", available));
+    }
+}
+
+} // namespace
+
+schedule admit(configuration const& cfg, device_properties const& device,
+               plan_options const& options) {
+    validate(cfg);
+    if (cfg.fp == precision::f64 && !device.has_double) {
+        throw bad_configuration(concat(cfg.to_string(), ": the device has no double precision"));
+    }
+    device_info const& info = options.device ? *options.device : device.info;
+    if (info.max_work_group_size > device.info.max_work_group_size ||
+        info.local_memory_size > device.info.local_memory_size) {
+        throw bad_configuration(concat("cannot plan for ", info.to_string(),
+                                       ", which exceeds the real device, ",
+                                       device.info.to_string()));
+    }
+    require_room(cfg, "the data takes", data_bytes(cfg), device.memory_bytes);
+
+    schedule planned = make_schedule(cfg, info);
+    u64 const tables = planned.chirps.size() * complex_bytes(cfg.fp);
+    require_room(cfg, "data, scratch and tables take",
+                 data_bytes(cfg) + planned.scratch_bytes() + tables, device.memory_bytes);
+    require_room(cfg, "a single allocation takes",
+                 std::max(options.external_workspace ? 0 : planned.scratch_bytes(), tables),
+                 device.max_allocation_bytes);
+    return planned;
+}
+
+} // namespace fftrig

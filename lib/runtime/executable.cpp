@@ -1,0 +1,148 @@
+#include "runtime/executable.hpp"
+
+#include "core/text.hpp"
+#include "fftrig/bad_configuration.hpp"
+#include "fftrig/layout.hpp"
+#include "runtime/admission.hpp"
+#include "runtime/modules.hpp"
+#include "runtime/tables.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace fftrig {
+
+namespace {
+
+u64 alignment_of(configuration const& cfg, side_layout const& side, char const* callback) {
+    if (callback != nullptr) {
+        return 0;
+    }
+    bool const shares_real_bytes = cfg.type != transform_type::c2c && may_run_in_place(cfg);
+    return shares_real_bytes ? static_cast<u64>(cfg.fp) : side.element_size;
+}
+
+/// An alignment of 0 accepts anything: only the user's callback touches such a buffer.
+void check_pointer(device_pointer p, u64 alignment, char const* name) {
+    if (alignment == 0) {
+        return;
+    }
+    if (p.value == nullptr) {
+        throw std::invalid_argument(concat("the ", name, " is null"));
+    }
+    if (!p.is_buffer_object && reinterpret_cast<std::uintptr_t>(p.value) % alignment != 0) {
+        throw std::invalid_argument(
+            concat("the ", name, " must be aligned to ", alignment, " bytes"));
+    }
+}
+
+} // namespace
+
+executable::executable(configuration const& cfg, device& dev, plan_options const& options)
+    : executable(cfg, admit(cfg, dev.properties(), options), dev, options) {}
+
+executable::executable(configuration const& cfg, schedule planned, device& dev,
+                       plan_options const& options)
+    : descriptor_(cfg.to_string()), runs_in_place_(may_run_in_place(cfg)),
+      runs_out_of_place_(cfg.placement != placement::in_place),
+      in_alignment_(alignment_of(cfg, input_layout(cfg), cfg.callbacks.load_function)),
+      out_alignment_(alignment_of(cfg, output_layout(cfg), cfg.callbacks.store_function)),
+      compute_units_(dev.properties().compute_units), schedule_(std::move(planned)) {
+    if (!options.external_workspace) {
+        own_workspace_ = allocate(dev, workspace_size(), "scratch");
+        workspace_ = own_workspace_.get();
+    }
+    for (phase const& p : schedule_.phases) {
+        auto& steps = phases_.emplace_back();
+        for (step const& s : p.steps) {
+            steps.push_back(load(s.kernel, dev, options.cache));
+        }
+    }
+    chirps_ = upload(schedule_.chirps, dev);
+    for (step const& s : schedule_.setup) {
+        dev.run_now(launch_of(s, load(s.kernel, dev, options.cache), {}, {}, 0, 0, 1));
+    }
+}
+
+device_memory executable::allocate(device& dev, std::size_t bytes, char const* purpose) const {
+    if (bytes == 0) {
+        return {};
+    }
+    device_memory memory = dev.allocate(bytes);
+    if (!memory) {
+        throw bad_configuration(concat(descriptor_, ": the device has no ", bytes,
+                                       " bytes of free memory for ", purpose));
+    }
+    return memory;
+}
+
+device_memory executable::upload(table_set const& tables, device& dev) const {
+    device_memory memory = allocate(dev, tables.size() * complex_bytes(schedule_.fp), "tables");
+    if (memory) {
+        dev.upload(memory.get(), compute_tables(tables, schedule_.fp));
+    }
+    return memory;
+}
+
+executable::loaded_step executable::load(kernel const& k, device& dev, jit_cache* cache) const {
+    kernel_handle ready = obtain_kernel(k, dev, cache);
+    return {std::move(ready), upload(k.tables, dev)};
+}
+
+void executable::set_workspace(device_pointer workspace) {
+    check_pointer(workspace, workspace_size() == 0 ? 0 : complex_bytes(schedule_.fp), "workspace");
+    workspace_ = workspace;
+}
+
+void executable::check_buffers(device_pointer in, device_pointer out) const {
+    check_pointer(in, in_alignment_, "input");
+    check_pointer(out, out_alignment_, "output");
+    bool const in_place = in == out && in.value != nullptr;
+    if (in_place ? !runs_in_place_ : !runs_out_of_place_) {
+        throw bad_configuration(concat(descriptor_,
+                                       ": the plan's placement or strides do not allow it to run ",
+                                       in_place ? "in place" : "out of place"));
+    }
+    if (workspace_size() > 0 && workspace_.value == nullptr) {
+        throw std::logic_error(concat(descriptor_, ": the plan needs ", workspace_size(),
+                                      " bytes of workspace; call set_workspace first"));
+    }
+}
+
+launch executable::launch_of(step const& s, loaded_step const& loaded, device_pointer in,
+                             device_pointer out, u64 m, u64 k, u64 batch_count) const {
+    auto const pointer = [&](operand const& o) {
+        return std::array{in, out, workspace_, chirps_.get()}[static_cast<std::size_t>(o.where)];
+    };
+    auto const offset = [&](operand const& o) {
+        return o.offset + m * o.m_stride + k * o.k_stride;
+    };
+    return {loaded.kernel.get(),
+            s.kernel.groups(batch_count),
+            s.kernel.threads,
+            s.kernel.local_bytes(),
+            {pointer(s.from), pointer(s.to), loaded.tables.get(), chirps_.get(), user_,
+             offset(s.from), offset(s.to), batch_count,
+             static_cast<std::uint32_t>(compute_units_ * s.kernel.resident_groups)}};
+}
+
+void executable::for_each_launch(device_pointer in, device_pointer out,
+                                 std::function<void(launch const&)> const& enqueue) const {
+    if (phases_.empty()) {
+        return;
+    }
+    check_buffers(in, out);
+    for (std::size_t i = 0; i < phases_.size(); ++i) {
+        phase const& p = schedule_.phases[i];
+        for (u64 k = 0; k < schedule_.batch_count; k += p.k_chunk) {
+            u64 const count = std::min(p.k_chunk, schedule_.batch_count - k);
+            for (u64 m = p.m_begin; m < p.m_end; m += p.m_chunk) {
+                for (std::size_t j = 0; j < p.steps.size(); ++j) {
+                    enqueue(launch_of(p.steps[j], phases_[i][j], in, out, m, k, count));
+                }
+            }
+        }
+    }
+}
+
+} // namespace fftrig
