@@ -1,0 +1,1 @@
+"""Scripts that measure the gate and the history themselves. The docs quote what they print."""

@@ -1,0 +1,5 @@
+import sys
+
+from fftrig.cli import main
+
+sys.exit(main())

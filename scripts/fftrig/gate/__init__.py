@@ -1,0 +1,1 @@
+"""The regression gate: did a benchmark change between a base and a new version?"""

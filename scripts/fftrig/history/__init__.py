@@ -1,0 +1,1 @@
+"""Runs over time: the database, change points and the site."""

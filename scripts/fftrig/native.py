@@ -1,0 +1,37 @@
+"""Finds and starts the native programs."""
+
+import os
+import signal
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from fftrig.errors import InputError
+
+
+def program(name: str) -> Path:
+    folder = os.environ.get("FFTRIG_BIN_DIR")
+    if not folder:
+        raise InputError(f"set FFTRIG_BIN_DIR to the folder of {name}, or use build/bin/fftrig")
+    path = Path(folder, name).absolute()
+    if not os.access(path, os.X_OK):
+        raise InputError(f"{path}: no such program; build it with `cmake --build build`")
+    return path
+
+
+def become(name: str, arguments: Sequence[str]) -> NoReturn:
+    """Replaces this process, so that signals and the exit status need no relaying."""
+    path = program(name)
+    os.execv(path, [str(path), *arguments])
+
+
+def run(name: str, arguments: Sequence[str]) -> int:
+    """Relays a request to stop, and outlives it. Returns the exit status as a shell would."""
+    stops = (signal.SIGINT, signal.SIGTERM)
+    with subprocess.Popen([program(name), *arguments]) as child:
+        handlers = [signal.signal(stop, lambda sent, _: child.send_signal(sent)) for stop in stops]
+        status = child.wait()
+    for stop, handler in zip(stops, handlers, strict=True):
+        signal.signal(stop, handler)
+    return status if status >= 0 else 128 - status

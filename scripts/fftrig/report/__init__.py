@@ -1,0 +1,1 @@
+"""Reports on sweeps: figures, plots, the HTML page and the terminal summary."""

@@ -1,0 +1,204 @@
+"""A sweep of transforms, read from the results file that docs/results-format.md describes."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from statistics import median
+
+from fftrig import gbench
+from fftrig.errors import InputError
+from fftrig.gbench import Document, Fields, number, text
+
+OURS = "fftrig"
+
+
+class Status(StrEnum):
+    """From best to worst."""
+
+    OK = "ok"
+    UNSUPPORTED = "unsupported"
+    FAILED = "failed"
+    WRONG = "wrong"
+
+
+@dataclass(frozen=True)
+class Result:
+    """One library on one transform. Only an `ok` result has a time."""
+
+    library: str
+    status: Status
+    reason: str
+    median_s: float | None
+    spread: float | None  # Range of the middle half of the samples, over their median.
+    samples: int
+    rel_l2_error: float | None
+    plan_cold_s: float | None
+    plan_cached_s: float | None
+    energy_j: float | None  # For one execution of the whole batch.
+
+    @property
+    def is_fault(self) -> bool:
+        return self.status in (Status.WRONG, Status.FAILED)
+
+
+@dataclass(frozen=True)
+class Case:
+    descriptor: str
+    numpy: str
+    family: str
+    calls: int
+    type: str
+    precision: str
+    lengths: tuple[int, ...]
+    m: int
+    k: int
+    bytes: float
+    flops: float
+    error_bound: float
+    copy_bandwidth: float | None  # Bytes per second.
+    disturbed: str  # Why the timing is in doubt, or nothing.
+    results: Mapping[str, Result]
+
+    @property
+    def points(self) -> int:
+        return math.prod(self.lengths)
+
+    @property
+    def batch(self) -> int:
+        return self.m * self.k
+
+    @property
+    def shape(self) -> str:
+        """As in a descriptor, without K."""
+        return (f"{self.m}." if self.m != 1 else "") + "x".join(map(str, self.lengths))
+
+    def seconds(self, library: str) -> float | None:
+        result = self.results.get(library)
+        return result.median_s if result else None
+
+    def gb_per_s(self, library: str) -> float | None:
+        return quotient(self.bytes / 1e9, self.seconds(library))
+
+    def gflops(self, library: str) -> float | None:
+        return quotient(self.flops / 1e9, self.seconds(library))
+
+    def copy_fraction(self, library: str) -> float | None:
+        return quotient(quotient(self.bytes, self.seconds(library)), self.copy_bandwidth)
+
+    def speedup_over(self, peer: str) -> float | None:
+        return quotient(self.seconds(peer), self.seconds(OURS))
+
+    def speedup_over_fastest_peer(self) -> float | None:
+        speedups = (self.speedup_over(peer) for peer in self.results if peer != OURS)
+        return min(filter(None, speedups), default=None)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    source: Path
+    context: Fields
+    libraries: Mapping[str, str]  # Their versions.
+    cases: tuple[Case, ...]
+
+    @property
+    def device(self) -> str:
+        return text(self.context, "device")
+
+    @property
+    def planned_cases(self) -> int:
+        return max(int(number(self.context, "planned_cases") or 0), len(self.cases))
+
+    @property
+    def peers(self) -> list[str]:
+        return [library for library in self.libraries if library != OURS]
+
+    @property
+    def has_own_faults(self) -> bool:
+        return any(OURS in case.results and case.results[OURS].is_fault for case in self.cases)
+
+
+def quotient(numerator: float | None, denominator: float | None) -> float | None:
+    return numerator / denominator if numerator is not None and denominator else None
+
+
+def read_sweep(source: Path) -> Sweep:
+    """Reads a results file, or the one in the folder that `fftrig run` wrote."""
+    return sweep_of(gbench.read_document(results_file(source)))
+
+
+def results_file(source: Path) -> Path:
+    return source / "results.json" if source.is_dir() else source
+
+
+def sweep_of(document: Document) -> Sweep:
+    if document.cases is None:
+        raise InputError(
+            f"{document.path}: not written by `fftrig run`; other Google Benchmark results "
+            "work with `fftrig compare` and `fftrig history`"
+        )
+    trials = gbench.collect(document.path, [document]).trials
+    samples = {name: [s for trial in each for s in trial.seconds] for name, each in trials.items()}
+    cases = []
+    for index, fields in enumerate(document.cases):
+        try:
+            cases.append(_case(fields, samples))
+        except KeyError as error:
+            raise InputError(f"{document.path}: cases[{index}] lacks {error}") from None
+        except (TypeError, ValueError, AttributeError, OverflowError) as error:
+            raise InputError(f"{document.path}: cases[{index}] is damaged: {error}") from None
+
+    listed = document.context.get("libraries")
+    versions = listed if isinstance(listed, dict) else {}
+    names = [*versions, *(library for case in cases for library in case.results)]
+    libraries = {name: text(versions, name) for name in names}
+    return Sweep(document.path, document.context, libraries, tuple(cases))
+
+
+def _case(fields: Fields, samples: Mapping[str, list[float]]) -> Case:
+    copy = fields.get("copy") or {}
+    copy_samples = samples.get(text(copy, "benchmark"))
+    results = [_result(each, samples.get(each["benchmark"], [])) for each in fields["results"]]
+    return Case(
+        descriptor=fields["descriptor"].strip(),
+        numpy=text(fields.get("numpy") or {}, "text"),
+        family=text(fields, "family"),
+        calls=int(_amount(fields["calls"])),
+        type=text(fields, "type"),
+        precision=text(fields, "precision"),
+        lengths=tuple(int(_amount(length)) for length in fields["lengths"]),
+        m=int(_amount(fields["m"])),
+        k=int(_amount(fields["k"])),
+        bytes=_amount(fields["bytes"]),
+        flops=_amount(fields["flops"]),
+        error_bound=_amount(fields["error_bound"]),
+        copy_bandwidth=_amount(copy["bytes"]) / median(copy_samples) if copy_samples else None,
+        disturbed=text(fields, "disturbed"),
+        results={result.library: result for result in results},
+    )
+
+
+def _amount(value: float) -> float:
+    if not 0 <= value < math.inf:
+        raise ValueError(f"{value} is negative or not finite")
+    return float(value)
+
+
+def _result(fields: Fields, samples: list[float]) -> Result:
+    status = Status(fields["status"])
+    ordered = sorted(samples) if status is Status.OK else []
+    quarter = len(ordered) // 4
+    middle = median(ordered) if ordered else None
+    return Result(
+        library=fields["library"].strip(),
+        status=status,
+        reason=text(fields, "reason"),
+        median_s=middle,
+        spread=quotient(ordered[-1 - quarter] - ordered[quarter], middle) if quarter else None,
+        samples=len(ordered),
+        rel_l2_error=number(fields, "rel_l2_error"),
+        plan_cold_s=number(fields, "plan_cold_s"),
+        plan_cached_s=number(fields, "plan_cached_s"),
+        energy_j=number(fields, "energy_j"),
+    )

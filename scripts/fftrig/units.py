@@ -1,0 +1,31 @@
+"""Numbers as people read them. A missing value is a dash."""
+
+MISSING = "–"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return MISSING
+    for unit, size in (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)):
+        if seconds >= 0.9995 * size:
+            return f"{figure(seconds / size)} {unit}"
+    return f"{figure(seconds * 1e9)} ns"
+
+
+def figure(value: float | None) -> str:
+    """Three significant digits, and no exponent for large values."""
+    if value is None:
+        return MISSING
+    return f"{value:.0f}" if value >= 99.95 else f"{value:#.3g}"
+
+
+def factor(ratio: float | None) -> str:
+    return MISSING if ratio is None else f"{ratio:.2f}×"
+
+
+def percent_change(ratio: float | None) -> str:
+    return MISSING if ratio is None else f"{ratio - 1:+.1%}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"

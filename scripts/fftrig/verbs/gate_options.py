@@ -1,0 +1,61 @@
+"""The arguments and the output that the verbs of the gate share."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from fftrig import console, files
+from fftrig.gate import outputs
+from fftrig.gate.judge import Comparison
+from fftrig.gate.policy import Policy, read_policy
+from fftrig.pipeline.project import DEFAULT_FILE
+from fftrig.toml_table import parse_fraction, read_settings
+
+
+def add_policy(parser: argparse.ArgumentParser, config_help: str) -> None:
+    def fraction(text: str) -> float:
+        try:
+            return parse_fraction(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    parser.add_argument("--config", type=Path, metavar="TOML", help=config_help)
+    parser.add_argument(
+        "--min-effect", type=fraction, metavar="3%", help="the smallest change that matters"
+    )
+
+
+def add_project(parser: argparse.ArgumentParser) -> None:
+    add_policy(parser, "the project and its thresholds (default: %(default)s)")
+    parser.set_defaults(config=DEFAULT_FILE)
+
+
+def policy_from(flags: argparse.Namespace) -> Policy:
+    policy = read_policy(read_settings(flags.config)) if flags.config else Policy()
+    if flags.min_effect is None:
+        return policy
+    return replace(policy, thresholds=replace(policy.thresholds, min_effect=flags.min_effect))
+
+
+def add_outputs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--strict", action="store_true", help="also fail on `inconclusive` and `removed`"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    parser.add_argument(
+        "--markdown", type=Path, metavar="FILE", help="write a pull request comment"
+    )
+    parser.add_argument("--junit", type=Path, metavar="FILE", help="write JUnit XML")
+
+
+def deliver(comparison: Comparison, flags: argparse.Namespace) -> int:
+    for warning in comparison.warnings:
+        console.progress(f"warning: {warning}")
+    if flags.json:
+        print(outputs.as_json(comparison, flags.strict), end="")
+    else:
+        outputs.print_comparison(comparison, flags.strict)
+    for path, spell in ((flags.markdown, outputs.as_markdown), (flags.junit, outputs.as_junit)):
+        if path:
+            files.write_atomically(path, spell(comparison, flags.strict))
+    return comparison.exit_status(flags.strict)

@@ -1,0 +1,91 @@
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from fftrig import cli
+from samples import DATA, ROOT
+
+
+@dataclass
+class Reply:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def verdicts(self):
+        return {each["name"]: each["verdict"] for each in self.json["benchmarks"]}
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "scripts"))
+
+
+@pytest.fixture
+def fftrig(capfd):
+    """Runs the command in this process."""
+
+    def call(*arguments):
+        capfd.readouterr()
+        try:
+            status = cli.main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Reply(status, *capfd.readouterr())
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def bin_dir():
+    folder = Path(os.environ.get("FFTRIG_BIN_DIR", ROOT / "build/bin")).absolute()
+    assert (folder / "fftrig-bench").exists(), "build first, or set FFTRIG_BIN_DIR"
+    return folder
+
+
+@pytest.fixture(scope="session")
+def toy_object(tmp_path_factory):
+    """The slow part of the toy project's build, done once."""
+    path = tmp_path_factory.mktemp("toy") / "benchmarks.o"
+    subprocess.run(["g++", "-std=c++17", "-c", DATA / "toy/benchmarks.cpp", "-o", path], check=True)
+    return path
+
+
+@pytest.fixture
+def browser(tmp_path):
+    """Opens a page in Chromium, and returns what the body of a JavaScript function returns."""
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not installed")
+
+    def evaluate(page, body):
+        probe = page.with_name("probe.html")
+        watch = (
+            "<script>errors = []; addEventListener('error', e => errors.push(''+e), true)</script>"
+        )
+        ask = f"""<script>addEventListener("load", () => {{
+            const value = (() => {{ {body} }})();
+            document.body.textContent = JSON.stringify({{value, errors}});
+        }})</script>"""
+        probe.write_text(page.read_text().replace("<head>", f"<head>{watch}{ask}", 1))
+        offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        flags = ["--headless", "--no-sandbox", f"--user-data-dir={tmp_path / 'profile'}", *offline]
+        command = ["chromium", *flags, "--dump-dom", probe.absolute().as_uri()]
+        dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
+        reply = json.loads(html.unescape(re.search("<body>(.*)</body>", dom.stdout)[1]))
+        assert reply["errors"] == []
+        return reply["value"]
+
+    return evaluate

@@ -1,0 +1,188 @@
+import json
+import random
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from samples import (
+    AWKWARD_NAME,
+    DATA,
+    SAMPLE_SWEEP,
+    failed_row,
+    noisy_rows,
+    row,
+    write,
+    write_side,
+    write_tree,
+)
+
+
+def steady(name, time, unit="ns"):
+    return [row(name, time * wobble, unit) for wobble in (0.999, 1, 1.001)]
+
+
+@pytest.fixture
+def compare_rows(fftrig):
+    def call(base, new, *flags):
+        sides = write(Path("base.json"), base), write(Path("new.json"), new)
+        return fftrig("compare", *sides, "--json", *flags)
+
+    return call
+
+
+@pytest.fixture
+def compare_edited_sweep(fftrig):
+    """Compares the sample with a copy whose first fftrig result got these fields."""
+
+    def call(case=None, **result):
+        tree = json.loads(SAMPLE_SWEEP.read_text())
+        tree["cases"][0].update(case or {})
+        edited = tree["cases"][0]["results"][0]
+        edited.update(result)
+        if edited["status"] != "ok":
+            tree["benchmarks"] = [r for r in tree["benchmarks"] if r["name"] != edited["benchmark"]]
+        reply = fftrig("compare", SAMPLE_SWEEP, write_tree(Path("new.json"), tree), "--json")
+        [entry] = (e for e in reply.json["benchmarks"] if e["name"] == edited["benchmark"])
+        return reply.status, entry["verdict"], entry["reason"]
+
+    return call
+
+
+def test_each_kind_of_change_gets_its_verdict(fftrig):
+    base = write_side(Path("base"), {"same": 5, "slower": 5, "faster": 5, "removed": 5})
+    new = write_side(Path("new"), {"same": 5, "slower": 5.5, "faster": 4, "added": 5})
+    reply = fftrig("compare", base, new, "--json")
+    assert reply.status == 1
+    assert reply.verdicts == {v: v for v in ("same", "slower", "faster", "removed", "added")}
+    worst = reply.json["benchmarks"][0]
+    assert worst["low"] < 1.1 < worst["high"]
+    assert worst["ratio"] == pytest.approx(1.1, abs=0.02)
+
+
+def test_a_certain_change_under_the_minimum_effect_is_the_same(fftrig):
+    quiet = {"between": 0.001, "within": 0.001}
+    sides = write_side(Path("a"), {"x": 1}, **quiet), write_side(Path("b"), {"x": 1.02}, **quiet)
+    assert fftrig("compare", *sides, "--json").verdicts == {"x": "same"}
+    assert fftrig("compare", *sides, "--json", "--min-effect", "1%").verdicts == {"x": "slower"}
+
+
+def test_noise_is_inconclusive_and_fails_only_when_strict(fftrig):
+    sides = [write_side(Path(name), {"x": 1}, between=0.2) for name in "ab"]
+    reply = fftrig("compare", *sides, "--json")
+    assert (reply.status, reply.verdicts) == (0, {"x": "inconclusive"})
+    assert fftrig("compare", *sides, "--strict").status == 1
+
+
+def test_one_process_a_side_is_judged_with_an_allowance_and_says_so(compare_rows):
+    base = steady("a", 1000) + steady("b", 1000) + steady("c", 1000)
+    reply = compare_rows(base, steady("a", 1, "us") + steady("b", 1035) + steady("c", 1100))
+    assert reply.verdicts == {"a": "same", "b": "inconclusive", "c": "slower"}
+    assert "allowance of 1.0%" in reply.err
+
+
+def test_the_allowance_grows_with_the_scatter_of_a_large_suite(compare_rows):
+    rng, times = random.Random(1), dict.fromkeys(map(str, range(200)), 1.0)
+    sides = [noisy_rows(rng, times, between=0.025, within=0.002) for _ in range(2)]
+    assert compare_rows(*sides).status == 0
+
+
+def test_a_single_sample_is_never_the_same(compare_rows):
+    assert compare_rows([row("a", 1)], [row("a", 1)]).verdicts == {"a": "inconclusive"}
+
+
+def test_only_a_new_failure_is_a_regression(compare_rows):
+    broken, working = [failed_row("a")], steady("a", 1)
+    replies = [compare_rows(*s) for s in ((working, broken), (broken, broken), (broken, working))]
+    assert [(r.status, r.verdicts["a"]) for r in replies] == [
+        (1, "failed"),
+        (0, "inconclusive"),
+        (0, "added"),
+    ]
+
+
+def test_plan_time_accuracy_and_support_are_gated(compare_edited_sweep):
+    assert compare_edited_sweep(plan_cold_s=0.12, rel_l2_error=9e-8) == (0, "same", "")
+    assert compare_edited_sweep(plan_cold_s=1.1) == (
+        1,
+        "slower",
+        "plan time rose from 110 ms to 1.10 s",
+    )
+    assert compare_edited_sweep(rel_l2_error=2e-7)[:2] == (1, "failed")
+    assert compare_edited_sweep(status="unsupported")[:2] == (1, "failed")
+
+
+def test_a_disturbed_case_is_inconclusive(compare_edited_sweep):
+    reply = compare_edited_sweep({"disturbed": "throttled"})
+    assert reply == (0, "inconclusive", "the new run was disturbed: throttled")
+
+
+def test_nothing_in_common_exits_with_2(compare_rows):
+    reply = compare_rows(steady("a", 1), steady("b", 1))
+    assert (reply.status, reply.out) == (2, "")
+    assert "no benchmark in common" in reply.err
+
+
+def test_an_interrupted_sweep_never_passes(fftrig):
+    tree = json.loads(SAMPLE_SWEEP.read_text())
+    tree["context"]["planned_cases"] = 4
+    reply = fftrig("compare", SAMPLE_SWEEP, write_tree(Path("cut.json"), tree))
+    assert reply.status == 2
+    assert "cut.json: the sweep was cut short" in reply.err
+
+
+@pytest.mark.parametrize("key", ["host_name", "device", "driver", "library_build_type"])
+def test_another_environment_is_warned_of(fftrig, key):
+    sides = [write(Path(f"{value}.json"), steady("a", 1), **{key: value}) for value in "xy"]
+    assert "differs: x against y" in fftrig("compare", *sides).err
+
+
+def test_residencies_are_never_mixed(fftrig):
+    sides = [write(Path(f"{m}.json"), steady("a", 1), residency=m) for m in ("cold", "warm")]
+    reply = fftrig("compare", *sides)
+    assert reply.status == 2
+    assert "cold and warm" in reply.err
+
+
+def test_thresholds_apply_by_pattern(compare_rows):
+    base, new = ([r for n in ("io/a", "fftw/a", "b") for r in steady(n, t)] for t in (1, 1.15))
+    reply = compare_rows(base, new, "--config", DATA / "settings-v1.toml")
+    assert reply.verdicts == {"io/a": "same", "b": "slower"}
+    assert "'never/*' matches no benchmark" in reply.err
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("[gate]\nmin_efect = 0.1", "gate.min_efect is not a setting; did you mean min_effect?"),
+        ("[gate]\nmin_effect = 3", 'must be a percentage such as "3%"'),
+        ("[gate]\nmin_effect = nan", "must be a percentage"),
+        ("[gate]\nmin_effect = 3%", "line 2"),
+        ("[[gate.pattern]]\nignore = true", "gate.pattern[1].match is missing"),
+        ("[gate.pattern]\nmatch = 'a'", "must be written as [[gate.pattern]]"),
+        ("version = 2", "this fftrig reads 1"),
+    ],
+)
+def test_bad_settings_are_refused(compare_rows, content, cause):
+    Path("bad.toml").write_text(content)
+    reply = compare_rows(steady("a", 1), steady("a", 1), "--config", "bad.toml")
+    assert reply.status == 2
+    assert "bad.toml" in reply.err
+    assert cause in reply.err
+
+
+def test_names_stay_text_in_every_output(fftrig):
+    name = AWKWARD_NAME + "\x1b[2J"
+    sides = [write(Path(f"{t}.json"), steady(name, t) + steady("calm", 1)) for t in (1, 2)]
+    reply = fftrig("compare", *sides, "--markdown", "pr.md", "--junit", "junit.xml")
+    assert AWKWARD_NAME in reply.out
+    assert "\x1b" not in reply.out
+
+    suite = ElementTree.parse("junit.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
+    assert suite.find("testcase[failure]").get("name").startswith(AWKWARD_NAME)
+
+    markdown_it = pytest.importorskip("markdown_it")  # Rich brings it.
+    tokens = markdown_it.MarkdownIt().enable("table").parse(Path("pr.md").read_text())
+    cells = [[(c.type, c.content) for c in token.children] for token in tokens if token.children]
+    assert [("text", AWKWARD_NAME + " [2J")] in cells

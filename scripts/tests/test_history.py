@@ -1,0 +1,212 @@
+import csv
+import io
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+
+from fftrig import gbench
+from fftrig.history.store import open_history, parse_date
+from samples import AWKWARD_NAME, DATA, failed_row, row, write
+
+DB = Path("history.db")
+
+
+def add_nights(nights, levels, context=lambda night: {}, commit="c{:03}".format, noise=0.01):
+    """`levels` maps each benchmark to its true time as a function of the night."""
+    with open_history(DB, writing=True, create=True) as history:
+        for night in nights:
+            rng = random.Random(night)
+            rows = [row(n, f(night) * rng.lognormvariate(0, noise)) for n, f in levels.items()]
+            results = gbench.collect(DB, [gbench.Document(DB, context(night), tuple(rows))])
+            day = parse_date(str(date(2026, 1, 1) + timedelta(night)))
+            history.add(results, machine="m", commit=commit(night), date=day)
+
+
+def step(at, ratio=1.2, until=1000):
+    return lambda night: ratio if at <= night < until else 1.0
+
+
+@pytest.fixture
+def changes(fftrig):
+    def call(*keys):
+        reply = fftrig("history", "changes", "--db", DB, "--json")
+        return reply.status, [tuple(each[key] for key in keys) for each in reply.json["changes"]]
+
+    return call
+
+
+@pytest.fixture
+def add(fftrig):
+    def call(results, *flags):
+        stamp = ("--commit", "abc", "--date", "2026-01-01T03:00:00+01:00")
+        return fftrig("history", "add", "--db", DB, *stamp, *flags, results)
+
+    return call
+
+
+def test_steps_and_drift_are_found_and_spikes_are_not(changes):
+    levels = {
+        "flat": lambda night: 1.0,
+        "spiky": lambda night: 2.0 if night in (0, 20, 21, 40, 59) else 1.0,
+        "step": step(30),
+        "drift": lambda night: 1.002**night,
+        "faster": step(45, 0.5),
+    }
+    add_nights(random.Random(1).sample(range(60), 60), levels)  # Dates give the order.
+    assert changes("name", "kind", "state", "commit", "ratio") == (
+        1,
+        [
+            ("step", "step", "alert", "c030", pytest.approx(1.2, abs=0.02)),
+            ("drift", "drift", "alert", "c001", pytest.approx(1.125, abs=0.02)),
+            ("faster", "step", "faster", "c045", pytest.approx(0.5, abs=0.01)),
+        ],
+    )
+
+
+def test_small_steps_that_add_up_are_a_drift(changes):
+    add_nights(range(60), {"a": lambda night: 1.02 ** (night // 20)}, noise=0.001)
+    assert changes("kind", "commit", "last_commit") == (1, [("drift", "c020", "c040")])
+
+
+def test_a_short_regression_in_a_long_history_is_found_and_no_longer_alerts(changes):
+    add_nights(range(365), {"a": step(200, until=204)})
+    assert changes("commit", "state") == (0, [("c200", "recovered"), ("c204", "faster")])
+
+
+@pytest.mark.parametrize("nights", range(1, 13))
+def test_a_young_history_has_no_false_changes(changes, nights):
+    add_nights(range(nights), {str(index): lambda night: 1.0 for index in range(30)})
+    assert changes("name") == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("key", "cause"), [("driver", "driver"), ("device", "machine"), ("host_name", "machine")]
+)
+def test_a_new_environment_is_not_blamed_on_the_code(changes, key, cause):
+    add_nights(range(30), {"a": step(10), "b": step(20)}, lambda night: {key: str(night >= 10)})
+    assert changes("name", "cause", "state")[1] == [
+        ("b", "code", "alert"),
+        ("a", cause, "environment"),
+    ]
+
+
+def test_runners_with_a_new_name_each_night_do_not_hide_the_code(changes):
+    add_nights(range(20), {"a": step(10)}, lambda night: {"host_name": f"runner-{night}"})
+    assert changes("cause") == (1, [("code",)])
+
+
+def test_a_step_under_one_commit_is_the_machines(changes):
+    add_nights(range(20), {"a": step(10)}, commit=lambda night: "frozen")
+    assert changes("cause") == (0, [("machine",)])
+
+
+def test_an_accepted_step_stays_quiet_and_a_later_one_alerts(fftrig, changes):
+    levels = {"a": lambda night: step(10)(night) * step(30)(night), "b": step(10)}
+    add_nights(range(20), levels)
+    assert fftrig("history", "accept", "--db", DB, "--commit", "c011").status == 2
+    assert fftrig("history", "accept", "--db", DB, "--commit", "c010", "--name", "a").status == 0
+    assert changes("name") == (1, [("b",)])
+    add_nights(range(20, 40), levels)
+    assert sorted(changes("name", "commit")[1]) == [("a", "c030"), ("b", "c010")]
+
+
+def test_an_accepted_drift_alerts_again_once_it_has_gone_on(fftrig, changes):
+    levels = {"a": lambda night: 1.004**night}
+    add_nights(range(50), levels)
+    fftrig("history", "accept", "--db", DB, "--commit", "c001")
+    add_nights(range(50, 53), levels)
+    assert changes("kind") == (0, [])
+    add_nights(range(53, 70), levels)
+    assert changes("kind") == (1, [("drift",)])
+
+
+def test_adding_twice_stores_once_and_names_stay_text(fftrig, add):
+    name = AWKWARD_NAME + "'); DROP TABLE runs; --"
+    results = write(Path("r.json"), [row(name, 2, "ms"), failed_row("z")])
+    assert (add(results).status, add(results).status) == (0, 0)
+    rows = csv.DictReader(io.StringIO(fftrig("history", "export", "--db", DB).out))
+    assert [(r["name"], r["date"], r["status"], r["median_s"]) for r in rows] == [
+        (f"'{name}", "2026-01-01T02:00:00+00:00", "ok", "0.002"),
+        ("z", "2026-01-01T02:00:00+00:00", "failed", ""),
+    ]
+
+
+def test_refused_input_leaves_the_history_as_it_was(fftrig, add):
+    good = write(Path("good.json"), [row("a", 1)])
+    Path("cut.json").write_text(good.read_text()[:-9])
+    assert add("cut.json").status == 2
+    assert not DB.exists()
+    add(good)
+    before = DB.read_bytes()
+    warm = write(Path("warm.json"), [row("a", 1)], residency="warm")
+    refused = [
+        add("cut.json"),
+        add(good, "--date", "01/02/2026"),
+        add(warm, "--machine", "a"),
+        fftrig("history", "export", "--db", DB, "--out", DB),
+    ]
+    assert [reply.status for reply in refused] == [2] * 4
+    assert DB.read_bytes() == before
+
+
+def test_a_writer_that_is_killed_midway_changes_nothing(fftrig):
+    add_nights(range(3), {"a": step(9)})
+    before = fftrig("history", "export", "--db", DB).out
+    writer = """
+import os, pathlib
+from fftrig import gbench
+from fftrig.history.store import open_history
+trials = {f"{n:200}": (gbench.Trial(gbench.Outcome.OK, (1.0,), {}),) for n in range(20_000)}
+with open_history(pathlib.Path("history.db"), writing=True) as history:
+    history.add(gbench.Results(None, ({},), trials), machine="m", commit="x", date="2027")
+    os.kill(os.getpid(), 9)
+"""
+    assert subprocess.run([sys.executable, "-c", writer]).returncode == -9
+    assert DB.stat().st_size > 1e6  # The transaction had reached the file.
+    assert fftrig("history", "export", "--db", DB).out == before
+
+
+def test_other_files_are_not_taken_for_a_history(add):
+    results = write(Path("r.json"), [row("a", 1)])
+    DB.write_text("notes " * 100)
+    assert "history.db: file is not a database" in add(results).err
+    DB.unlink()
+    with closing(sqlite3.connect(DB)) as database:
+        database.execute("CREATE TABLE recipes (name)")
+    assert "not an fftrig history" in add(results).err
+
+
+def test_schema_version_1_stays_readable_and_a_later_one_is_refused(fftrig):
+    with closing(sqlite3.connect(DB)) as database:
+        database.executescript((DATA / "history-v1.sql").read_text())
+    [change] = fftrig("history", "changes", "--db", DB, "--all", "--json").json["changes"]
+    assert (change["commit"], change["state"], change["detail"]) == ("c004", "accepted", "safer")
+    shutil.copy(DB, "later.db")
+    with closing(sqlite3.connect("later.db")) as database:
+        database.execute("PRAGMA user_version = 2")
+    assert "schema version 2" in fftrig("history", "changes", "--db", "later.db").err
+
+
+def test_the_site_puts_the_worst_first_and_links_to_trends(fftrig, browser):
+    add_nights(range(30), {"a": step(10), AWKWARD_NAME: step(20, 1.5), "calm": step(99)})
+    assert fftrig("history", "site", "--db", DB, "--out", "site").status == 0
+    links = browser(
+        Path("site/index.html"),
+        """return [...document.querySelectorAll("#changes a")]
+            .map(a => [a.textContent, a.getAttribute("href")]);""",
+    )
+    assert [name for name, _ in links] == [AWKWARD_NAME, "a"]
+    title, dots, mark = browser(
+        Path("site", links[0][1]),
+        """return [document.title, document.querySelectorAll("circle").length,
+            document.querySelector(".mark text").textContent];""",
+    )
+    assert (title, dots) == (AWKWARD_NAME, 30)
+    assert mark.endswith("step, c020")

@@ -1,0 +1,73 @@
+import random
+from statistics import median
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from evidence import calibrate
+from fftrig.gate import rule
+
+
+def side(rng, level, processes=10):
+    levels = [level * rng.uniform(0.98, 1.02) for _ in range(processes)]
+    return [[each * rng.lognormvariate(0, 0.005) for _ in range(9)] for each in levels]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_estimate_is_students_test_on_the_logarithms_of_process_medians(seed):
+    rng = random.Random(seed)
+    base, new = side(rng, 1.0), side(rng, 1.05, processes=7)
+    logs = [np.log([median(process) for process in each]) for each in (new, base)]
+    expected = stats.ttest_ind(*logs, alternative="greater").pvalue
+    assert rule.estimate(base, new, 0.01).p_value == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("processes", [1, 2, 3, 10])
+def test_swapping_sides_inverts_the_ratio_and_units_do_not_matter(processes):
+    rng = random.Random(processes)
+    base, new = side(rng, 1.0, processes), side(rng, 1.2, processes)
+    forward = rule.estimate(base, new, 0.01)
+    backward = rule.estimate(*(np.multiply(each, 1e-9).tolist() for each in (new, base)), 0.01)
+    assert backward.ratio == pytest.approx(1 / forward.ratio)
+    assert backward.p_value == pytest.approx(forward.p_value)
+
+
+def test_the_interval_covers_the_true_ratio_as_often_as_it_says():
+    rng = random.Random(1)
+    intervals = [
+        rule.estimate(side(rng, 1), side(rng, 1.1), 0.01).interval(0.95) for _ in range(600)
+    ]
+    assert np.mean([low < 1.1 < high for low, high in intervals]) == pytest.approx(0.95, abs=0.025)
+
+
+def test_a_disturbed_process_does_not_hide_a_slowdown():
+    rng = random.Random(1)
+    base = side(rng, 1.0, processes=9) + side(rng, 1.5, processes=1)
+    assert rule.estimate(base, side(rng, 1.06), 0.01).ratio == pytest.approx(1.06, abs=0.015)
+
+
+def test_a_second_mode_is_not_dropped_as_a_disturbance():
+    rng = random.Random(1)
+    base, new = side(rng, 1, 8) + side(rng, 1.3, 2), side(rng, 1, 3) + side(rng, 1.3, 7)
+    assert rule.estimate(base, new, 0.01).p_value > 0.005
+
+
+def test_holm_steps_down_and_stops_at_the_first_failure():
+    assert rule.holm([0.04, 0.005, 0.015, 0.03], 0.05) == [False, True, True, False]
+
+
+def test_the_gate_is_quiet_and_awake_where_the_plain_test_is_not():
+    ours = calibrate.score(calibrate.gate, calibrate.RUNNERS[0], comparisons=25, seed=7)
+    assert ours.false_alarms == 0
+    assert ours.same >= 0.9
+    assert ours.caught >= 0.95
+    plain = calibrate.score(calibrate.mann_whitney, calibrate.RUNNERS[0], comparisons=5, seed=7)
+    assert plain.false_alarms == 1
+
+
+def test_the_detector_meets_its_targets():
+    step, drift, _, flat = calibrate.detector_rates(200, seed=7, spike_share=0.02).values()
+    assert step >= 0.95
+    assert drift == 1
+    assert flat <= 0.02
