@@ -28,6 +28,10 @@ if(FFTRIG_WITH_CUDA)
 endif()
 message(STATUS "fftrig: CUDA back end: ${FFTRIG_HAS_CUDA}")
 
+if(FFTRIG_BUILD_HARNESS)
+  add_subdirectory(scripts)
+endif()
+
 if(FFTRIG_BUILD_TESTS)
   enable_testing()
   include(cmake/Catch.cmake)
