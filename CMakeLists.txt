@@ -38,3 +38,12 @@ if(FFTRIG_BUILD_TESTS)
 endif()
 
 add_subdirectory(lib)
+
+if(FFTRIG_BUILD_HARNESS)
+  list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+  find_package(CLI11 REQUIRED)
+  find_package(FFTW REQUIRED)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  add_subdirectory(verify)
+endif()

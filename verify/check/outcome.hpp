@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace fftrig::verify {
+
+enum class status { ok, wrong, unsupported, failed };
+
+char const* to_string(status s);
+status parse_status(std::string_view text);
+
+/// What became of one transform with one library.
+struct outcome {
+    verify::status status = status::ok;
+    std::string reason = {};            ///< Why it is not `ok`.
+    std::optional<double> error = {};   ///< Relative L2.
+};
+
+} // namespace fftrig::verify
