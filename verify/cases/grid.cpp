@@ -146,8 +146,9 @@ std::vector<configuration> expand_kinds(grid const& g) {
     auto const directions =
         choose<direction>("--directions", g.directions,
                           {{"forward", direction::forward}, {"backward", direction::backward}});
-    auto const placements = choose<placement>(
-        "--placements", g.placements, {{"out", placement::out_of_place}, {"in", placement::in_place}});
+    auto const placements =
+        choose<placement>("--placements", g.placements,
+                          {{"out", placement::out_of_place}, {"in", placement::in_place}});
 
     std::vector<configuration> kinds;
     for (auto const fp : precisions) {

@@ -36,7 +36,8 @@ std::string read_bytes(std::string const& path, std::size_t most_bytes) {
         throw usage_error(fmt::format("{}: {}", path, std::strerror(errno)));
     }
     if (bytes.size() > most_bytes) {
-        throw usage_error(fmt::format("{}: larger than the limit of {} MiB", path, most_bytes >> 20));
+        throw usage_error(
+            fmt::format("{}: larger than the limit of {} MiB", path, most_bytes >> 20));
     }
     return bytes;
 }

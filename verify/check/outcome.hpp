@@ -14,8 +14,8 @@ status parse_status(std::string_view text);
 /// What became of one transform with one library.
 struct outcome {
     verify::status status = status::ok;
-    std::string reason = {};            ///< Why it is not `ok`.
-    std::optional<double> error = {};   ///< Relative L2.
+    std::string reason = {};          ///< Why it is not `ok`.
+    std::optional<double> error = {}; ///< Relative L2.
 };
 
 } // namespace fftrig::verify

@@ -17,7 +17,8 @@ class verifier {
 
     trial make_trial(configuration const& cfg, trial_options const& options = {});
 
-    /// Plans the transform with the library, runs it and judges it. Errors of the driver are thrown.
+    /// Plans the transform with the library, runs it and judges it. Errors of the driver are
+    /// thrown.
     outcome verify(configuration const& cfg, plan_options const& planning = {},
                    trial_options const& options = {});
 

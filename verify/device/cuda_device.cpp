@@ -123,9 +123,9 @@ void check_cuda(CUresult status, char const* call) {
     if (status != CUDA_SUCCESS) {
         char const* name = nullptr;
         cuGetErrorName(status, &name);
-        throw cuda::error(fmt::format("{} failed with {}", call,
-                                      name != nullptr ? name : std::to_string(status)),
-                          status);
+        throw cuda::error(
+            fmt::format("{} failed with {}", call, name != nullptr ? name : std::to_string(status)),
+            status);
     }
 }
 
@@ -229,20 +229,20 @@ double cuda_device::take_timed_seconds() {
 program cuda_device::compile(std::string const& source) {
     CUmodule loaded = nullptr;
     FFTRIG_VERIFY_CUDA(cuModuleLoadData(&loaded, compile_to_cubin(prelude + source, id_).data()));
-    return [this, built = shared_handle<CUmodule>(loaded, cuModuleUnload)](
-               char const* name, std::size_t items,
-               std::initializer_list<kernel_argument> arguments) {
-        CUfunction kernel = nullptr;
-        FFTRIG_VERIFY_CUDA(cuModuleGetFunction(&kernel, built.get(), name));
-        std::vector<void*> values;
-        for (auto const& a : arguments) {
-            values.push_back(const_cast<void*>(a.data));
-        }
-        constexpr unsigned block = 256;
-        auto const grid = static_cast<unsigned>((items + block - 1) / block);
-        FFTRIG_VERIFY_CUDA(
-            cuLaunchKernel(kernel, grid, 1, 1, block, 1, 1, 0, stream(), values.data(), nullptr));
-    };
+    return
+        [this, built = shared_handle<CUmodule>(loaded, cuModuleUnload)](
+            char const* name, std::size_t items, std::initializer_list<kernel_argument> arguments) {
+            CUfunction kernel = nullptr;
+            FFTRIG_VERIFY_CUDA(cuModuleGetFunction(&kernel, built.get(), name));
+            std::vector<void*> values;
+            for (auto const& a : arguments) {
+                values.push_back(const_cast<void*>(a.data));
+            }
+            constexpr unsigned block = 256;
+            auto const grid = static_cast<unsigned>((items + block - 1) / block);
+            FFTRIG_VERIFY_CUDA(cuLaunchKernel(kernel, grid, 1, 1, block, 1, 1, 0, stream(),
+                                              values.data(), nullptr));
+        };
 }
 
 std::unique_ptr<device_plan> cuda_device::make_plan(configuration const& cfg,

@@ -16,10 +16,10 @@ void* driver_symbol(char const* name) {
 // cuda.h renames many functions to a versioned symbol, so the name is expanded before it is quoted.
 #define QUOTE(name) #name
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define FORWARD(name, parameters, arguments) \
-    extern "C" CUresult name parameters { \
+#define FORWARD(name, parameters, arguments)                                                       \
+    extern "C" CUresult name parameters {                                                          \
         static auto* const target = reinterpret_cast<decltype(&name)>(driver_symbol(QUOTE(name))); \
-        return target != nullptr ? target arguments : CUDA_ERROR_NOT_FOUND; \
+        return target != nullptr ? target arguments : CUDA_ERROR_NOT_FOUND;                        \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 

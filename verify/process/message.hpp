@@ -7,7 +7,8 @@
 
 namespace fftrig::verify {
 
-/// Values on their way between two copies of one program, taken in the order in which they were put.
+/// Values on their way between two copies of one program, taken in the order in which they were
+/// put.
 class message {
   public:
     message() = default;

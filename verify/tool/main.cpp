@@ -9,7 +9,8 @@ namespace fftrig::verify {
 namespace {
 
 CLI::App* add_verify(CLI::App& app, verify_options& options) {
-    auto* const verb = app.add_subcommand("verify", "Check transforms against FFTW, without timing");
+    auto* const verb =
+        app.add_subcommand("verify", "Check transforms against FFTW, without timing");
     add_sweep_flags(*verb, options.sweep, "37");
     verb->add_flag("--exact-buffers", options.exact_buffers,
                    "For memory checkers: no guard bytes after buffers, and no worker processes");
@@ -24,9 +25,9 @@ void add_describe(CLI::App& app, describe_options& options) {
     auto* const shape = verb->add_option("--shape", options.array.shape,
                                          "Row-major, such as 100,256,512; for a real transform, "
                                          "the shape of the real array");
-    shape->needs(
-        verb->add_option("--dtype", options.array.dtype, "float32, float64, complex64 or complex128")
-            ->needs(shape));
+    shape->needs(verb->add_option("--dtype", options.array.dtype,
+                                  "float32, float64, complex64 or complex128")
+                     ->needs(shape));
     verb->add_option("--axes", options.array.axes, "Such as 1,2 or --axes=-2,-1; by default all")
         ->needs(shape);
     verb->add_flag("--inverse", options.array.inverse, "The backward transform")->needs(shape);

@@ -1,0 +1,66 @@
+#include "bench/command_line.hpp"
+
+#include "verify/sweep_flags.hpp"
+#include "verify/usage_error.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace fftrig::bench {
+namespace {
+
+constexpr char const* footer = R"(Google Benchmark's own flags work too, such as:
+  --benchmark_filter=REGEX    Only names that match, such as fftrig/scfo64
+  --benchmark_repetitions=N   Samples of each benchmark (default 9)
+  --benchmark_min_time=T      The least length of a sample (default 0.005 seconds)
+  --benchmark_list_tests      Print the names and run nothing)";
+
+bool asks_for_list(std::string const& flag) {
+    constexpr std::string_view name = "--benchmark_list_tests";
+    if (!flag.starts_with(name)) {
+        return false;
+    }
+    std::string const value = verify::lower_case(flag.substr(name.size()));
+    auto const no = {"=0", "=f", "=n", "=false", "=no", "=off"};
+    return std::find(no.begin(), no.end(), value) == no.end();
+}
+
+} // namespace
+
+std::variant<command_line, int> parse_command_line(int argc, char** argv) {
+    command_line c;
+    CLI::App app("Verifies and times transforms, beside other libraries.", "fftrig run");
+    app.footer(footer);
+    app.set_version_flag("--version", "fftrig " FFTRIG_VERSION);
+    verify::add_sweep_flags(app, c.sweep, "128MiB");
+    verify::add_list(app, "--library", c.libraries,
+                     "fftrig, fftw, cufft, vkfft, clfft; by default all that suit the device");
+    app.add_option("--results", c.results, "Run in worker processes, and keep this file current")
+        ->type_name("FILE");
+    app.add_flag("--no-plan-time", c.no_plan_time, "Skip the cold and cached plan times");
+
+    std::vector<std::string> ours;
+    for (std::string const argument : std::span(argv + 1, argv + argc)) {
+        bool const is_theirs = argument.starts_with("--benchmark_") || argument.starts_with("--v=");
+        (is_theirs ? c.benchmark_flags : ours).push_back(argument);
+    }
+    try {
+        std::reverse(ours.begin(), ours.end()); // As CLI11 takes them.
+        app.parse(ours);
+    } catch (CLI::ParseError const& error) {
+        return app.exit(error) == 0 ? verify::exit_fine : verify::exit_usage;
+    }
+
+    if (std::any_of(c.benchmark_flags.begin(), c.benchmark_flags.end(), asks_for_list)) {
+        c.results.clear();
+    }
+    for (auto const& flag : c.benchmark_flags) {
+        if (!c.results.empty() && flag.starts_with("--benchmark_out")) {
+            throw verify::usage_error("--benchmark_out: the results file is Google Benchmark JSON "
+                                      "already; leave out one of the two");
+        }
+    }
+    return c;
+}
+
+} // namespace fftrig::bench

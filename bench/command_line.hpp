@@ -1,0 +1,22 @@
+#pragma once
+
+#include "verify/sweep_options.hpp"
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace fftrig::bench {
+
+struct command_line {
+    verify::sweep_options sweep;
+    std::vector<std::string> libraries;
+    std::string results; ///< Empty for a plain Google Benchmark run.
+    bool no_plan_time = false;
+    std::vector<std::string> benchmark_flags;
+};
+
+/// The options or, after it has printed help or an error, the exit status.
+std::variant<command_line, int> parse_command_line(int argc, char** argv);
+
+} // namespace fftrig::bench

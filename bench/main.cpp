@@ -1,0 +1,5 @@
+#include "bench/program.hpp"
+
+int main(int argc, char** argv) {
+    return fftrig::bench::run_program(argc, argv, fftrig::bench::built_libraries());
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "bench/measure/device_copy.hpp"
+#include "verify/check/verifier.hpp"
+#include "verify/process/worker.hpp"
+
+#include <map>
+#include <optional>
+
+namespace fftrig::bench {
+
+/// What a process keeps from one case to the next.
+struct track {
+    explicit track(std::string const& device_id);
+
+    verify::verifier verifier;
+    device_copier copier;
+};
+
+/// One case, ready to be timed: each library has planned it and been judged, on the same buffers.
+class race {
+  public:
+    /// Announces each library before it calls it. Errors other than a refusal are thrown.
+    race(track& on, configuration const& cfg, std::vector<library> const& libraries,
+         verify::announcer const& announce);
+
+    /// Of a library or of the copy.
+    [[nodiscard]] verify::outcome const& outcome_of(std::string const& name) const {
+        return outcomes_.at(name);
+    }
+    /// The copy and the libraries that are `ok`.
+    [[nodiscard]] std::vector<std::string> starters() const;
+
+    /// The seconds that a starter takes for `count` executions.
+    double time(std::string const& name, std::size_t count);
+
+  private:
+    void enter(library const& l, problem const& p);
+
+    verify::device& device_;
+    std::optional<verify::trial> trial_;
+    verify::buffer pristine_input_; ///< Also the copy's source.
+    bool input_needs_restoring_ = false;
+    std::map<std::string, verify::outcome> outcomes_;
+    std::map<std::string, std::unique_ptr<contender>> starters_;
+};
+
+} // namespace fftrig::bench

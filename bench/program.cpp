@@ -1,0 +1,81 @@
+#include "bench/program.hpp"
+
+#include "bench/command_line.hpp"
+#include "bench/sweep/interrupt.hpp"
+#include "bench/sweep/name_filter.hpp"
+#include "bench/sweep/sweep.hpp"
+#include "verify/cases/words.hpp"
+#include "verify/device/catalogue.hpp"
+#include "verify/usage_error.hpp"
+
+#include <fmt/core.h>
+
+namespace fftrig::bench {
+namespace {
+
+/// A case stays if the filter selects any of its benchmarks. Its copy then always runs.
+std::vector<fixture> make_fixtures(std::vector<verify::sweep_case> const& cases,
+                                   std::vector<library> const& libraries) {
+    name_filter const filter(benchmark_filter());
+    std::vector<fixture> fixtures;
+    for (auto const& c : cases) {
+        fixture f{c, libraries};
+        std::erase_if(f.libraries, [&](library const& l) {
+            return !filter.selects(benchmark_name(l.name, c.cfg));
+        });
+        if (!f.libraries.empty() || filter.selects(benchmark_name(copy_name, c.cfg))) {
+            fixtures.push_back(std::move(f));
+        }
+    }
+    if (fixtures.empty()) {
+        throw verify::usage_error(
+            fmt::format("--benchmark_filter: {} selects nothing; names look like {}",
+                        verify::in_quotes(benchmark_filter()),
+                        benchmark_name(libraries.front().name, cases.front().cfg)));
+    }
+    return fixtures;
+}
+
+int run(command_line const& c, std::vector<library> const& built) {
+    apply_benchmark_flags(c.benchmark_flags);
+    auto const cases = verify::select_cases(c.sweep.cases);
+    if (!c.results.empty()) {
+        hold_interrupts();
+    }
+    auto const dev = verify::choose_device(c.sweep.device);
+    auto const libraries = choose_libraries(built, c.libraries, dev);
+    auto const fixtures = make_fixtures(cases, libraries);
+    if (c.results.empty()) {
+        return run_plainly(fixtures, libraries, dev);
+    }
+
+    run_context const context{dev, libraries,
+                              c.sweep.jobs != 0 ? c.sweep.jobs : default_jobs(dev, libraries),
+                              fixtures.size()};
+    results_file file(c.results, context);
+    interrupt_watch const watch([&] {
+        file.close();
+        fmt::print(stderr, "interrupted; the finished cases are in {}\n", c.results);
+    });
+    return run_sweep(fixtures, context,
+                     {dev.id, verify::seconds(c.sweep.timeout_s), c.benchmark_flags},
+                     !c.no_plan_time, file);
+}
+
+} // namespace
+
+int run_program(int argc, char** argv, std::vector<library> const& built) {
+    try {
+        if (std::string const role = verify::worker_role(argc, argv); !role.empty()) {
+            serve_as(role, built);
+        }
+        auto const parsed = parse_command_line(argc, argv);
+        auto const* const status = std::get_if<int>(&parsed);
+        return status != nullptr ? *status : run(std::get<command_line>(parsed), built);
+    } catch (std::exception const& error) {
+        fmt::print(stderr, "fftrig: {}\n", error.what());
+        return verify::exit_usage;
+    }
+}
+
+} // namespace fftrig::bench

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "bench/measure/google_benchmark.hpp"
+#include "bench/measure/plan_time.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace fftrig::bench {
+
+struct library_record {
+    library const* entrant;
+    verify::outcome outcome = {};
+    std::optional<plan_times> planning = {};
+
+    [[nodiscard]] bool is_faulty() const {
+        return outcome.status == verify::status::wrong || outcome.status == verify::status::failed;
+    }
+};
+
+/// All that a sweep learnt about one case.
+struct case_record {
+    verify::sweep_case subject;
+    std::vector<library_record> libraries = {};
+    std::vector<sample> samples = {};
+
+    [[nodiscard]] std::vector<sample> samples_of(std::string const& starter) const {
+        std::vector<sample> found = samples;
+        std::erase_if(found, [&](sample const& s) { return s.starter != starter; });
+        return found;
+    }
+};
+
+} // namespace fftrig::bench

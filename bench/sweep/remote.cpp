@@ -1,0 +1,183 @@
+#include "bench/sweep/remote.hpp"
+
+#include <fftrig/parser.hpp>
+
+#include <algorithm>
+
+namespace fftrig::bench {
+namespace {
+
+using verify::message;
+using verify::status;
+
+constexpr char const* race_role = "race";
+constexpr char const* probe_role = "probe";
+
+std::vector<std::string> remaining_text(message& m) {
+    return {m.fields().begin(), m.fields().end()};
+}
+
+/// Requests: `open` (device, flags), then for each case `prepare` (descriptor, libraries) and
+/// `measure`.
+class race_server {
+  public:
+    explicit race_server(std::vector<library> const& built) : built_(built) {}
+
+    message operator()(message& request, verify::announcer const& announce) {
+        std::string const verb = request.take_text();
+        if (verb == "open") {
+            track_.emplace(request.take_text());
+            apply_benchmark_flags_for_races(remaining_text(request));
+            return {};
+        }
+        return verb == "prepare" ? prepare(request, announce) : measure(announce);
+    }
+
+  private:
+    message prepare(message& request, verify::announcer const& announce) {
+        cfg_ = parse_fft_descriptor(request.take_text());
+        std::vector<library> libraries;
+        if (!request.empty()) {
+            libraries = choose_libraries(built_, remaining_text(request),
+                                         track_->verifier.dev().description());
+        }
+        race_.emplace(*track_, *cfg_, libraries, announce);
+        message reply;
+        for (auto const& l : libraries) {
+            reply.put(race_->outcome_of(l.name));
+        }
+        return reply;
+    }
+
+    message measure(verify::announcer const& announce) {
+        message reply;
+        for (auto const& s : run_interleaved(*race_, *cfg_, announce)) {
+            reply.put(s.starter).put(static_cast<double>(s.iterations));
+            reply.put(s.device_s).put(s.host_cpu_s);
+        }
+        announce("");
+        race_.reset();
+        return reply;
+    }
+
+    std::vector<library> const& built_;
+    std::optional<track> track_;
+    std::optional<configuration> cfg_;
+    std::optional<race> race_;
+};
+
+/// Requests: (device, descriptor), and then (library).
+[[noreturn]] void serve_probe(std::vector<library> const& built) {
+    std::optional<plan_probe> probe;
+    verify::serve([&](message& request, verify::announcer const&) {
+        std::string const first = request.take_text();
+        if (!probe) {
+            probe.emplace(first, parse_fft_descriptor(request.take_text()));
+            return message();
+        }
+        plan_times const times =
+            probe->measure(choose_libraries(built, {first}, probe->dev().description()).front());
+        return message().put(times.cold_s).put(times.cached_s);
+    });
+}
+
+bool has_failed(library_record const& r) {
+    return r.outcome.status == status::failed;
+}
+
+} // namespace
+
+void remote_race::prepare(case_record& record) {
+    for (bool again = true; again;) {
+        message request({"prepare", record.subject.cfg.to_string()});
+        for (auto const& r : record.libraries) {
+            if (!has_failed(r)) {
+                request.put(r.entrant->name);
+            }
+        }
+        try {
+            if (!worker_) {
+                worker_.emplace(verify::worker_options{race_role, options_.timeout});
+                message open({"open", options_.device_id});
+                for (auto const& flag : options_.benchmark_flags) {
+                    open.put(flag);
+                }
+                worker_->ask(open);
+            }
+            message reply = worker_->ask(request);
+            for (auto& r : record.libraries) {
+                if (!has_failed(r)) {
+                    r.outcome = reply.take_outcome();
+                }
+            }
+            return;
+        } catch (verify::worker_failure const& failure) {
+            again = blame(record, failure.what());
+        }
+    }
+}
+
+void remote_race::measure(case_record& record) {
+    while (worker_) {
+        try {
+            for (message reply = worker_->ask(message().put("measure")); !reply.empty();) {
+                record.samples.push_back({reply.take_text(),
+                                          static_cast<std::int64_t>(reply.take_number()),
+                                          reply.take_number(), reply.take_number()});
+            }
+            return;
+        } catch (verify::worker_failure const& failure) {
+            if (blame(record, failure.what())) {
+                prepare(record);
+            }
+        }
+    }
+}
+
+bool remote_race::blame(case_record& record, std::string const& cause) {
+    std::string const culprit = worker_->activity();
+    worker_.reset();
+    auto const is_culprit = [&](library_record const& r) { return r.entrant->name == culprit; };
+    bool const is_known = std::any_of(record.libraries.begin(), record.libraries.end(), is_culprit);
+    for (auto& r : record.libraries) {
+        if (is_known ? is_culprit(r) : !has_failed(r)) {
+            r = {r.entrant, {status::failed, is_known ? cause : "in the harness: " + cause}};
+        }
+    }
+    return !std::all_of(record.libraries.begin(), record.libraries.end(), has_failed);
+}
+
+remote_probe::remote_probe(remote_options const& options, configuration const& cfg) {
+    auto environment = cold_environment();
+    // One hardware queue is all that a probe uses, and a context with one starts sooner.
+    environment["CUDA_DEVICE_MAX_CONNECTIONS"] = "1";
+    try {
+        worker_.emplace(verify::worker_options{probe_role, options.timeout, environment});
+        worker_->ask(message({options.device_id, cfg.to_string()}));
+    } catch (verify::worker_failure const& failure) {
+        failure_ = failure.what();
+    }
+}
+
+void remote_probe::measure(library_record& record) {
+    try {
+        if (failure_.empty()) {
+            message reply = worker_->ask(message().put(record.entrant->name));
+            record.planning = plan_times{reply.take_number(), reply.take_number()};
+            return;
+        }
+    } catch (verify::worker_failure const& failure) {
+        failure_ = failure.what();
+    }
+    record.outcome.reason = "no plan time: " + failure_;
+}
+
+void serve_as(std::string const& role, std::vector<library> const& built) {
+    if (role == probe_role) {
+        serve_probe(built);
+    }
+    race_server server(built);
+    verify::serve(std::ref(server));
+}
+
+} // namespace fftrig::bench

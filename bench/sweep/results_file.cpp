@@ -1,0 +1,198 @@
+#include "bench/sweep/results_file.hpp"
+
+#include "bench/commit.hpp"
+#include "bench/measure/workload.hpp"
+#include "verify/cases/numpy_spelling.hpp"
+#include "verify/check/error_bound.hpp"
+#include "verify/process/cores.hpp"
+#include "verify/usage_error.hpp"
+
+#include <nlohmann/json.hpp>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <ctime>
+#include <fstream>
+
+namespace fftrig::bench {
+namespace {
+
+using json = nlohmann::ordered_json;
+
+constexpr int format_version = 1;
+constexpr int work_per_save = 20; // Saving takes at most a twentieth of a sweep's time.
+
+/// A driver's log need not be UTF-8.
+std::string to_text(json const& value, int indent = -1) {
+    return value.dump(indent, ' ', false, json::error_handler_t::replace);
+}
+
+void append(std::string& list, json const& item) {
+    list.append(list.empty() ? "" : ",\n").append(to_text(item));
+}
+
+std::string now_in_utc() {
+    std::time_t const now = std::time(nullptr);
+    std::tm parts{};
+    std::array<char, 32> text{};
+    std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%S+00:00", gmtime_r(&now, &parts));
+    return text.data();
+}
+
+std::string host_name() {
+    std::array<char, 256> name{};
+    gethostname(name.data(), name.size() - 1);
+    return name.data();
+}
+
+json to_json(run_context const& c) {
+    json versions = json::object();
+    for (auto const& l : c.libraries) {
+        versions[l.name] = l.version;
+    }
+    return {{"date", now_in_utc()},
+            {"host_name", host_name()},
+            {"executable", program_invocation_short_name},
+            {"num_cpus", verify::usable_cores()},
+            {"mhz_per_cpu", std::lround(cpu_megahertz())},
+            {"library_build_type", FFTRIG_BUILD_TYPE},
+            {"format_version", format_version},
+            {"commit", built_commit()},
+            {"device", c.device.name},
+            {"device_id", c.device.id},
+            {"driver", c.device.driver},
+            {"device_type", c.device.type_name()},
+            {"device_info", c.device.info.to_string()},
+            {"device_memory_bytes", c.device.memory_bytes},
+            {"device_cache_bytes", c.device.cache_bytes},
+            {"libraries", versions},
+            {"jobs", c.jobs},
+            {"planned_cases", c.planned_cases}};
+}
+
+json to_json(library_record const& r, configuration const& cfg) {
+    return {{"library", r.entrant->name},
+            {"status", to_string(r.outcome.status)},
+            {"reason", r.outcome.reason},
+            {"benchmark", benchmark_name(r.entrant->name, cfg)},
+            {"rel_l2_error", r.outcome.error ? json(*r.outcome.error) : json()},
+            {"plan_cold_s", r.planning ? json(r.planning->cold_s) : json()},
+            {"plan_cached_s", r.planning ? json(r.planning->cached_s) : json()}};
+}
+
+json to_json(case_record const& record) {
+    configuration const& cfg = record.subject.cfg;
+    auto const numpy = verify::to_numpy(cfg);
+    json results = json::array();
+    for (auto const& r : record.libraries) {
+        results.push_back(to_json(r, cfg));
+    }
+    json const copy{{"benchmark", benchmark_name(copy_name, cfg)}, {"bytes", bytes_copied(cfg)}};
+    return {{"descriptor", cfg.to_string()},
+            {"family", record.subject.family},
+            {"calls", record.subject.calls},
+            {"type", to_string(cfg.type)},
+            {"precision", cfg.fp == precision::f32 ? "single" : "double"},
+            {"direction", cfg.dir == direction::forward ? "forward" : "backward"},
+            {"placement", cfg.placement == placement::in_place ? "in_place" : "out_of_place"},
+            {"lengths", std::vector(cfg.shape.begin() + 1, cfg.shape.begin() + 1 + cfg.dim)},
+            {"m", cfg.shape[0]},
+            {"k", cfg.shape[cfg.dim + 1]},
+            {"points", points_per_transform(cfg)},
+            {"batch", batch_size(cfg)},
+            {"bytes", bytes_moved(cfg)},
+            {"flops", nominal_flops(cfg)},
+            {"error_bound", verify::error_bound(cfg)},
+            {"numpy",
+             {{"function", numpy.function},
+              {"shape", numpy.shape},
+              {"dtype", numpy.dtype},
+              {"axes", numpy.axes},
+              {"text", numpy.text}}},
+            {"copy", record.samples.empty() ? json() : copy},
+            {"results", results}};
+}
+
+/// Google Benchmark's rows for the repetitions of one benchmark.
+json to_rows(std::string const& name, std::size_t family, std::vector<sample> const& samples) {
+    json rows = json::array();
+    for (auto const& s : samples) {
+        rows.push_back({{"name", name},
+                        {"family_index", family},
+                        {"per_family_instance_index", 0},
+                        {"run_name", name},
+                        {"run_type", "iteration"},
+                        {"repetitions", samples.size()},
+                        {"repetition_index", rows.size()},
+                        {"threads", 1},
+                        {"iterations", s.iterations},
+                        {"real_time", s.device_s * 1e6},
+                        {"cpu_time", s.host_cpu_s * 1e6},
+                        {"time_unit", "us"}});
+    }
+    return rows;
+}
+
+} // namespace
+
+results_file::results_file(std::string path, run_context const& context)
+    : path_(std::move(path)), context_(to_text(to_json(context), 1)) {
+    if (struct stat file{}; stat(path_.c_str(), &file) == 0 && !S_ISREG(file.st_mode)) {
+        throw verify::usage_error(path_ + ": cannot be replaced, as it is not a regular file");
+    }
+    save();
+}
+
+void results_file::add(case_record const& record) {
+    std::lock_guard const lock(mutex_);
+    configuration const& cfg = record.subject.cfg;
+    auto const add_samples_of = [&](std::string const& starter) {
+        auto const samples = record.samples_of(starter);
+        for (auto const& row : to_rows(benchmark_name(starter, cfg), benchmarks_, samples)) {
+            append(rows_, row);
+        }
+        benchmarks_ += samples.empty() ? 0 : 1;
+    };
+    add_samples_of(copy_name);
+    for (auto const& r : record.libraries) {
+        add_samples_of(r.entrant->name);
+        if (r.is_faulty()) {
+            json row = to_rows(benchmark_name(r.entrant->name, cfg), benchmarks_++, {sample{}})[0];
+            row["error_occurred"] = true;
+            row["error_message"] = to_string(r.outcome.status) + (": " + r.outcome.reason);
+            append(rows_, row);
+        }
+    }
+    append(cases_, to_json(record));
+    if (!closed_ && std::chrono::steady_clock::now() >= next_save_) {
+        save();
+    }
+}
+
+void results_file::close() {
+    std::lock_guard const lock(mutex_);
+    if (!std::exchange(closed_, true)) {
+        save();
+    }
+}
+
+void results_file::save() {
+    auto const start = std::chrono::steady_clock::now();
+    std::string const draft = path_ + ".part";
+    std::ofstream file(draft, std::ios::binary);
+    file << "{\"context\": " << context_ << ",\n\"benchmarks\": [\n"
+         << rows_ << "\n],\n\"cases\": [\n"
+         << cases_ << "\n]}\n";
+    file.close();
+    if (!file || std::rename(draft.c_str(), path_.c_str()) != 0) {
+        std::string const cause = std::strerror(errno);
+        std::remove(draft.c_str());
+        throw verify::usage_error(path_ + ": cannot be written: " + cause);
+    }
+    auto const end = std::chrono::steady_clock::now();
+    next_save_ = end + work_per_save * (end - start);
+}
+
+} // namespace fftrig::bench

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "bench/sweep/record.hpp"
+
+#include <chrono>
+#include <mutex>
+
+namespace fftrig::bench {
+
+struct run_context {
+    verify::device_description device;
+    std::vector<library> libraries;
+    std::size_t jobs;
+    std::size_t planned_cases;
+};
+
+/// The file of docs/results-format.md. It is replaced atomically, and so is valid at every moment.
+/// Threads may share it. Failures to write are `usage_error`s.
+class results_file {
+  public:
+    /// Writes the file, with no cases yet.
+    results_file(std::string path, run_context const& context);
+
+    /// Saves too, unless the file has grown so large that saving would slow the sweep.
+    void add(case_record const& record);
+    /// Saves for the last time.
+    void close();
+
+  private:
+    void save();
+
+    std::string path_;
+    std::mutex mutex_;
+    // Kept as JSON text, so that a save is a plain write.
+    std::string context_;
+    std::string rows_;
+    std::string cases_;
+    std::size_t benchmarks_ = 0;
+    std::chrono::steady_clock::time_point next_save_;
+    bool closed_ = false;
+};
+
+} // namespace fftrig::bench

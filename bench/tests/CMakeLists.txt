@@ -1,0 +1,16 @@
+fftrig_add_catch_test(fftrig-adapter-tests SOURCES layouts_test.cpp LIBRARIES fftrig-bench-core)
+
+add_executable(fftrig-faulty-bench faulty_bench.cpp)
+target_link_libraries(fftrig-faulty-bench PRIVATE fftrig-bench-core)
+set_target_properties(fftrig-faulty-bench PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+find_file(FFTRIG_COMPARE_PY compare.py PATH_SUFFIXES share/benchmark share/googlebenchmark/tools
+  DOC "Google Benchmark's compare.py")
+set(environment
+  FFTRIG_BENCH=$<TARGET_FILE:fftrig-bench>
+  FFTRIG_FAULTY_BENCH=$<TARGET_FILE:fftrig-faulty-bench>
+  FFTRIG_COMPARE_PY=${FFTRIG_COMPARE_PY})
+add_test(NAME fftrig-sweep-tests
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_sweep.py)
+set_tests_properties(fftrig-sweep-tests PROPERTIES LABELS device ENVIRONMENT "${environment}")

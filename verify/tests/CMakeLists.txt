@@ -1,0 +1,27 @@
+fftrig_add_catch_test(fftrig-cases-tests SOURCES cases_test.cpp LIBRARIES fftrig-verify)
+
+fftrig_add_catch_test(fftrig-device-tests
+  SOURCES algorithms_test.cpp cache_test.cpp callbacks_test.cpp devices.cpp hard_cases_test.cpp
+          verifier_test.cpp
+  LIBRARIES fftrig-verify)
+set_tests_properties(fftrig-device-tests PROPERTIES LABELS device TIMEOUT 1800)
+
+add_test(NAME fftrig-tool-tests
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_tool.py)
+set_tests_properties(fftrig-tool-tests PROPERTIES
+  LABELS device ENVIRONMENT FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>)
+
+find_program(FFTRIG_OCLGRIND oclgrind)
+if(FFTRIG_OCLGRIND)
+  set(under_oclgrind ${FFTRIG_OCLGRIND} --data-races --check-api $<TARGET_FILE:fftrig-device-tests>)
+  add_test(NAME fftrig-oclgrind COMMAND ${under_oclgrind} [instrumented])
+  add_test(NAME fftrig-oclgrind-finds-a-race COMMAND ${under_oclgrind} [planted-race])
+  set_tests_properties(fftrig-oclgrind fftrig-oclgrind-finds-a-race PROPERTIES
+    LABELS device ENVIRONMENT FFTRIG_TEST_DEVICE=opencl:0)
+  # Oclgrind reports on stderr, and leaves the exit status alone.
+  set(findings "data race|Invalid (read|write)|divergence|OpenCL runtime error|OCLGRIND FATAL")
+  set_tests_properties(fftrig-oclgrind PROPERTIES FAIL_REGULAR_EXPRESSION ${findings})
+  set_tests_properties(fftrig-oclgrind-finds-a-race PROPERTIES PASS_REGULAR_EXPRESSION "data race")
+else()
+  message(STATUS "fftrig: Oclgrind was not found, so kernels are not checked for races")
+endif()

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+
+namespace fftrig::verify::tests {
+
+/// A small transform for which a plan `for_small_device` needs a certain algorithm.
+struct algorithm_case {
+    char const* descriptor;
+    char const* sign; ///< Words in the plan's description that show the algorithm.
+};
+
+/// Between them they have every type, dimension, precision and placement.
+inline constexpr std::array algorithm_cases{
+    algorithm_case{"scfo5*70", "1 pass,"},        // In registers.
+    algorithm_case{"drfo60*5", "1 pass,"},        // Through local memory.
+    algorithm_case{"srbi3.9*4", "1 pass,"},       // Real, with rows that share bytes.
+    algorithm_case{"scbi4x3x5*3", "4 by 3 by 5"}, // All axes in one kernel.
+    algorithm_case{"scfo73*3", "Rader"},
+    algorithm_case{"scbo83*3", "Bluestein, padded"},
+    algorithm_case{"dcfi2.512*3", "twiddles"}, // Four-step.
+    algorithm_case{"srfo2048*2", "twiddles"},
+    algorithm_case{"srbo525*2", "twiddles"},
+    algorithm_case{"scfo263*3", "Bluestein chirp"}, // Over several passes.
+    algorithm_case{"srfi32x24*2", "2 passes"},
+    algorithm_case{"drbo8x9x10*2", "scratch;"}, // The input must survive.
+};
+
+} // namespace fftrig::verify::tests
