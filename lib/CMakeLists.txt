@@ -76,3 +76,7 @@ if(FFTRIG_HAS_CUDA)
   target_include_directories(fftrig SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_definitions(fftrig PUBLIC FFTRIG_HAS_CUDA=1)
 endif()
+
+if(FFTRIG_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

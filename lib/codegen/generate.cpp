@@ -56,7 +56,8 @@ class generator {
         }
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             job const& j = jobs[i];
-            b_.branch(j.valid, [&] { store(s, j, compute(s, j, prepare(s, j, fetched[i]))); });
+            b_.branch(writes_global(s) ? j.valid : j.active,
+                      [&] { store(s, j, compute(s, j, prepare(s, j, fetched[i]))); });
         }
     }
 
@@ -116,14 +117,18 @@ class generator {
         } else if (s.is_copy()) {
             x[0] = tile_.fetch_copy(s, j);
         } else if (holds_reals(s, side::in)) {
-            complex pair;
-            for (u64 i = 0; i < x.size(); ++i) {
-                pair = i % 2 == 0 ? tile_.load(tile_.element(s, j, i / 2), j.valid) : pair;
-                x[i].re = i % 2 == 0 ? pair.re : pair.im;
+            for (u64 i = 0; i + 1 < x.size(); i += 2) {
+                complex const pair = tile_.load(tile_.element(s, j, i / 2), j.active);
+                x[i].re = pair.re;
+                x[i + 1].re = pair.im;
+            }
+            if (x.size() % 2 == 1) {
+                index const last = tile_.element(s, j, x.size() / 2) * 2;
+                x.back() = b_.load(memory::local, ir::type::real, last, j.active);
             }
         } else {
             for (u64 i = 0; i < x.size(); ++i) {
-                x[i] = tile_.load(tile_.element(s, j, i), j.valid & is_data(s, j, i, side::in));
+                x[i] = tile_.load(tile_.element(s, j, i), j.active & is_data(s, j, i, side::in));
             }
         }
         return x;
@@ -262,7 +267,10 @@ class generator {
             first += k_.problem.chirp_table;
             point const p = global_line(s, j, side::in, place_).first;
             for (std::size_t d = 0; d < p.size(); ++d) {
-                first += d == own.dimension ? 0 : p[d] * k_.problem.dimensions[d].filter;
+                dimension const& along = k_.problem.dimensions[d];
+                if (d != own.dimension && along.filter != 0) {
+                    first += minimum(p[d], along.extent - 1) * along.filter;
+                }
             }
         }
         complex_vector y;

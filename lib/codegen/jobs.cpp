@@ -9,7 +9,7 @@ namespace {
 constexpr u64 max_batch_count = u64{1} << 56;
 
 job decode(kernel const& k, stage const& s, tile_place const& tile, index const& number) {
-    job j{number < s.jobs(), std::vector<index>(k.modes.size()), {}, {}};
+    job j{number < s.jobs(), number < s.jobs(), std::vector<index>(k.modes.size()), {}, {}};
     if (!s.is_copy()) {
         j.levels.resize(k.modes[s.mode].radices.size());
     }
@@ -35,6 +35,9 @@ job decode(kernel const& k, stage const& s, tile_place const& tile, index const&
                           : (j.valid & (value < tile.filled(m.dimension)));
         }
         below *= digit.extent;
+    }
+    if (k.threads == 1) {
+        j.active = j.valid;
     }
     return j;
 }

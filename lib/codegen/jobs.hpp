@@ -9,7 +9,11 @@ namespace fftrig {
 
 /// One butterfly, or one element of a copy.
 struct job {
+    /// Whether the job's elements are inside the tensor.
     ir::condition valid;
+    /// Whether to do its work in local memory. Beyond the end of the batch a GPU works on zeros,
+    /// which is cheaper than a branch for each job.
+    ir::condition active;
     /// For each mode. That of the stage's own mode belongs to the butterfly's first element.
     std::vector<ir::index> coordinates;
     /// Along each radix of the stage's own mode.

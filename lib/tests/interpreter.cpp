@@ -1,0 +1,270 @@
+#include "tests/interpreter.hpp"
+
+#include <bit>
+#include <cstring>
+#include <stdexcept>
+
+namespace fftrig::testing {
+
+namespace {
+
+using ir::memory;
+using ir::no_node;
+using ir::node_id;
+using ir::op;
+using ir::statement;
+using ir::type;
+using u64 = std::uint64_t;
+
+void require(bool holds, char const* otherwise) {
+    if (!holds) {
+        throw std::logic_error(otherwise);
+    }
+}
+
+/// Who touched one real of local memory since the last barrier.
+struct local_access {
+    static constexpr u64 nobody = ~u64{0};
+    static constexpr u64 several = nobody - 1;
+    u64 writer = nobody;
+    u64 reader = nobody;
+    bool initialised = false;
+};
+
+template <typename Real>
+class machine {
+  public:
+    machine(ir::function const& f, launch const& work)
+        : f_(f), work_(work), values_(f.nodes.size()), stamps_(f.nodes.size()),
+          local_(work.local_bytes) {}
+
+    void run_group(u64 group) {
+        group_ = group;
+        accesses_.assign(local_.size() / sizeof(Real), {});
+        for (std::size_t begin = 0; begin < f_.body.size(); ++begin) {
+            std::size_t end = begin;
+            for (thread_ = 0; thread_ < work_.threads; ++thread_) {
+                ++now_;
+                end = run_block(begin);
+            }
+            for (local_access& a : accesses_) {
+                a.reader = a.writer = local_access::nobody;
+            }
+            begin = end;
+        }
+    }
+
+  private:
+    struct value {
+        u64 integer = 0;
+        std::array<Real, 2> parts = {};
+    };
+
+    /// Runs up to the next barrier or unmatched end, and returns its place.
+    std::size_t run_block(std::size_t i) {
+        for (; i < f_.body.size(); ++i) {
+            statement const& s = f_.body[i];
+            switch (s.what) {
+            case statement::kind::barrier:
+            case statement::kind::end:
+                return i;
+            case statement::kind::begin_if:
+                i = holds(s.condition) ? run_block(i + 1) : matching_end(i);
+                break;
+            case statement::kind::begin_loop:
+                for (u64 trip = 0; trip <= node(s.values[0]).max; ++trip) {
+                    ++now_;
+                    slot(s.values[0]) = {trip};
+                    run_block(i + 1);
+                }
+                i = matching_end(i);
+                break;
+            case statement::kind::load:
+                slot(s.values[0]) = holds(s.condition) ? read(s.at) : value{};
+                break;
+            case statement::kind::store:
+                if (holds(s.condition)) {
+                    write(s);
+                }
+                break;
+            case statement::kind::prefetch:
+                if (holds(s.condition)) {
+                    locate(s.at, false);
+                }
+            }
+        }
+        return i;
+    }
+
+    [[nodiscard]] std::size_t matching_end(std::size_t i) const {
+        for (int depth = 1; depth > 0;) {
+            auto const what = f_.body[++i].what;
+            depth +=
+                what == statement::kind::begin_if || what == statement::kind::begin_loop ? 1 : 0;
+            depth -= what == statement::kind::end ? 1 : 0;
+        }
+        return i;
+    }
+
+    [[nodiscard]] ir::node const& node(node_id id) const { return f_.nodes[static_cast<u64>(id)]; }
+    value& slot(node_id id) { return values_[static_cast<u64>(id)]; }
+    bool holds(node_id condition) { return condition == no_node || integer(condition) != 0; }
+    u64 integer(node_id id) { return evaluate(id).integer; }
+    Real real(node_id id) { return evaluate(id).parts[0]; }
+
+    static u64 size_of(type element) {
+        return element == type::integer ? 4 : sizeof(Real) * (element == type::complex ? 2 : 1);
+    }
+
+    void note_local_access(u64 first_byte, u64 size, bool writing) {
+        for (u64 i = first_byte / sizeof(Real); i < (first_byte + size) / sizeof(Real); ++i) {
+            local_access& a = accesses_[i];
+            auto const only_me = [&](u64 who) {
+                return who == local_access::nobody || who == thread_;
+            };
+            require(only_me(a.writer) && (!writing || only_me(a.reader)), "a race in local memory");
+            require(writing || a.initialised, "a read of local memory that nothing wrote");
+            (writing ? a.writer : a.reader) =
+                writing || only_me(a.reader) ? thread_ : local_access::several;
+            a.initialised = true;
+        }
+    }
+
+    std::byte* locate(ir::address const& at, bool writing) {
+        kernel_arguments const& a = work_.arguments;
+        auto* const buffer = static_cast<host_buffer*>(
+            std::array<void*, 5>{a.in.value, a.out.value, &local_, a.tables.value,
+                                 a.chirps.value}[static_cast<u64>(at.space)]);
+        u64 const element =
+            (at.base == no_node ? 0 : integer(at.base)) + static_cast<u64>(at.offset);
+        u64 const size = size_of(at.element);
+        require(buffer != nullptr && element < buffer->size() / size, "an access out of bounds");
+        if (at.space == memory::local) {
+            note_local_access(element * size, size, writing);
+        }
+        return buffer->data() + element * size;
+    }
+
+    value read(ir::address const& at) {
+        value v;
+        std::uint32_t word = 0;
+        std::memcpy(at.element == type::integer ? static_cast<void*>(&word) : v.parts.data(),
+                    locate(at, false), size_of(at.element));
+        v.integer = word;
+        return v;
+    }
+
+    void write(statement const& s) {
+        std::array const parts = {real(s.values[0]),
+                                  s.values[1] == no_node ? 0 : real(s.values[1])};
+        std::memcpy(locate(s.at, true), parts.data(), size_of(s.at.element));
+    }
+
+    value const& evaluate(node_id id) {
+        ir::node const& n = node(id);
+        if (n.what != op::loaded && n.what != op::counter &&
+            stamps_[static_cast<u64>(id)] != now_) {
+            slot(id) = compute(n);
+            stamps_[static_cast<u64>(id)] = now_;
+            require(n.type != type::integer || slot(id).integer <= n.max,
+                    "an integer out of range");
+        }
+        return slot(id);
+    }
+
+    value compute(ir::node const& n) {
+        if (n.what == op::lookup) {
+            return read({n.space, n.type, n.operands[0], static_cast<std::int64_t>(n.literal)});
+        }
+        if (n.what == op::select) {
+            return evaluate(n.operands[holds(n.operands[0]) ? 1 : 2]);
+        }
+        return n.type == type::real ? value{0, {compute_real(n)}} : value{compute_integer(n)};
+    }
+
+    Real compute_real(ir::node const& n) {
+        auto const [a, b, unused] = n.operands;
+        switch (n.what) {
+        case op::constant:
+            return static_cast<Real>(std::bit_cast<double>(n.literal));
+        case op::add:
+            return real(a) + real(b);
+        case op::subtract:
+            return real(a) - real(b);
+        case op::multiply:
+            return real(a) * real(b);
+        case op::negate:
+            return -real(a);
+        default:
+            return evaluate(a).parts[n.what == op::real_part ? 0 : 1];
+        }
+    }
+
+    u64 compute_integer(ir::node const& n) {
+        auto const [a, b, unused] = n.operands;
+        kernel_arguments const& given = work_.arguments;
+        switch (n.what) {
+        case op::constant:
+            return n.literal;
+        case op::input:
+            return std::array<u64, 6>{thread_,           group_,
+                                      given.in_offset,   given.out_offset,
+                                      given.batch_count, given.lookahead}[n.literal];
+        case op::add:
+            return integer(a) + integer(b);
+        case op::subtract:
+            return integer(a) - integer(b);
+        case op::multiply:
+            return integer(a) * integer(b);
+        case op::divide:
+            return integer(a) / integer(b);
+        case op::remainder:
+            return integer(a) % integer(b);
+        case op::minimum:
+            return std::min(integer(a), integer(b));
+        case op::negate:
+            return !holds(a);
+        case op::less:
+            return integer(a) < integer(b);
+        case op::equal:
+            return integer(a) == integer(b);
+        case op::both:
+            return holds(a) && holds(b);
+        case op::either:
+            return holds(a) || holds(b);
+        default:
+            return integer(a);
+        }
+    }
+
+    ir::function const& f_;
+    launch const& work_;
+    std::vector<value> values_;
+    std::vector<u64> stamps_; ///< When each value was computed.
+    u64 now_ = 0;
+    u64 group_ = 0;
+    u64 thread_ = 0;
+    host_buffer local_;
+    std::vector<local_access> accesses_;
+};
+
+/// From both ends by turns, so that a kernel that counts on the groups' order fails.
+template <typename Real>
+void run_groups(ir::function const& f, launch const& work) {
+    machine<Real> m(f, work);
+    for (u64 i = 0; i < work.groups; ++i) {
+        m.run_group(i % 2 == 0 ? i / 2 : work.groups - 1 - i / 2);
+    }
+}
+
+} // namespace
+
+void interpret(ir::function const& f, launch const& work) {
+    if (f.fp == precision::f32) {
+        run_groups<float>(f, work);
+    } else {
+        run_groups<double>(f, work);
+    }
+}
+
+} // namespace fftrig::testing

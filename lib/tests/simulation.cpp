@@ -1,0 +1,270 @@
+#include "tests/simulation.hpp"
+
+#include "codegen/generate.hpp"
+#include "core/text.hpp"
+#include "fftrig/layout.hpp"
+#include "runtime/executable.hpp"
+#include "tests/interpreter.hpp"
+
+#include <fftw3.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <map>
+#include <numeric>
+
+namespace fftrig::testing {
+
+namespace {
+
+class interpreting_device final : public device {
+  public:
+    interpreting_device(schedule const& planned, device_info const& info)
+        : properties_{info, 0, 0, ~u64{0}, ~u64{0}, 2, true} {
+        std::vector<step> steps = planned.setup;
+        for (phase const& p : planned.phases) {
+            steps.insert(steps.end(), p.steps.begin(), p.steps.end());
+        }
+        for (step const& s : steps) {
+            functions_.emplace(kernel_name(s.kernel), generate(s.kernel));
+        }
+    }
+
+    [[nodiscard]] device_properties const& properties() const override { return properties_; }
+    [[nodiscard]] dialect const& language() const override { return opencl_dialect(); }
+    shared_handle<module_handle_t> build(std::string const& /*source*/) override { return {}; }
+
+    kernel_handle find_kernel(shared_handle<module_handle_t> const& /*mod*/,
+                              std::string const& name, u64 /*local_bytes*/) override {
+        return {&functions_.at(name), [](void*) {}};
+    }
+    device_memory allocate(std::size_t bytes) override {
+        auto const buffer = std::make_shared<host_buffer>(bytes, std::byte{0xff});
+        return {{buffer.get(), true}, [buffer](device_pointer) {}};
+    }
+    void upload(device_pointer to, std::span<std::byte const> bytes) override {
+        static_cast<host_buffer*>(to.value)->assign(bytes.begin(), bytes.end());
+    }
+    void run_now(launch const& work) override {
+        if (work.threads > properties_.info.max_work_group_size ||
+            work.local_bytes > properties_.info.local_memory_size) {
+            throw std::logic_error("a launch beyond the device's limits");
+        }
+        interpret(*static_cast<ir::function const*>(work.kernel), work);
+    }
+
+  private:
+    device_properties properties_;
+    std::map<std::string, ir::function> functions_;
+};
+
+/// The place of each real number of a side, in packed order.
+std::vector<u64> real_offsets(side_layout const& side) {
+    u64 const parts = side.is_complex ? 2 : 1;
+    std::vector<u64> offsets;
+    for (u64 i = 0; i < side.size() * parts; ++i) {
+        u64 offset = 0;
+        u64 rest = i / parts;
+        for (unsigned d = 0; d < side.rank; rest /= side.shape[d++]) {
+            offset += rest % side.shape[d] * side.stride[d];
+        }
+        offsets.push_back(offset * parts + i % parts);
+    }
+    return offsets;
+}
+
+std::vector<long double> reference(configuration cfg, std::vector<long double> in) {
+    cfg.set_strides_default(false);
+    auto const axis = [&](unsigned i) {
+        return fftwl_iodim{static_cast<int>(cfg.shape[i]), static_cast<int>(cfg.istride[i]),
+                           static_cast<int>(cfg.ostride[i])};
+    };
+    std::vector<fftwl_iodim> axes;
+    for (unsigned i = cfg.dim; i >= 1; --i) {
+        axes.push_back(axis(i));
+    }
+    std::array const batch = {axis(0), axis(cfg.dim + 1)};
+    std::vector<long double> out(output_layout(cfg).span_bytes() / static_cast<u64>(cfg.fp));
+    auto* const complex_in = reinterpret_cast<fftwl_complex*>(in.data());
+    auto* const complex_out = reinterpret_cast<fftwl_complex*>(out.data());
+    auto const rank = static_cast<int>(cfg.dim);
+    fftwl_plan plan = nullptr;
+    if (cfg.type == transform_type::c2c) {
+        plan = fftwl_plan_guru_dft(rank, axes.data(), 2, batch.data(), complex_in, complex_out,
+                                   static_cast<int>(cfg.dir), FFTW_ESTIMATE);
+    } else if (cfg.type == transform_type::r2c) {
+        plan = fftwl_plan_guru_dft_r2c(rank, axes.data(), 2, batch.data(), in.data(), complex_out,
+                                       FFTW_ESTIMATE);
+    } else {
+        plan = fftwl_plan_guru_dft_c2r(rank, axes.data(), 2, batch.data(), complex_in, out.data(),
+                                       FFTW_ESTIMATE);
+    }
+    fftwl_execute(plan);
+    fftwl_destroy_plan(plan);
+    return out;
+}
+
+double error_bound(configuration const& cfg) {
+    u64 const points = points_per_transform(cfg);
+    double const c = points > 1 && prime_factors(points).back() > 13 ? 4 : 2;
+    return c * (cfg.fp == precision::f32 ? 0x1p-24 : 0x1p-53) *
+           std::sqrt(std::max(1.0, std::log2(static_cast<double>(points))));
+}
+
+template <typename Real>
+std::string check(configuration const& cfg, executable const& program, device& dev) {
+    side_layout const in = input_layout(cfg);
+    side_layout const out = output_layout(cfg);
+    bool const in_place = cfg.placement == placement::in_place;
+    constexpr std::byte poison{0xff};
+    host_buffer input(std::max(in.span_bytes(), in_place ? out.span_bytes() : 0), poison);
+    host_buffer separate_output(out.span_bytes(), poison);
+    host_buffer& output = in_place ? input : separate_output;
+    auto const at = [](host_buffer& buffer, u64 i) { return buffer.data() + i * sizeof(Real); };
+
+    std::mt19937_64 random(in.size());
+    std::vector<long double> packed;
+    for (u64 const offset : real_offsets(in)) {
+        Real const x = std::uniform_real_distribution<Real>(-0.5, 0.5)(random);
+        std::memcpy(at(input, offset), &x, sizeof(x));
+        packed.push_back(x);
+    }
+    host_buffer const before = input;
+    program.for_each_launch({&input, true}, {&output, true},
+                            [&](launch const& l) { dev.run_now(l); });
+    if (!in_place && input != before) {
+        return "the input changed";
+    }
+
+    std::vector<long double> const expected = reference(cfg, packed);
+    std::vector<u64> const offsets = real_offsets(out);
+    long double error = 0;
+    long double norm = 0;
+    for (u64 i = 0; i < offsets.size(); ++i) {
+        Real y = 0;
+        std::memcpy(&y, at(output, offsets[i]), sizeof(y));
+        std::fill_n(at(output, offsets[i]), sizeof(y), poison);
+        long double const wanted = expected[i] * output_factor(cfg);
+        error += (y - wanted) * (y - wanted);
+        norm += wanted * wanted;
+    }
+    for (u64 const offset : in_place ? real_offsets(in) : std::vector<u64>{}) {
+        std::fill_n(at(output, offset), sizeof(Real), poison);
+    }
+    if (output != host_buffer(output.size(), poison)) {
+        return "a gap was written";
+    }
+    double const excess = std::sqrt(static_cast<double>(error / norm)) / error_bound(cfg);
+    return excess <= 1 ? "" : concat("the error is ", excess, " times the bound");
+}
+
+u64 pick(std::mt19937_64& random, std::initializer_list<u64> choices) {
+    return choices.begin()[random() % choices.size()];
+}
+
+/// Lays the axes out in `order`, each with some padding.
+tensor_extents padded_strides(std::mt19937_64& random, tensor_extents const& shape,
+                              std::vector<unsigned> const& order) {
+    tensor_extents stride = {};
+    u64 next = pick(random, {1, 1, 2});
+    for (unsigned const i : order) {
+        stride[i] = next;
+        next = next * shape[i] + pick(random, {0, 0, 1, 3});
+    }
+    return stride;
+}
+
+void scramble_strides(std::mt19937_64& random, configuration& cfg) {
+    bool const in_place = cfg.placement == placement::in_place;
+    bool const padded_real = in_place && cfg.type != transform_type::c2c;
+    auto const strides_for = [&](side_layout const& side) {
+        std::vector<unsigned> order(side.rank);
+        std::iota(order.begin(), order.end(), 0);
+        std::shuffle(order.begin() + (padded_real ? 2 : 0), order.end(), random);
+        return padded_strides(random, side.shape, order);
+    };
+    if (!in_place) {
+        cfg.istride = strides_for(input_layout(cfg));
+        cfg.ostride = strides_for(output_layout(cfg));
+        return;
+    }
+    bool const forward = cfg.type == transform_type::r2c;
+    cfg.istride = cfg.ostride = strides_for(forward ? output_layout(cfg) : input_layout(cfg));
+    for (unsigned i = 2; i < cfg.dim + 2 && padded_real; ++i) {
+        (forward ? cfg.istride : cfg.ostride)[i] *= 2;
+    }
+}
+
+} // namespace
+
+std::string simulate(configuration const& cfg, target const& on) {
+    schedule const planned = make_schedule(cfg, on);
+    std::string fault;
+    try {
+        interpreting_device dev(planned, on.device);
+        executable const program(cfg, planned, dev, {});
+        fault = cfg.fp == precision::f32 ? check<float>(cfg, program, dev)
+                                         : check<double>(cfg, program, dev);
+    } catch (std::logic_error const& e) {
+        fault = e.what();
+    }
+    return fault.empty() ? ""
+                         : concat(cfg.to_string(), " on ", on.device.to_string(), ": ", fault, '\n',
+                                  describe(planned));
+}
+
+configuration random_configuration(std::mt19937_64& random, u64 max_points) {
+    configuration cfg = {static_cast<unsigned>(pick(random, {1, 1, 1, 2, 2, 3})),
+                         {pick(random, {1, 1, 1, 2, 3, 7, 20})},
+                         random() % 2 == 0 ? precision::f32 : precision::f64};
+    double room = std::log(static_cast<double>(max_points) / static_cast<double>(cfg.shape[0]));
+    for (unsigned i = 1; i <= cfg.dim; ++i) {
+        double const size = std::uniform_real_distribution(0.0, room)(random);
+        cfg.shape[i] = static_cast<u64>(std::exp(size));
+        room -= size;
+    }
+    std::shuffle(cfg.shape.begin() + 1, cfg.shape.begin() + 1 + cfg.dim, random);
+    // Enough values that the error of a tiny transform is a mean, not one rounding.
+    cfg.shape[cfg.dim + 1] = pick(random, {1, 2, 3, 5}) + 32 / points_per_transform(cfg);
+    cfg.type = static_cast<transform_type>(random() % 3);
+    bool const backward =
+        cfg.type == transform_type::c2c ? random() % 2 == 0 : cfg.type == transform_type::c2r;
+    cfg.dir = backward ? direction::backward : direction::forward;
+    cfg.placement = static_cast<placement>(random() % 3);
+    cfg.normalization = static_cast<normalization>(random() % 3);
+    cfg.set_strides_default(cfg.placement != placement::out_of_place);
+    if (random() % 2 == 0) {
+        scramble_strides(random, cfg);
+    }
+    return cfg;
+}
+
+target random_target(std::mt19937_64& random, configuration const& cfg) {
+    device_info device = hopper;
+    if (random() % 4 != 0) {
+        device = {pick(random, {1, 24, 64, 256}),
+                  {pick(random, {1, 8, 32})},
+                  pick(random, {0, 512, 2048, 2048, 8192, 65536}),
+                  random() % 5 == 0 ? device_type::cpu : device_type::gpu};
+    }
+    target on = {device, cfg.fp, default_preferences(cfg, device)};
+    if (random() % 2 == 0) {
+        preferences& p = on.prefer;
+        p.max_radix = pick(random, {2, 4, 8, 16, 32, 64});
+        p.max_direct_prime = pick(random, {13, 31, 61});
+        p.allow_rader = random() % 4 != 0;
+        p.largest_radix_first = random() % 2 == 0;
+        p.tile_bytes = pick(random, {256, 4096, 32768});
+        p.segment_bytes = pick(random, {32, 128, 256});
+        p.points_per_thread = pick(random, {1, 4, 16, 32});
+        p.direct_load_bytes = pick(random, {0, 32, 4096});
+        p.direct_store_bytes = pick(random, {0, 32, 4096});
+        p.twiddle_base = pick(random, {2, 4, 64});
+        p.chunk_bytes = pick(random, {1, 20000, 1 << 30});
+        p.prefetch = random() % 4 == 0;
+    }
+    return on;
+}
+
+} // namespace fftrig::testing

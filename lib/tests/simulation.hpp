@@ -1,0 +1,22 @@
+#pragma once
+
+#include "planner/preferences.hpp"
+
+#include <random>
+#include <string>
+
+namespace fftrig::testing {
+
+/// Plans the transform, interprets its kernels and compares with FFTW in extended precision.
+/// Returns what is wrong, or nothing.
+std::string simulate(configuration const& cfg, target const& on);
+
+/// Any type, placement and dimension, with padded or permuted strides half of the time.
+configuration random_configuration(std::mt19937_64& random, u64 max_points);
+
+/// From a large GPU with default choices to a tiny one with arbitrary choices.
+target random_target(std::mt19937_64& random, configuration const& cfg);
+
+inline device_info const hopper = {1024, {32}, 232448, device_type::gpu};
+
+} // namespace fftrig::testing
