@@ -55,7 +55,7 @@ function(add_vkfft back_end number)
   add_library(${target} OBJECT adapters/vkfft.cpp)
   target_include_directories(${target} SYSTEM PRIVATE ${FFTRIG_VKFFT_INCLUDE_DIR})
   target_compile_definitions(${target} PRIVATE VKFFT_BACKEND=${number} CL_TARGET_OPENCL_VERSION=300)
-  # -O3 takes minutes, and VkFFT's host code spends its time in sprintf and the driver's compiler.
+  # Optimised in every build, to be fair to its plan time, most of which is the driver's compiler.
   # Its code is inlined into ours, where the optimiser's warnings no longer count as a header's.
   target_compile_options(${target} PRIVATE -O1 -w)
   target_link_libraries(${target} PRIVATE fftrig-verify)

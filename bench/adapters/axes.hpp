@@ -25,7 +25,7 @@ axes simplest_axes(configuration const& cfg);
 axis single_batch_axis(configuration const& cfg, axes const& a);
 
 /// Throws `bad_configuration` for an in-place real transform whose rows are not contiguous. Such
-/// rows can share bytes with others, which no peer allows for.
+/// rows can share bytes with others, which the GPU peers do not allow for.
 void require_separate_real_rows(configuration const& cfg);
 
 } // namespace fftrig::bench

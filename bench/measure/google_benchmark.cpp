@@ -124,7 +124,12 @@ void apply_benchmark_flags(std::vector<std::string> const& flags) {
     }
     int argc = static_cast<int>(argv.size());
     argv.push_back(nullptr);
-    benchmark::Initialize(&argc, argv.data());
+    // On a bad value it prints help and exits with 0, unless the printer throws.
+    benchmark::Initialize(&argc, argv.data(), [] {
+        throw verify::usage_error(
+            "--benchmark_format and --benchmark_out_format take console, json "
+            "or csv, and --benchmark_time_unit takes ns, us, ms or s");
+    });
     if (argc > 1) {
         throw verify::usage_error("Google Benchmark does not understand " +
                                   verify::in_quotes(argv[1]) + "; write --benchmark_NAME=VALUE");

@@ -11,10 +11,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <array>
 #include <cstring>
 #include <ctime>
 #include <fstream>
+#include <utility>
 
 namespace fftrig::bench {
 namespace {

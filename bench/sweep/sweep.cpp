@@ -137,8 +137,8 @@ std::size_t default_jobs(verify::device_description const& dev,
 
 int run_sweep(std::vector<fixture> const& fixtures, run_context const& context,
               remote_options const& options, bool with_plan_time, results_file& file) {
-    fmt::print(stderr, "{} cases on {} ({}); figures are shares of a device copy's bandwidth\n",
-               fixtures.size(), context.device.id, context.device.name);
+    fmt::print(stderr, "Timing on {} ({}); figures are shares of a device copy's bandwidth\n",
+               context.device.id, context.device.name);
     std::deque<remote_race> races;
     while (races.size() < context.jobs) {
         races.emplace_back(options);

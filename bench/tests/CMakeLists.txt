@@ -7,10 +7,7 @@ set_target_properties(fftrig-faulty-bench PROPERTIES
 
 find_file(FFTRIG_COMPARE_PY compare.py PATH_SUFFIXES share/benchmark share/googlebenchmark/tools
   DOC "Google Benchmark's compare.py")
-set(environment
+fftrig_add_pytest(fftrig-sweep-tests test_sweep.py
   FFTRIG_BENCH=$<TARGET_FILE:fftrig-bench>
   FFTRIG_FAULTY_BENCH=$<TARGET_FILE:fftrig-faulty-bench>
   FFTRIG_COMPARE_PY=${FFTRIG_COMPARE_PY})
-add_test(NAME fftrig-sweep-tests
-  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_sweep.py)
-set_tests_properties(fftrig-sweep-tests PROPERTIES LABELS device ENVIRONMENT "${environment}")

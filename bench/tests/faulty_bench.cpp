@@ -9,6 +9,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 namespace fftrig::bench {
 namespace {
@@ -59,7 +60,7 @@ std::vector<library> faulty_libraries() {
             misplanning("greedy", [] { throw std::bad_alloc(); }),
             misplanning("picky", [] { throw bad_configuration("not <13> \"\xff\""); }),
             misplanning("hang", [] {
-                std::fprintf(stderr, "hanging in %d\n", getpid());
+                std::fputs("hanging\n", stderr);
                 pause();
             })};
 }

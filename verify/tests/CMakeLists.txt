@@ -6,10 +6,7 @@ fftrig_add_catch_test(fftrig-device-tests
   LIBRARIES fftrig-verify)
 set_tests_properties(fftrig-device-tests PROPERTIES LABELS device TIMEOUT 1800)
 
-add_test(NAME fftrig-tool-tests
-  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_tool.py)
-set_tests_properties(fftrig-tool-tests PROPERTIES
-  LABELS device ENVIRONMENT FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>)
+fftrig_add_pytest(fftrig-tool-tests test_tool.py FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>)
 
 find_program(FFTRIG_OCLGRIND oclgrind)
 if(FFTRIG_OCLGRIND)
