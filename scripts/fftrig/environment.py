@@ -6,7 +6,12 @@ from dataclasses import dataclass, fields
 from fftrig.errors import InputError
 from fftrig.gbench import Fields, text
 
-DEFAULT_RESIDENCY = "cold"
+DEFAULT_RESIDENCY = "warm"
+_RESIDENCY_MEANINGS = {
+    "warm": "executions back to back, so data that fits the cache stays there",
+    "cold": "the cache is emptied before each execution",
+    "host": "each execution includes the transfers from and to the host",
+}
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,10 @@ class Environment:
     driver: str = ""
     build: str = ""
     residency: str = DEFAULT_RESIDENCY
+
+    @property
+    def residency_meaning(self) -> str:
+        return _RESIDENCY_MEANINGS.get(self.residency, self.residency)
 
     def differences_from(self, other: "Environment") -> dict[str, tuple[str, str]]:
         pairs = {f.name: (getattr(self, f.name), getattr(other, f.name)) for f in fields(self)}

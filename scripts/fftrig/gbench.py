@@ -101,8 +101,9 @@ def read_document(path: Path) -> Document:
     try:
         tree = json.loads(content, strict=False)
     except json.JSONDecodeError as error:
-        is_cut = error.pos >= len(content) - 8 or error.msg.startswith("Unterminated")
-        cause = "the file is cut short" if is_cut and error.pos else f"not JSON ({error.msg})"
+        is_whole = content.endswith("}") and error.pos < len(content)
+        is_cut = error.msg.startswith("Unterminated") or (content.startswith("{") and not is_whole)
+        cause = "the file is cut short" if is_cut else f"not JSON ({error.msg})"
         raise InputError(f"{path}:{error.lineno}:{error.colno}: {cause}") from None
     except (RecursionError, ValueError):
         raise InputError(

@@ -101,6 +101,8 @@ def read_settings(path: Path) -> Table:
         table = Table(path, "", tomllib.loads(files.read_text(path, max_bytes=MAX_FILE_BYTES)))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not TOML: {error}") from None
+    if not table.values:
+        raise InputError(f"{path}: the file holds no settings")
     if (version := table.get("version", SETTINGS_VERSION)) != SETTINGS_VERSION:
         raise table.error("version", f"is {version}; this fftrig reads {SETTINGS_VERSION}")
     table.allow_only("version", "project", "gate", "nightly", "slurm")

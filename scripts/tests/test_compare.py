@@ -160,6 +160,7 @@ def test_thresholds_apply_by_pattern(compare_rows):
         ("[gate]\nmin_effect = 3%", "line 2"),
         ("[[gate.pattern]]\nignore = true", "gate.pattern[1].match is missing"),
         ("[gate.pattern]\nmatch = 'a'", "must be written as [[gate.pattern]]"),
+        ("", "holds no settings"),
         ("version = 2", "this fftrig reads 1"),
     ],
 )

@@ -61,6 +61,7 @@ def test_encodings_and_line_ends_do_not_matter(encoding):
         (" \n", "is empty"),
         ('{"context": {}, "benchmarks": [{"name": "a", "rea', "cut short"),
         ("name,iterations,real_time\n", "not JSON"),
+        ('{"benchmarks": [],}', "not JSON"),
         ("[1, 2]", "not Google Benchmark JSON"),
         ("[" * 100_000, "nesting"),
         ('{"benchmarks": []}', "holds no benchmark"),

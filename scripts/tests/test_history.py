@@ -145,11 +145,11 @@ def test_refused_input_leaves_the_history_as_it_was(fftrig, add):
     assert not DB.exists()
     add(good)
     before = DB.read_bytes()
-    warm = write(Path("warm.json"), [row("a", 1)], residency="warm")
+    cold = write(Path("cold.json"), [row("a", 1)], residency="cold")
     refused = [
         add("cut.json"),
         add(good, "--date", "01/02/2026"),
-        add(warm, "--machine", "a"),
+        add(cold, "--machine", "a"),
         fftrig("history", "export", "--db", DB, "--out", DB),
     ]
     assert [reply.status for reply in refused] == [2] * 4

@@ -32,7 +32,7 @@ def test_shards_from_different_hosts_join_in_the_order_of_the_suite(fftrig):
         ({"driver": "new"}, "mixed drivers"),
         ({"commit": "abc"}, "differ in their commit"),
         ({"selection": "other"}, "differ in their selection"),
-        ({"residency": "warm"}, "cannot be mixed"),
+        ({"residency": "cold"}, "cannot be mixed"),
         ({"planned_cases": 9}, "cut short"),
         ({"shard": "1/2"}, "are both shard 1"),
         ({"shard": "2/3"}, "is one of 3 shards"),

@@ -132,6 +132,15 @@ def test_nightly_clears_a_suspect_that_was_the_machine(fftrig, toy, monkeypatch)
     assert "1 suspect, 0 regressions" in reply.out
 
 
+def test_nightly_fails_for_as_long_as_a_benchmark_does(fftrig, toy):
+    toy.commit(-1)
+    replies = [fftrig("nightly") for _ in range(2)]
+    assert [reply.status for reply in replies] == [1, 1]
+    assert "a negative cost" in replies[1].err
+    toy.configure("[[gate.pattern]]\nmatch = 'sort*'\nignore = true")
+    assert fftrig("nightly").status == 0
+
+
 def test_nightly_measures_nothing_that_fails_verification(fftrig, toy):
     toy.configure(verify="echo 2 + 2 = 5; false")
     toy.commit()
@@ -140,10 +149,11 @@ def test_nightly_measures_nothing_that_fails_verification(fftrig, toy):
     assert "2 + 2 = 5" in reply.err
 
 
-def test_nightly_resumes_after_a_kill(fftrig, toy, tmp_path):
+def test_nightly_resumes_after_a_kill_which_leaves_no_process_behind(fftrig, toy, tmp_path):
     calls = tmp_path / "calls"
-    dies = f"if [ $(wc -l < {calls}) = 3 ]; then kill -9 $PPID; exit; fi"
-    toy.configure(benchmark=f"echo >> {calls}; {dies}; {BENCHMARK}")
+    dies = f"if [ $(wc -l < {calls}) = 3 ]; then kill -9 $PPID; sleep 600; fi"
+    takes_device = "exec 9> device; flock --wait 60 9"
+    toy.configure(benchmark=f"{takes_device}; echo >> {calls}; {dies}; {BENCHMARK}")
     commit = toy.commit()
     assert subprocess.run([sys.executable, "-m", "fftrig", "nightly"]).returncode == -9
     assert fftrig("nightly").status == 0

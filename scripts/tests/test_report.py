@@ -154,9 +154,9 @@ def test_machines_side_by_side(fftrig, browser):
 
 
 def test_machines_that_cannot_be_compared_are_refused(fftrig):
-    cold = sweep_file("cold", {"fftrig": [1, 1, None]})
-    warm = sweep_file("warm", {"fftrig": [1, 1, 1]}, residency="warm")
-    apart = sweep_file("apart", {"fftrig": [None, None, 1]})
+    cold = sweep_file("cold", {"fftrig": [1, 1, None]}, residency="cold")
+    warm = sweep_file("warm", {"fftrig": [1, 1, 1]})
+    apart = sweep_file("apart", {"fftrig": [None, None, 1]}, residency="cold")
     assert "cannot be mixed" in fftrig("report", cold, warm, "--out", "out").err
     assert "no transform was timed" in fftrig("report", cold, apart, "--out", "out").err
     assert not Path("out").exists()

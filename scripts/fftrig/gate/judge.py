@@ -18,7 +18,7 @@ CONFIDENCE = 0.95  # Of the interval that is shown.
 SAME_CONFIDENCE = 0.90  # Two one-sided tests at 5% each.
 LEAST_SAMPLES = 3
 LEAST_BENCHMARKS_FOR_SCATTER = 20
-MOST_ESTIMATED_NOISE = 0.03  # Beyond it, scatter is more likely to be real changes.
+MOST_SCATTER = 0.03  # Beyond it, scatter is more likely to be real changes.
 PLAN_NOISE = 0.20  # A plan is timed once in a process, and compilers are erratic.
 LEAST_PLAN_CHANGE_S = 1e-3
 HARMLESS_ERROR = 0.1  # Of the bound. Errors near zero change by large factors.
@@ -156,15 +156,14 @@ def _time_tests(
     pairs: _Pairs, limits: Mapping[str, Thresholds], policy: Policy
 ) -> tuple[dict[str, _Test], float]:
     sides = {name: (_samples(base), _samples(new)) for name, (base, new) in pairs.items()}
-    noise = policy.process_noise
+    noise, scatter = policy.process_noise, 0.0
     if len(sides) >= LEAST_BENCHMARKS_FOR_SCATTER:
-        scatter = rule.scatter_across_benchmarks(list(sides.values()))
-        noise = max(noise, min(scatter, MOST_ESTIMATED_NOISE))
+        scatter = min(rule.scatter_across_benchmarks(list(sides.values())), MOST_SCATTER)
     tests = {
-        name: _Test(base, new, rule.estimate(base, new, noise), limits[name].min_effect)
+        name: _Test(base, new, rule.estimate(base, new, noise, scatter), limits[name].min_effect)
         for name, (base, new) in sides.items()
     }
-    return tests, noise
+    return tests, max(noise, scatter)
 
 
 def _plan_tests(pairs: _Pairs, limits: Mapping[str, Thresholds]) -> dict[str, _Test]:

@@ -49,7 +49,8 @@ def level(side: Side) -> float:
     return median(map(median, side))
 
 
-def estimate(base: Side, new: Side, process_noise: float) -> Estimate:
+def estimate(base: Side, new: Side, process_noise: float, least_scatter: float = 0.0) -> Estimate:
+    """The last two count only with too few processes to measure their scatter."""
     base_logs, new_logs = _without_disturbed(_log_medians(base), _log_medians(new))
     difference = fmean(new_logs) - fmean(base_logs)
     observed, observed_freedom = _pooled_variance([base_logs, new_logs])
@@ -58,6 +59,7 @@ def estimate(base: Side, new: Side, process_noise: float) -> Estimate:
     noise_is_assumed = observed_freedom < ENOUGH_FREEDOM
     if noise_is_assumed:
         variance, freedom = _assumed_variance([*base, *new], process_noise)
+        variance = max(variance, least_scatter**2)
         if observed > variance:
             variance, freedom = observed, ENOUGH_FREEDOM
     error = math.sqrt(variance * (1 / len(base_logs) + 1 / len(new_logs)))
@@ -65,7 +67,7 @@ def estimate(base: Side, new: Side, process_noise: float) -> Estimate:
 
 
 def scatter_across_benchmarks(pairs: Sequence[tuple[Side, Side]]) -> float:
-    """The noise of one process, if most benchmarks did not change, or changed alike."""
+    """The scatter of one process's median, if most benchmarks did not change, or changed alike."""
     changes = [_log_medians(new)[0] - _log_medians(base)[0] for base, new in pairs]
     return _robust_sigma([changes]) / math.sqrt(2)
 

@@ -1,8 +1,6 @@
 """Runs a project's commands, with their output in a log."""
 
-import contextlib
 import os
-import signal
 import subprocess
 import sys
 from collections.abc import Container, Sequence
@@ -13,6 +11,10 @@ from fftrig.errors import InputError
 
 LOG_TAIL_LINES = 15
 _LOG_TAIL_BYTES = 4096
+
+# Kills the command's own process group when our pipe to it closes. So nothing that it started
+# holds on to the device after a time-out, or even after this process has been killed.
+_TETHER = 'exec 3<&0; (read -r _ <&3; kill -9 0) & exec "$@" </dev/null 3<&-'
 
 
 class CommandError(InputError):
@@ -39,10 +41,10 @@ def run(
     with (
         log.open("wb") as output,
         subprocess.Popen(
-            command,
+            ["sh", "-c", _TETHER, "sh", *command],
             cwd=folder,
             env=environment,
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=output,
             stderr=subprocess.STDOUT,
             start_new_session=True,
@@ -52,10 +54,6 @@ def run(
             status = child.wait(timeout_s)
         except subprocess.TimeoutExpired:
             raise failure(f"{what} took more than {timeout_s} s", log) from None
-        finally:
-            if child.returncode is None:  # Whatever it started goes too, and frees the device.
-                with contextlib.suppress(ProcessLookupError):
-                    os.killpg(child.pid, signal.SIGKILL)
     if status not in fine:
         raise failure(f"{what} ended with status {status}", log)
 

@@ -17,7 +17,7 @@ from fftrig import console, files, gbench
 from fftrig.errors import InputError
 from fftrig.gate.judge import Comparison, Judgement, Verdict, compare, severity
 from fftrig.gate.policy import Policy
-from fftrig.gbench import Results
+from fftrig.gbench import Outcome, Results
 from fftrig.grouping import grouped
 from fftrig.history.changes import State, analyse_all, worst_first
 from fftrig.history.site import Night, write_site
@@ -87,13 +87,17 @@ class _Job:
             history.add(results, machine=machine, commit=stamp.commit, date=stamp.date)
 
         suspects = [*self._alerts(machine), *self._worse_than_previous(results)]
-        remeasured = self._remeasure(suspects, build, stamp.commit)
-        faults = {each.name for _, each in remeasured if each.verdict.fails_gate(strict=False)}
+        failing = self._failing(results)
+        remeasured = self._remeasure([s for s in suspects if s.name not in failing], build, stamp)
+        slower = {each.name for _, each in remeasured if each.verdict.fails_gate(strict=False)}
+        for name, message in failing.items():
+            console.progress(f"failed: {name}: {message}")
         headline = (
             f"{stamp.commit[:12]}: {counted(len(results.trials), 'benchmark')}, "
-            f"{counted(len(remeasured), 'suspect')}, {counted(len(faults), 'regression')}"
+            f"{counted(len(remeasured), 'suspect')}, {counted(len(slower), 'regression')}, "
+            f"{len(failing)} failing"
         )
-        night = Night(not faults, headline, remeasured)
+        night = Night(not slower and not failing, headline, remeasured)
         site = self._write_site(night)
         shutil.rmtree(self._previous, ignore_errors=True)
         self._tonight.rename(self._previous)
@@ -143,6 +147,15 @@ class _Job:
             require_same_device(documents[0], document)
         return gbench.collect(folder, documents)
 
+    def _failing(self, results: Results) -> dict[str, str]:
+        """They fail every night, and not only the first, until they are fixed or ignored."""
+        return {
+            name: trial.message
+            for name, trials in results.trials.items()
+            for trial in trials
+            if trial.outcome is Outcome.FAILED and self._policy.thresholds_for(name)
+        }
+
     def _alerts(self, machine: str) -> list[_Suspect]:
         with open_history(self._database) as history:
             live = (trend for trend in history.trends(machine) if trend.latest_status == "ok")
@@ -172,10 +185,10 @@ class _Job:
         ]
 
     def _remeasure(
-        self, suspects: Sequence[_Suspect], build: Build, commit: str
+        self, suspects: Sequence[_Suspect], build: Build, stamp: _Stamp
     ) -> list[tuple[str, Judgement]]:
         # The same code cannot be slower than itself.
-        by_base = grouped((s for s in suspects if s.base != commit), lambda suspect: suspect.base)
+        by_base = grouped((s for s in suspects if s.base != stamp.commit), lambda s: s.base)
         found = []
         for position, (base, group) in enumerate(by_base.items()):
             try:

@@ -69,7 +69,7 @@ def _measure(selection: Sequence[str], path: Path, processes: int) -> tuple[int,
     for process in range(processes):
         if processes > 1:
             print(f"Process {process + 1} of {processes}", file=sys.stderr, flush=True)
-        target = path.with_name("next-process.json") if process else path
+        target = path.with_name(".next-process.json") if process else path
         earlier = _identity(target)
         worst = max(worst, native.run(PROGRAM, [*selection, "--results", str(target)]))
         if _identity(target) != earlier:

@@ -22,14 +22,14 @@ CREATE TABLE runs (
         id INTEGER PRIMARY KEY, machine TEXT NOT NULL, commit_id TEXT NOT NULL, date TEXT NOT NULL,
         host TEXT, device TEXT, driver TEXT, build TEXT, residency TEXT,
         UNIQUE (machine, commit_id, date));
-INSERT INTO "runs" VALUES(1,'m','c000','2026-01-01T00:00:00+00:00','box','','','','cold');
-INSERT INTO "runs" VALUES(2,'m','c001','2026-01-02T00:00:00+00:00','box','','','','cold');
-INSERT INTO "runs" VALUES(3,'m','c002','2026-01-03T00:00:00+00:00','box','','','','cold');
-INSERT INTO "runs" VALUES(4,'m','c003','2026-01-04T00:00:00+00:00','box','','','','cold');
-INSERT INTO "runs" VALUES(5,'m','c004','2026-01-05T00:00:00+00:00','box','','','','cold');
-INSERT INTO "runs" VALUES(6,'m','c005','2026-01-06T00:00:00+00:00','box','','','','cold');
-INSERT INTO "runs" VALUES(7,'m','c006','2026-01-07T00:00:00+00:00','box','','','','cold');
-INSERT INTO "runs" VALUES(8,'m','c007','2026-01-08T00:00:00+00:00','box','','','','cold');
+INSERT INTO "runs" VALUES(1,'m','c000','2026-01-01T00:00:00+00:00','box','','','','warm');
+INSERT INTO "runs" VALUES(2,'m','c001','2026-01-02T00:00:00+00:00','box','','','','warm');
+INSERT INTO "runs" VALUES(3,'m','c002','2026-01-03T00:00:00+00:00','box','','','','warm');
+INSERT INTO "runs" VALUES(4,'m','c003','2026-01-04T00:00:00+00:00','box','','','','warm');
+INSERT INTO "runs" VALUES(5,'m','c004','2026-01-05T00:00:00+00:00','box','','','','warm');
+INSERT INTO "runs" VALUES(6,'m','c005','2026-01-06T00:00:00+00:00','box','','','','warm');
+INSERT INTO "runs" VALUES(7,'m','c006','2026-01-07T00:00:00+00:00','box','','','','warm');
+INSERT INTO "runs" VALUES(8,'m','c007','2026-01-08T00:00:00+00:00','box','','','','warm');
 COMMIT;
 PRAGMA application_id = 1179014226;
 PRAGMA user_version = 1;

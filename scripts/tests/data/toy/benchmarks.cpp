@@ -7,6 +7,9 @@ extern double const sort_cost;
 namespace {
 
 void report(benchmark::State& state, double seconds) {
+    if (seconds < 0) {
+        state.SkipWithError("a negative cost");
+    }
     for ([[maybe_unused]] auto const iteration : state) {
         state.SetIterationTime(seconds);
     }
