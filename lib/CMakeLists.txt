@@ -2,9 +2,19 @@ add_library(fftrig
   backends/opencl/device_queries.cpp
   backends/opencl/error.cpp
   backends/opencl/make_plan.cpp
+  backends/opencl/online_compiler.cpp
   backends/opencl/opencl_device.cpp
+  cache/aot_bundle.cpp
+  cache/aot_cache.cpp
+  cache/disk_cache.cpp
+  cache/environment.cpp
+  cache/files.cpp
   cache/jit_cache.cpp
   cache/jit_cache_all.cpp
+  cache/layered_cache.cpp
+  cache/override_file.cpp
+  cache/override_store.cpp
+  cache/sealed.cpp
   codegen/builder.cpp
   codegen/butterfly.cpp
   codegen/cuda_callbacks.cpp
@@ -23,7 +33,10 @@ add_library(fftrig
   core/overlap.cpp
   core/parser.cpp
   core/roots.cpp
+  core/text_file.cpp
   core/validate.cpp
+  offline/direct_generators.cpp
+  offline/module_source.cpp
   planner/arithmetic.cpp
   planner/describe.cpp
   planner/factoring.cpp
@@ -40,9 +53,13 @@ add_library(fftrig
   planner/threads.cpp
   planner/tiling.cpp
   runtime/admission.cpp
+  runtime/aot.cpp
   runtime/executable.cpp
   runtime/modules.cpp
+  runtime/overrides.cpp
+  runtime/recording.cpp
   runtime/tables.cpp
+  runtime/warming.cpp
 )
 add_library(fftrig::fftrig ALIAS fftrig)
 target_compile_features(fftrig PUBLIC cxx_std_17)
@@ -53,7 +70,7 @@ target_link_libraries(fftrig PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CM
 
 # Kernel names hold a digest of the generator, so that no cache can serve another version's code.
 file(GLOB generator_sources codegen/* core/roots.* planner/kernel.* planner/table_set.*
-  backends/cuda/compiler.cpp backends/opencl/opencl_device.cpp)
+  backends/cuda/compiler.cpp backends/opencl/online_compiler.cpp)
 set(generator_digest "")
 foreach(source IN LISTS generator_sources)
   file(SHA256 ${source} file_digest)
@@ -69,6 +86,7 @@ if(FFTRIG_HAS_CUDA)
     backends/cuda/cuda_device.cpp
     backends/cuda/driver.cpp
     backends/cuda/make_plan.cpp
+    backends/cuda/online_compiler.cpp
   )
   set_property(SOURCE backends/cuda/compiler.cpp
     PROPERTY COMPILE_DEFINITIONS FFTRIG_NVRTC_PATH="${CUDAToolkit_LIBRARY_DIR}/libnvrtc.so")

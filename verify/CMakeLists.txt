@@ -16,7 +16,6 @@ add_library(fftrig-verify STATIC
   cases/selection.cpp
   cases/suite.cpp
   cases/sweep_case.cpp
-  cases/text_file.cpp
   cases/words.cpp
   check/check_kernels.cpp
   check/error_bound.cpp

@@ -54,11 +54,10 @@ configuration with_small_batch(configuration cfg) {
 }
 
 std::map<std::string, std::optional<std::string>> cold_environment() {
-    return {{"CUDA_CACHE_DISABLE", "1"},
-            {"POCL_KERNEL_CACHE", "0"},
-            {"NEO_CACHE_PERSISTENT", "0"},
-            {"CLFFT_CACHE_PATH", std::nullopt},
-            {"FFTRIG_CACHE_DIR", std::nullopt}};
+    return {{"CUDA_CACHE_DISABLE", "1"},        {"POCL_KERNEL_CACHE", "0"},
+            {"NEO_CACHE_PERSISTENT", "0"},      {"CLFFT_CACHE_PATH", std::nullopt},
+            {"FFTRIG_CACHE_DIR", std::nullopt}, {"FFTRIG_CACHE_READ_ONLY", std::nullopt},
+            {"FFTRIG_JIT", std::nullopt},       {"FFTRIG_RECORD", std::nullopt}};
 }
 
 plan_probe::plan_probe(std::string const& device_id, configuration const& cfg)

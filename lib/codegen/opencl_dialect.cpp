@@ -22,7 +22,9 @@ class opencl final : public dialect {
                       f.local_elements == 0 ? ""
                                             : concat("  local ", real_type_name(f.fp), "2 tile[",
                                                      f.local_elements, "];\n"),
-                      "  uint thread = get_local_id(0), group = get_group_id(0);\n");
+                      "  uint thread = get_local_id(0), group = get_group_id(0);\n"
+                      // Lets a driver that compiles at the first launch be made to, with no data.
+                      "  if (batch_count == 0) return;\n");
     }
 
     [[nodiscard]] std::string_view integer(bool wide) const override {

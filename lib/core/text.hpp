@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <string>
@@ -38,6 +39,22 @@ std::string join(Range const& parts, std::string_view separator) {
         before = separator;
     }
     return text;
+}
+
+/// ASCII letters only, whatever the locale.
+inline std::string lower_case(std::string text) {
+    for (char& c : text) {
+        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    return text;
+}
+
+inline bool is_identifier(std::string_view name) {
+    auto const is_digit = [](char c) { return c >= '0' && c <= '9'; };
+    return !name.empty() && !is_digit(name[0]) &&
+           std::all_of(name.begin(), name.end(), [&](char c) {
+               return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+           });
 }
 
 } // namespace fftrig

@@ -51,14 +51,6 @@ void check_size(configuration const& cfg, side_layout const& side, char const* n
     }
 }
 
-bool is_identifier(std::string_view name) {
-    auto const is_digit = [](char c) { return c >= '0' && c <= '9'; };
-    return !name.empty() && !is_digit(name[0]) &&
-           std::all_of(name.begin(), name.end(), [&](char c) {
-               return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-           });
-}
-
 void check_callbacks(configuration const& cfg) {
     user_module const& callbacks = cfg.callbacks;
     if (callbacks && (callbacks.data == nullptr || callbacks.length == 0)) {

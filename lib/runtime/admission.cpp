@@ -3,6 +3,8 @@
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/layout.hpp"
+#include "runtime/reuse.hpp"
+#include "runtime/stopwatch.hpp"
 
 #include <algorithm>
 
@@ -24,14 +26,40 @@ void require_room(configuration const& cfg, char const* what, u64 needed, u64 av
     }
 }
 
+/// Holds everything that a schedule depends on.
+jit_cache_key schedule_key(configuration const& cfg, device_info const& info) {
+    user_module const& user = cfg.callbacks;
+    auto const name = [](char const* function) { return function != nullptr ? function : ""; };
+    return {concat("schedule ", cfg.to_string(), ' ', static_cast<int>(cfg.placement), ' ',
+                   output_factor(cfg), ' ', info.to_string(), ' ', name(user.load_function), ' ',
+                   name(user.store_function), user.takes_user_data ? " user " : " none ",
+                   user ? std::string_view(user.data, user.length) : "")};
+}
+
 } // namespace
 
-schedule admit(configuration const& cfg, device_properties const& device,
-               plan_options const& options) {
-    validate(cfg);
+std::vector<configuration> placements_of(configuration const& cfg) {
+    std::vector<configuration> calls;
+    if (may_run_in_place(cfg)) {
+        calls.emplace_back(cfg).placement = placement::in_place;
+    }
+    if (cfg.placement != placement::in_place) {
+        calls.emplace_back(cfg).placement = placement::out_of_place;
+    }
+    return calls;
+}
+
+void require_precision(configuration const& cfg, device_properties const& device) {
     if (cfg.fp == precision::f64 && !device.has_double) {
         throw bad_configuration(concat(cfg.to_string(), ": the device has no double precision"));
     }
+}
+
+schedule admit(configuration const& cfg, device_properties const& device,
+               plan_options const& options) {
+    stopwatch const timing(options.profile, &plan_profile::planning_s);
+    validate(cfg);
+    require_precision(cfg, device);
     device_info const& info = options.device ? *options.device : device.info;
     if (info.max_work_group_size > device.info.max_work_group_size ||
         info.local_memory_size > device.info.local_memory_size) {
@@ -41,7 +69,8 @@ schedule admit(configuration const& cfg, device_properties const& device,
     }
     require_room(cfg, "the data takes", data_bytes(cfg), device.memory_bytes);
 
-    schedule planned = make_schedule(cfg, info);
+    schedule planned =
+        reuse(options.cache, schedule_key(cfg, info), [&] { return make_schedule(cfg, info); });
     u64 const tables = planned.chirps.size() * complex_bytes(cfg.fp);
     require_room(cfg, "data, scratch and tables take",
                  data_bytes(cfg) + planned.scratch_bytes() + tables, device.memory_bytes);

@@ -3,12 +3,16 @@
 #include "codegen/dialect.hpp"
 #include "fftrig/device_info.hpp"
 #include "fftrig/jit_cache.hpp"
+#include "fftrig/module_format.hpp"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
+#include <variant>
+#include <vector>
 
 namespace fftrig {
 
@@ -37,12 +41,53 @@ struct kernel_arguments {
     std::uint32_t lookahead;
 };
 
+/// The geometry and the arguments of a kernel that the generator did not write.
+struct custom_launch {
+    using argument = std::variant<device_pointer, std::uint32_t, std::uint64_t, float, double>;
+
+    std::array<std::uint64_t, 3> grid; ///< In groups.
+    std::array<std::uint64_t, 3> block;
+    std::vector<argument> arguments;
+};
+
 struct launch {
     void* kernel;
     std::uint64_t groups;
     std::uint64_t threads;
     std::uint64_t local_bytes;
     kernel_arguments arguments;
+    /// If set, it stands in for `groups`, `threads` and `arguments`. Back ends need not know, as
+    /// they use the functions below.
+    custom_launch const* custom = nullptr;
+
+    [[nodiscard]] std::array<std::uint64_t, 3> grid() const {
+        return custom != nullptr ? custom->grid : std::array<std::uint64_t, 3>{groups, 1, 1};
+    }
+    [[nodiscard]] std::array<std::uint64_t, 3> block() const {
+        return custom != nullptr ? custom->block : std::array<std::uint64_t, 3>{threads, 1, 1};
+    }
+
+    /// Visits a `device_pointer` or a number for each of the kernel's parameters, in order. The
+    /// references last as long as the launch.
+    template <typename Visitor>
+    void for_each_argument(Visitor&& visit) const {
+        if (custom != nullptr) {
+            for (custom_launch::argument const& argument : custom->arguments) {
+                std::visit(visit, argument);
+            }
+            return;
+        }
+        auto const& [a, b, c, d, e, f, g, h, i] = arguments;
+        [&](auto const&... each) { (visit(each), ...); }(a, b, c, d, e, f, g, h, i);
+    }
+};
+
+inline constexpr std::size_t max_kernel_arguments = 32;
+
+/// A generated kernel, which a launch with all its arguments zero leaves idle.
+struct generated_kernel {
+    std::string name;
+    std::uint64_t threads;
 };
 
 struct device_properties {
@@ -64,6 +109,20 @@ class device {
     [[nodiscard]] virtual dialect const& language() const = 0;
 
     virtual shared_handle<module_handle_t> build(std::string const& source) = 0;
+
+    /// Equal for devices that can load each other's native binaries, such as `sm_90`.
+    [[nodiscard]] virtual std::string architecture() const = 0;
+    /// The versions of the compiler and the driver. Asking must not load the compiler.
+    [[nodiscard]] virtual std::string toolchain() const = 0;
+    /// A native binary, in which nothing of `kernels` is left to compile at the first launch.
+    virtual std::vector<std::uint8_t> build_binary(std::string const& source,
+                                                   std::span<generated_kernel const> kernels) = 0;
+    /// Throws a `std::runtime_error` if the driver refuses the binary.
+    virtual shared_handle<module_handle_t> load(std::span<std::uint8_t const> binary,
+                                                module_format format) = 0;
+    /// False for a module of another context, where the back end can tell.
+    [[nodiscard]] virtual bool can_run(module_handle_t /*mod*/) const { return true; }
+
     /// The kernel keeps the module alive.
     virtual kernel_handle find_kernel(shared_handle<module_handle_t> const& mod,
                                       std::string const& name, std::uint64_t local_bytes) = 0;

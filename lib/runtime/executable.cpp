@@ -5,6 +5,8 @@
 #include "fftrig/layout.hpp"
 #include "runtime/admission.hpp"
 #include "runtime/modules.hpp"
+#include "runtime/reuse.hpp"
+#include "runtime/stopwatch.hpp"
 #include "runtime/tables.hpp"
 
 #include <algorithm>
@@ -39,29 +41,48 @@ void check_pointer(device_pointer p, u64 alignment, char const* name) {
 } // namespace
 
 executable::executable(configuration const& cfg, device& dev, plan_options const& options)
-    : executable(cfg, admit(cfg, dev.properties(), options), dev, options) {}
+    : executable(cfg, dev, options, loaded_overrides(cfg, dev, options)) {}
+
+executable::executable(configuration const& cfg, device& dev, plan_options const& options,
+                       loaded_overrides const& overrides)
+    : executable(cfg,
+                 overrides.serve_every_call() ? schedule{.fp = cfg.fp}
+                                              : admit(cfg, dev.properties(), options),
+                 dev, options, overrides) {}
 
 executable::executable(configuration const& cfg, schedule planned, device& dev,
-                       plan_options const& options)
+                       plan_options const& options, loaded_overrides overrides)
     : descriptor_(cfg.to_string()), runs_in_place_(may_run_in_place(cfg)),
       runs_out_of_place_(cfg.placement != placement::in_place),
       in_alignment_(alignment_of(cfg, input_layout(cfg), cfg.callbacks.load_function)),
       out_alignment_(alignment_of(cfg, output_layout(cfg), cfg.callbacks.store_function)),
-      compute_units_(dev.properties().compute_units), schedule_(std::move(planned)) {
+      compute_units_(dev.properties().compute_units), schedule_(std::move(planned)),
+      overrides_(std::move(overrides)), recorder_(cfg) {
     if (!options.external_workspace) {
+        stopwatch const timing(options.profile, &plan_profile::tables_s);
         own_workspace_ = allocate(dev, workspace_size(), "scratch");
         workspace_ = own_workspace_.get();
     }
     for (phase const& p : schedule_.phases) {
         auto& steps = phases_.emplace_back();
         for (step const& s : p.steps) {
-            steps.push_back(load(s.kernel, dev, options.cache));
+            steps.push_back(load(s.kernel, dev, options));
         }
     }
-    chirps_ = upload(schedule_.chirps, dev);
+    std::vector<loaded_step> setup;
     for (step const& s : schedule_.setup) {
-        dev.run_now(launch_of(s, load(s.kernel, dev, options.cache), {}, {}, 0, 0, 1));
+        setup.push_back(load(s.kernel, dev, options));
     }
+    stopwatch const timing(options.profile, &plan_profile::tables_s);
+    chirps_ = upload(schedule_.chirps, dev); // As large as the data, so no cache keeps them.
+    for (std::size_t i = 0; i < setup.size(); ++i) {
+        dev.run_now(launch_of(schedule_.setup[i], setup[i], {}, {}, 0, 0, 1));
+    }
+}
+
+std::string executable::describe() const {
+    return overrides_.describe() +
+           (overrides_.serve_every_call() ? "" : fftrig::describe(schedule_));
 }
 
 device_memory executable::allocate(device& dev, std::size_t bytes, char const* purpose) const {
@@ -84,9 +105,13 @@ device_memory executable::upload(table_set const& tables, device& dev) const {
     return memory;
 }
 
-executable::loaded_step executable::load(kernel const& k, device& dev, jit_cache* cache) const {
-    kernel_handle ready = obtain_kernel(k, dev, cache);
-    return {std::move(ready), upload(k.tables, dev)};
+executable::loaded_step executable::load(kernel const& k, device& dev,
+                                         plan_options const& options) const {
+    module_recipe const recipe = recipe_for(k, descriptor_, dev.language());
+    kernel_handle ready = obtain_kernel(recipe, dev, options);
+    stopwatch const timing(options.profile, &plan_profile::tables_s);
+    return {std::move(ready), reuse(options.cache, key_on(dev, "tables " + recipe.name),
+                                    [&] { return upload(k.tables, dev); })};
 }
 
 void executable::set_workspace(device_pointer workspace) {
@@ -128,10 +153,14 @@ launch executable::launch_of(step const& s, loaded_step const& loaded, device_po
 
 void executable::for_each_launch(device_pointer in, device_pointer out,
                                  std::function<void(launch const&)> const& enqueue) const {
-    if (phases_.empty()) {
+    if (phases_.empty() && !overrides_.serve_every_call()) {
         return;
     }
     check_buffers(in, out);
+    recorder_.count(in == out);
+    if (overrides_.run(in, out, user_, enqueue)) {
+        return;
+    }
     for (std::size_t i = 0; i < phases_.size(); ++i) {
         phase const& p = schedule_.phases[i];
         for (u64 k = 0; k < schedule_.batch_count; k += p.k_chunk) {

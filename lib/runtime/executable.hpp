@@ -3,6 +3,8 @@
 #include "fftrig/plan_options.hpp"
 #include "planner/schedule.hpp"
 #include "runtime/device.hpp"
+#include "runtime/overrides.hpp"
+#include "runtime/recording.hpp"
 
 #include <functional>
 #include <vector>
@@ -15,8 +17,8 @@ class executable {
   public:
     executable(configuration const& cfg, device& dev, plan_options const& options);
     /// Runs the given schedule, which must have been made for `cfg`.
-    executable(configuration const& cfg, schedule planned, device& dev,
-               plan_options const& options);
+    executable(configuration const& cfg, schedule planned, device& dev, plan_options const& options,
+               loaded_overrides overrides = {});
 
     /// Calls `enqueue` for each launch. Each must begin after the one before has ended.
     void for_each_launch(device_pointer in, device_pointer out,
@@ -25,7 +27,7 @@ class executable {
     [[nodiscard]] std::size_t workspace_size() const { return schedule_.scratch_bytes(); }
     void set_workspace(device_pointer workspace);
     void set_user_data(device_pointer user) { user_ = user; }
-    [[nodiscard]] std::string describe() const { return fftrig::describe(schedule_); }
+    [[nodiscard]] std::string describe() const;
 
   private:
     struct loaded_step {
@@ -33,7 +35,10 @@ class executable {
         device_memory tables;
     };
 
-    loaded_step load(kernel const& k, device& dev, jit_cache* cache) const;
+    executable(configuration const& cfg, device& dev, plan_options const& options,
+               loaded_overrides const& overrides);
+
+    loaded_step load(kernel const& k, device& dev, plan_options const& options) const;
     device_memory allocate(device& dev, std::size_t bytes, char const* purpose) const;
     device_memory upload(table_set const& tables, device& dev) const;
     void check_buffers(device_pointer in, device_pointer out) const;
@@ -52,6 +57,8 @@ class executable {
     device_memory own_workspace_;
     device_pointer workspace_;
     device_pointer user_;
+    loaded_overrides overrides_;
+    call_recorder recorder_;
 };
 
 } // namespace fftrig

@@ -34,6 +34,16 @@ class interpreting_device final : public device {
     [[nodiscard]] device_properties const& properties() const override { return properties_; }
     [[nodiscard]] dialect const& language() const override { return opencl_dialect(); }
     shared_handle<module_handle_t> build(std::string const& /*source*/) override { return {}; }
+    [[nodiscard]] std::string architecture() const override { return "interpreter"; }
+    [[nodiscard]] std::string toolchain() const override { return {}; }
+    std::vector<std::uint8_t> build_binary(std::string const& /*source*/,
+                                           std::span<generated_kernel const> /*kernels*/) override {
+        return {};
+    }
+    shared_handle<module_handle_t> load(std::span<std::uint8_t const> /*binary*/,
+                                        module_format /*format*/) override {
+        return {};
+    }
 
     kernel_handle find_kernel(shared_handle<module_handle_t> const& /*mod*/,
                               std::string const& name, u64 /*local_bytes*/) override {

@@ -1,10 +1,10 @@
 #include "verify/cases/suite.hpp"
 
-#include "verify/cases/text_file.hpp"
 #include "verify/cases/words.hpp"
 #include "verify/usage_error.hpp"
 
 #include <fftrig/parser.hpp>
+#include <fftrig/text_file.hpp>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -99,7 +99,11 @@ std::vector<sweep_case> load_suite(std::string const& name) {
         throw usage_error(fmt::format("--suite: '{}' is neither a file nor a built-in suite ({})",
                                       name, built_in_suite_names()));
     }
-    return parse_suite(read_text_file(name, most_suite_bytes), name);
+    try {
+        return parse_suite(read_text_file(name, most_suite_bytes), name);
+    } catch (std::runtime_error const& error) {
+        throw usage_error(error.what());
+    }
 }
 
 std::string built_in_suite_names() {

@@ -3,6 +3,7 @@
 #include <fftrig/cuda/device.hpp>
 #include <fftrig/cuda/error.hpp>
 #include <fftrig/cuda/make_plan.hpp>
+#include <fftrig/cuda/online_compiler.hpp>
 
 #include <fmt/core.h>
 #include <nvrtc.h>
@@ -248,6 +249,23 @@ program cuda_device::compile(std::string const& source) {
 std::unique_ptr<device_plan> cuda_device::make_plan(configuration const& cfg,
                                                     plan_options const& options) {
     return std::make_unique<plan_on_cuda>(fftrig::make_plan(cfg, stream(), options));
+}
+
+void cuda_device::warm_cache(std::vector<configuration> const& cfgs, jit_cache* cache) {
+    fftrig::warm_cache(cfgs, stream(), cache);
+}
+
+aot_binary cuda_device::compile_aot(std::vector<configuration> const& cfgs) {
+    return cuda::compile_aot(cfgs, get_device_id(id_), description_.info);
+}
+
+aot_module cuda_device::create_aot_module(std::vector<std::uint8_t> const& bundle) {
+    return cuda::create_aot_module(bundle.data(), bundle.size(), module_format::native,
+                                   context_.get(), id_);
+}
+
+std::vector<std::uint8_t> cuda_device::compile_to_native(std::string const& source) {
+    return cuda::compile_to_native(source, get_device_id(id_));
 }
 
 } // namespace fftrig::verify

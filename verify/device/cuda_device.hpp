@@ -31,6 +31,10 @@ class cuda_device final : public device {
     program compile(std::string const& source) override;
     std::unique_ptr<device_plan> make_plan(configuration const& cfg,
                                            plan_options const& options) override;
+    void warm_cache(std::vector<configuration> const& cfgs, jit_cache* cache) override;
+    aot_binary compile_aot(std::vector<configuration> const& cfgs) override;
+    aot_module create_aot_module(std::vector<std::uint8_t> const& bundle) override;
+    std::vector<std::uint8_t> compile_to_native(std::string const& source) override;
 
   private:
     void mark();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fftrig/aot_bundle.hpp>
+#include <fftrig/aot_cache.hpp>
 #include <fftrig/configuration.hpp>
 #include <fftrig/device_info.hpp>
 #include <fftrig/plan_options.hpp>
@@ -27,6 +29,9 @@ struct device_description {
 
     /// The part of `id` before the colon.
     [[nodiscard]] std::string back_end() const { return id.substr(0, id.find(':')); }
+    [[nodiscard]] source_language language() const {
+        return back_end() == "cuda" ? source_language::cuda : source_language::opencl_c;
+    }
     [[nodiscard]] std::string type_name() const {
         std::ostringstream text;
         text << info.type;
@@ -92,6 +97,12 @@ class device {
     virtual program compile(std::string const& source) = 0;
     virtual std::unique_ptr<device_plan> make_plan(configuration const& cfg,
                                                    plan_options const& options) = 0;
+
+    // The library's functions of these names, for this device.
+    virtual void warm_cache(std::vector<configuration> const& cfgs, jit_cache* cache) = 0;
+    virtual aot_binary compile_aot(std::vector<configuration> const& cfgs) = 0;
+    virtual aot_module create_aot_module(std::vector<std::uint8_t> const& bundle) = 0;
+    virtual std::vector<std::uint8_t> compile_to_native(std::string const& source) = 0;
 };
 
 } // namespace fftrig::verify

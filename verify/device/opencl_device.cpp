@@ -6,6 +6,7 @@
 #include <fftrig/cl/device.hpp>
 #include <fftrig/cl/error.hpp>
 #include <fftrig/cl/make_plan.hpp>
+#include <fftrig/cl/online_compiler.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -201,6 +202,25 @@ program opencl_device::compile(std::string const& source) {
 std::unique_ptr<device_plan> opencl_device::make_plan(configuration const& cfg,
                                                       plan_options const& options) {
     return std::make_unique<plan_on_opencl>(fftrig::make_plan(cfg, queue(), options));
+}
+
+void opencl_device::warm_cache(std::vector<configuration> const& cfgs, jit_cache* cache) {
+    fftrig::warm_cache(cfgs, queue(), cache);
+}
+
+aot_binary opencl_device::compile_aot(std::vector<configuration> const& cfgs) {
+    return cl::compile_aot(cfgs, context(), id_);
+}
+
+aot_module opencl_device::create_aot_module(std::vector<std::uint8_t> const& bundle) {
+    return cl::create_aot_module(bundle.data(), bundle.size(), module_format::native,
+                                 context_.get(), id_);
+}
+
+std::vector<std::uint8_t> opencl_device::compile_to_native(std::string const& source) {
+    shared_handle<cl_program> const built(cl::build_kernel_bundle(source, context(), id_),
+                                          clReleaseProgram);
+    return cl::get_native_binary(built.get(), id_);
 }
 
 } // namespace fftrig::verify

@@ -1,7 +1,9 @@
 #include "backends/cuda/cuda_device.hpp"
 
 #include "backends/cuda/compiler.hpp"
+#include "core/text.hpp"
 #include "fftrig/cuda/device.hpp"
+#include "fftrig/cuda/online_compiler.hpp"
 
 #include <array>
 
@@ -65,12 +67,25 @@ cuda_device::cuda_device(CUcontext context)
     : context_(context), properties_(properties_of(context)) {}
 
 shared_handle<module_handle_t> cuda_device::build(std::string const& source) {
-    return load(compile(source, properties_.device_id).image.data());
+    return load(build_binary(source, {}), module_format::native);
 }
 
-shared_handle<module_handle_t> cuda_device::load(void const* image) {
-    CUmodule mod = nullptr;
-    FFTRIG_CU_CALL(cuModuleLoadData(&mod, image));
+std::string cuda_device::architecture() const {
+    return architecture_name(properties_.device_id);
+}
+
+std::string cuda_device::toolchain() const {
+    return concat("CUDA ", CUDA_VERSION, ", ", driver_version());
+}
+
+std::vector<std::uint8_t> cuda_device::build_binary(std::string const& source,
+                                                    std::span<generated_kernel const> /*kernels*/) {
+    return compile_to_native(source, properties_.device_id);
+}
+
+shared_handle<module_handle_t> cuda_device::load(std::span<std::uint8_t const> binary,
+                                                 module_format format) {
+    CUmodule mod = build_kernel_bundle(binary.data(), binary.size(), format, context_, 0);
     return {reinterpret_cast<module_handle_t>(mod),
             [mod, context = context_, id = properties_.context_id](module_handle_t) {
                 release_in(context, id, [&](auto const& cu) { cu.cuModuleUnload(mod); });
@@ -79,9 +94,7 @@ shared_handle<module_handle_t> cuda_device::load(void const* image) {
 
 kernel_handle cuda_device::find_kernel(shared_handle<module_handle_t> const& mod,
                                        std::string const& name, std::uint64_t local_bytes) {
-    CUfunction function = nullptr;
-    FFTRIG_CU_CALL(
-        cuModuleGetFunction(&function, reinterpret_cast<CUmodule>(mod.get()), name.c_str()));
+    CUfunction function = create_kernel(reinterpret_cast<CUmodule>(mod.get()), name);
     FFTRIG_CU_CALL(cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                       static_cast<int>(local_bytes)));
     return {function, [mod](void*) {}};
@@ -137,14 +150,17 @@ CUcontext context_of(CUstream stream) {
 }
 
 void enqueue(CUstream stream, launch const& work) {
-    kernel_arguments a = work.arguments;
-    std::array<void*, 9> arguments = {&a.in.value,     &a.out.value,   &a.tables.value,
-                                      &a.chirps.value, &a.user.value,  &a.in_offset,
-                                      &a.out_offset,   &a.batch_count, &a.lookahead};
+    static_assert(offsetof(device_pointer, value) == 0, "a pointer passes for its address");
+    std::array<void*, max_kernel_arguments> arguments{};
+    std::size_t count = 0;
+    work.for_each_argument([&](auto const& argument) {
+        arguments.at(count++) = const_cast<void*>(static_cast<void const*>(&argument));
+    });
+    auto const grid = [&](std::size_t i) { return static_cast<unsigned>(work.grid()[i]); };
+    auto const block = [&](std::size_t i) { return static_cast<unsigned>(work.block()[i]); };
     check(driver().cuLaunchKernel(
-              static_cast<CUfunction>(work.kernel), static_cast<unsigned>(work.groups), 1, 1,
-              static_cast<unsigned>(work.threads), 1, 1, static_cast<unsigned>(work.local_bytes),
-              stream, arguments.data(), nullptr),
+              static_cast<CUfunction>(work.kernel), grid(0), grid(1), grid(2), block(0), block(1),
+              block(2), static_cast<unsigned>(work.local_bytes), stream, arguments.data(), nullptr),
           "cuLaunchKernel");
 }
 

@@ -14,7 +14,12 @@ class cuda_device final : public device {
     [[nodiscard]] dialect const& language() const override { return cuda_dialect(); }
 
     shared_handle<module_handle_t> build(std::string const& source) override;
-    shared_handle<module_handle_t> load(void const* image);
+    [[nodiscard]] std::string architecture() const override;
+    [[nodiscard]] std::string toolchain() const override;
+    std::vector<std::uint8_t> build_binary(std::string const& source,
+                                           std::span<generated_kernel const> kernels) override;
+    shared_handle<module_handle_t> load(std::span<std::uint8_t const> binary,
+                                        module_format format) override;
     kernel_handle find_kernel(shared_handle<module_handle_t> const& mod, std::string const& name,
                               std::uint64_t local_bytes) override;
     device_memory allocate(std::size_t bytes) override;

@@ -4,6 +4,8 @@
 #include "fftrig/cuda/error.hpp"
 #include "runtime/shared_library.hpp"
 
+#include <filesystem>
+
 namespace fftrig::cuda {
 
 namespace {
@@ -44,6 +46,18 @@ driver_functions load_driver() {
 driver_functions const& driver() {
     static driver_functions const functions = load_driver();
     return functions;
+}
+
+std::string driver_version() {
+    int api = 0;
+    FFTRIG_CU_CALL(cuDriverGetVersion(&api));
+    // Releases that share an API differ in the name of their file, such as libcuda.so.580.65.06.
+    Dl_info library{};
+    dladdr(reinterpret_cast<void*>(driver().cuInit), &library);
+    std::error_code no_link;
+    auto const file = std::filesystem::read_symlink(
+        library.dli_fname != nullptr ? library.dli_fname : "", no_link);
+    return concat("driver ", api, no_link ? "" : " " + file.filename().string());
 }
 
 void check(CUresult status, char const* call) {

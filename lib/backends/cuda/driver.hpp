@@ -2,6 +2,8 @@
 
 #include <cuda.h>
 
+#include <string>
+
 namespace fftrig::cuda {
 
 // cuda.h maps some of these names to versioned symbols, such as cuMemAlloc_v2. The members and the
@@ -17,6 +19,7 @@ namespace fftrig::cuda {
     X(cuDeviceGetAttribute)                                                                        \
     X(cuDevicePrimaryCtxRetain)                                                                    \
     X(cuDeviceTotalMem)                                                                            \
+    X(cuDriverGetVersion)                                                                          \
     X(cuFuncSetAttribute)                                                                          \
     X(cuGetErrorName)                                                                              \
     X(cuInit)                                                                                      \
@@ -41,6 +44,9 @@ struct driver_functions {
 
 /// Loads and starts the driver on first use. Throws `cuda::error` on a machine without one.
 driver_functions const& driver();
+
+/// Changes with every release of the driver.
+std::string driver_version();
 
 void check(CUresult status, char const* call);
 

@@ -3,6 +3,7 @@
 #include "backends/cuda/cuda_device.hpp"
 #include "fftrig/layout.hpp"
 #include "runtime/basic_plan_state.hpp"
+#include "runtime/warming.hpp"
 
 #include <mutex>
 
@@ -42,6 +43,15 @@ cuda_plan make_plan(configuration const& cfg, CUstream stream, plan_options cons
     cuda::cuda_device dev(context);
     return cuda_plan(
         std::make_shared<stream_plan_state>(executable(cfg, dev, options), context, stream));
+}
+
+void warm_cache(std::vector<configuration> const& cfgs, CUstream stream, jit_cache* cache) {
+    CUcontext context = cuda::context_of(stream);
+    warm_on_all_cores(cfgs, cache, [&](device_task const& work) {
+        cuda::context_scope const scope(context);
+        cuda::cuda_device dev(context);
+        work(dev);
+    });
 }
 
 } // namespace fftrig

@@ -3,6 +3,7 @@
 #include "backends/opencl/opencl_device.hpp"
 #include "backends/opencl/query.hpp"
 #include "runtime/basic_plan_state.hpp"
+#include "runtime/warming.hpp"
 
 #include <memory>
 #include <mutex>
@@ -94,6 +95,15 @@ opencl_plan make_plan(configuration const& cfg, cl_command_queue queue,
     return plan_on(cfg, queue,
                    cl::query<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT),
                    cl::query<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE), options);
+}
+
+void warm_cache(std::vector<configuration> const& cfgs, cl_command_queue queue, jit_cache* cache) {
+    warm_on_all_cores(cfgs, cache, [&](device_task const& work) {
+        cl::opencl_device dev(
+            cl::query<cl_context>(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT),
+            cl::query<cl_device_id>(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE));
+        work(dev);
+    });
 }
 
 } // namespace fftrig

@@ -6,6 +6,7 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "fftrig/cl/device.hpp"
+#include "fftrig/cl/online_compiler.hpp"
 
 namespace fftrig::cl {
 
@@ -23,6 +24,11 @@ device_properties properties_of(cl_context context, cl_device_id id) {
             query<cl_ulong>(clGetDeviceInfo, id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
             query<cl_uint>(clGetDeviceInfo, id, CL_DEVICE_MAX_COMPUTE_UNITS),
             query<cl_device_fp_config>(clGetDeviceInfo, id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0};
+}
+
+shared_handle<module_handle_t> own_module(cl_program program) {
+    return {reinterpret_cast<module_handle_t>(program),
+            [program](module_handle_t) { clReleaseProgram(program); }};
 }
 
 class argument_setter {
@@ -54,27 +60,54 @@ opencl_device::opencl_device(cl_context context, cl_device_id id)
     : context_(context), id_(id), properties_(properties_of(context, id)) {}
 
 shared_handle<module_handle_t> opencl_device::build(std::string const& source) {
-    char const* text = source.c_str();
-    cl_int status = CL_SUCCESS;
-    cl_program program = clCreateProgramWithSource(context_, 1, &text, nullptr, &status);
-    check(status, "clCreateProgramWithSource");
-    shared_handle<module_handle_t> mod(reinterpret_cast<module_handle_t>(program),
-                                       [program](module_handle_t) { clReleaseProgram(program); });
-    status = clBuildProgram(program, 1, &id_, "-cl-mad-enable", nullptr, nullptr);
-    if (status != CL_SUCCESS) {
-        throw error(concat("the kernel does not compile (", cl_status_to_string(status), "):\n",
-                           query_text(clGetProgramBuildInfo, program, id_, CL_PROGRAM_BUILD_LOG)),
-                    status);
+    return own_module(build_kernel_bundle(source, context_, id_));
+}
+
+/// Binaries are only promised to work with the driver that made them.
+std::string opencl_device::architecture() const {
+    return concat(query_text(clGetDeviceInfo, id_, CL_DEVICE_NAME), ", driver ",
+                  query_text(clGetDeviceInfo, id_, CL_DRIVER_VERSION));
+}
+
+std::string opencl_device::toolchain() const {
+    return query_text(clGetPlatformInfo,
+                      query<cl_platform_id>(clGetDeviceInfo, id_, CL_DEVICE_PLATFORM),
+                      CL_PLATFORM_VERSION);
+}
+
+bool opencl_device::compiles_at_launch() const {
+    return toolchain().find("PoCL") != std::string::npos;
+}
+
+std::vector<std::uint8_t> opencl_device::build_binary(std::string const& source,
+                                                      std::span<generated_kernel const> kernels) {
+    auto const mod = build(source);
+    if (compiles_at_launch()) {
+        // PoCL compiles one form of a kernel for grids below this size and one for the rest, each
+        // at its first launch. A binary holds the forms that have run.
+        constexpr std::uint64_t large_grid = 65536;
+        for (generated_kernel const& k : kernels) {
+            kernel_handle const ready = find_kernel(mod, k.name, 0);
+            run_now({ready.get(), 1, k.threads, 0, {}});
+            run_now({ready.get(), large_grid / k.threads + 1, k.threads, 0, {}});
+        }
     }
-    return mod;
+    return get_native_binary(reinterpret_cast<cl_program>(mod.get()), id_);
+}
+
+shared_handle<module_handle_t> opencl_device::load(std::span<std::uint8_t const> binary,
+                                                   module_format format) {
+    return own_module(build_kernel_bundle(binary.data(), binary.size(), format, context_, id_));
+}
+
+bool opencl_device::can_run(module_handle_t mod) const {
+    return query<cl_context>(clGetProgramInfo, reinterpret_cast<cl_program>(mod),
+                             CL_PROGRAM_CONTEXT) == context_;
 }
 
 kernel_handle opencl_device::find_kernel(shared_handle<module_handle_t> const& mod,
                                          std::string const& name, std::uint64_t /*local_bytes*/) {
-    cl_int status = CL_SUCCESS;
-    cl_kernel kernel =
-        clCreateKernel(reinterpret_cast<cl_program>(mod.get()), name.c_str(), &status);
-    check(status, "clCreateKernel");
+    cl_kernel kernel = create_kernel(reinterpret_cast<cl_program>(mod.get()), name);
     return {kernel, [kernel](void*) { clReleaseKernel(kernel); }};
 }
 
@@ -111,20 +144,16 @@ void opencl_device::run_now(launch const& work) {
 
 cl_event enqueue(cl_command_queue queue, launch const& work, std::span<cl_event const> wait_for) {
     auto* const kernel = static_cast<cl_kernel>(work.kernel);
-    kernel_arguments const& a = work.arguments;
-    argument_setter set(kernel);
-    for (device_pointer const p : {a.in, a.out, a.tables, a.chirps, a.user}) {
-        set(p);
-    }
-    for (std::uint64_t const number : {a.in_offset, a.out_offset, a.batch_count}) {
-        set(number);
-    }
-    set(a.lookahead);
+    work.for_each_argument(argument_setter(kernel));
 
-    std::size_t const local = work.threads;
-    std::size_t const global = work.groups * work.threads;
+    std::array<std::size_t, 3> local{};
+    std::array<std::size_t, 3> global{};
+    for (std::size_t i = 0; i < local.size(); ++i) {
+        local[i] = work.block()[i];
+        global[i] = work.grid()[i] * local[i];
+    }
     cl_event done = nullptr;
-    FFTRIG_CL_CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &global, &local,
+    FFTRIG_CL_CHECK(clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, global.data(), local.data(),
                                            static_cast<cl_uint>(wait_for.size()),
                                            wait_for.empty() ? nullptr : wait_for.data(), &done));
     return done;

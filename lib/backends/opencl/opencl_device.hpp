@@ -15,6 +15,13 @@ class opencl_device final : public device {
     [[nodiscard]] dialect const& language() const override { return opencl_dialect(); }
 
     shared_handle<module_handle_t> build(std::string const& source) override;
+    [[nodiscard]] std::string architecture() const override;
+    [[nodiscard]] std::string toolchain() const override;
+    std::vector<std::uint8_t> build_binary(std::string const& source,
+                                           std::span<generated_kernel const> kernels) override;
+    shared_handle<module_handle_t> load(std::span<std::uint8_t const> binary,
+                                        module_format format) override;
+    [[nodiscard]] bool can_run(module_handle_t mod) const override;
     kernel_handle find_kernel(shared_handle<module_handle_t> const& mod, std::string const& name,
                               std::uint64_t local_bytes) override;
     device_memory allocate(std::size_t bytes) override;
@@ -23,6 +30,7 @@ class opencl_device final : public device {
 
   private:
     cl_command_queue own_queue();
+    [[nodiscard]] bool compiles_at_launch() const;
 
     cl_context context_;
     cl_device_id id_;

@@ -7,6 +7,16 @@
 
 namespace fftrig {
 
+/// Where the making of plans took its time, in seconds. Each plan adds to it.
+struct plan_profile {
+    double planning_s = 0;
+    double generation_s = 0;
+    double compilation_s = 0;
+    double loading_s = 0; ///< Asking caches, reading and loading binaries, and finding kernels.
+    double tables_s = 0;  ///< With the allocation of scratch.
+    std::size_t compilations = 0;
+};
+
 /// Choices about how a plan is made, as opposed to what it computes.
 struct plan_options {
     jit_cache* cache = nullptr;
@@ -15,6 +25,7 @@ struct plan_options {
     /// Plans for this device in place of the real one, whose limits it must not exceed. A small one
     /// brings out the multi-pass algorithms at small sizes.
     std::optional<device_info> device = std::nullopt;
+    plan_profile* profile = nullptr; ///< Threads must not share one.
 };
 
 } // namespace fftrig

@@ -8,6 +8,8 @@
 
 #include <cuda.h>
 
+#include <vector>
+
 namespace fftrig {
 
 namespace detail {
@@ -33,5 +35,9 @@ class cuda_plan : public detail::plan_handle<detail::cuda_plan_state> {
 /// else the primary context of device 0. Throws `bad_configuration` or `cuda::error`.
 cuda_plan make_plan(configuration const& cfg, CUstream stream, jit_cache* cache = nullptr);
 cuda_plan make_plan(configuration const& cfg, CUstream stream, plan_options const& options);
+
+/// Puts the kernels of all these transforms into the cache, on all cores. With a null cache they
+/// go to FFTRIG_CACHE_DIR alone. Throws as `make_plan` does, once the other kernels are stored.
+void warm_cache(std::vector<configuration> const& cfgs, CUstream stream, jit_cache* cache);
 
 } // namespace fftrig

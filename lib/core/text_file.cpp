@@ -1,8 +1,7 @@
-#include "verify/cases/text_file.hpp"
+#include "fftrig/text_file.hpp"
 
-#include "verify/usage_error.hpp"
+#include "core/text.hpp"
 
-#include <fmt/core.h>
 #include <iconv.h>
 
 #include <array>
@@ -11,10 +10,11 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string_view>
 #include <utility>
 
-namespace fftrig::verify {
+namespace fftrig {
 namespace {
 
 using namespace std::string_view_literals;
@@ -33,11 +33,11 @@ std::string read_bytes(std::string const& path, std::size_t most_bytes) {
         bytes.append(block.data(), got);
     }
     if (!file || std::ferror(file.get()) != 0) {
-        throw usage_error(fmt::format("{}: {}", path, std::strerror(errno)));
+        throw std::runtime_error(concat(path, ": ", std::strerror(errno)));
     }
     if (bytes.size() > most_bytes) {
-        throw usage_error(
-            fmt::format("{}: larger than the limit of {} MiB", path, most_bytes >> 20));
+        throw std::runtime_error(
+            concat(path, ": larger than the limit of ", most_bytes >> 20, " MiB"));
     }
     return bytes;
 }
@@ -84,7 +84,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 std::string read_text_file(std::string const& path, std::size_t most_bytes) {
     auto text = decode(read_bytes(path, most_bytes));
     if (!text || text->find('\0') != std::string::npos) {
-        throw usage_error(path + ": not a text file; save it as UTF-8 or UTF-16");
+        throw std::runtime_error(path + ": not a text file; save it as UTF-8 or UTF-16");
     }
     // Files that were joined have byte order marks in the middle too.
     constexpr std::array replacements{std::pair{"\r\n"sv, "\n"sv}, std::pair{"\r"sv, "\n"sv},
@@ -95,4 +95,4 @@ std::string read_text_file(std::string const& path, std::size_t most_bytes) {
     return *text;
 }
 
-} // namespace fftrig::verify
+} // namespace fftrig

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "codegen/dialect.hpp"
+#include "planner/kernel.hpp"
+
+#include <string>
+#include <vector>
+
+namespace fftrig {
+
+struct needed_kernel {
+    kernel code;
+    std::string name;
+    std::string descriptor; ///< The first transform that needs it.
+};
+
+/// Each kernel once, in order. They serve every batch count, even where a transform's is 0. Throws
+/// `bad_configuration`.
+std::vector<needed_kernel> needed_kernels(std::vector<configuration> const& cfgs,
+                                          device_info const& info);
+
+std::vector<std::string> names_of(std::vector<needed_kernel> const& kernels);
+
+std::string module_source(std::vector<needed_kernel> const& kernels, dialect const& language);
+
+} // namespace fftrig
