@@ -9,6 +9,7 @@ add_library(fftrig
   codegen/butterfly.cpp
   codegen/cuda_callbacks.cpp
   codegen/cuda_dialect.cpp
+  codegen/emit_pass.cpp
   codegen/generate.cpp
   codegen/global_view.cpp
   codegen/index.cpp
@@ -27,6 +28,7 @@ add_library(fftrig
   planner/arithmetic.cpp
   planner/describe.cpp
   planner/factoring.cpp
+  planner/fusion.cpp
   planner/kernel.cpp
   planner/kernel_name.cpp
   planner/legs.cpp

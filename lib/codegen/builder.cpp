@@ -52,10 +52,9 @@ void builder::store(memory space, type element, index const& at, complex const& 
     }
 }
 
-void builder::prefetch(memory space, type element, index const& at, condition const& when) {
-    if (!when.never()) {
-        body_.push_back({statement::kind::prefetch, when.id(), address_of(space, element, at)});
-    }
+void builder::use_counter(statement::kind what, index const& at, std::uint64_t limit) {
+    body_.push_back(
+        {.what = what, .at = address_of(memory::counters, type::integer, at), .limit = limit});
 }
 
 node_id builder::lookup_node(memory space, type element, index const& at, std::uint64_t max) {

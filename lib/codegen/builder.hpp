@@ -20,7 +20,8 @@ class builder {
     complex load(memory space, type element, index const& at, condition const& when = true);
     void store(memory space, type element, index const& at, complex const& value,
                condition const& when = true);
-    void prefetch(memory space, type element, index const& at, condition const& when);
+    /// A signal, await or count.
+    void use_counter(statement::kind what, index const& at, std::uint64_t limit);
 
     complex lookup(memory space, index const& at);
     /// Reads the tables as 32-bit integers.

@@ -28,7 +28,9 @@ class cuda final : public dialect {
         if (!f.callback_source.empty()) {
             return concat(unaligned_access, opencl_c_on_cuda);
         }
-        return f.in.may_be_unaligned || f.out.may_be_unaligned ? unaligned_access : "";
+        return f.in.may_be_unaligned || f.out.may_be_unaligned || f.between.may_be_unaligned
+                   ? unaligned_access
+                   : "";
     }
 
     [[nodiscard]] std::string callbacks(std::string const& source) const override {
@@ -60,26 +62,41 @@ class cuda final : public dialect {
 
     [[nodiscard]] std::string_view barrier() const override { return "__syncthreads()"; }
 
-    [[nodiscard]] std::string prefetch(std::string const& pointer) const override {
-        return concat(R"(asm volatile("prefetch.global.L2 [%0];" :: "l"()", pointer, "))");
+    [[nodiscard]] std::string use_counter(ir::statement const& s,
+                                          std::string const& pointer) const override {
+        if (s.what == ir::statement::kind::await) {
+            return concat(R"(for (unsigned n = 0; n < )", s.limit & 0xffffffff,
+                          R"(u;) asm volatile("ld.)", s.limit >> 32 ? "relaxed" : "acquire",
+                          R"(.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"()", pointer,
+                          R"() : "memory"))");
+        }
+        return concat(
+            R"(asm volatile("red.)", s.what == ir::statement::kind::signal ? "release" : "relaxed",
+            R"(.gpu.global.inc.u32 [%0], )", s.limit, R"(;" :: "l"()", pointer, R"() : "memory"))");
     }
 
-    [[nodiscard]] std::string load(ir::port const& port, std::string const& pointer,
-                                   std::string const& rest) const override {
-        if (!port.callback.empty()) {
-            return concat("fftrig_from_user(FFTRIG_CALL(", port.callback, ")(", pointer, ", ", rest,
-                          "))");
+    [[nodiscard]] std::string load(ir::port const& port, std::string const& buffer,
+                                   std::string const& pointer) const override {
+        if (port.may_be_unaligned) {
+            return concat("load_pair(", buffer, ", ", pointer, ')');
         }
-        return concat(port.may_be_unaligned ? "load_pair(in, " : "__ldcs(", pointer, ')');
+        return concat(port.bypass ? "__ldcg(" : port.streaming ? "__ldcs(" : "*(", pointer, ')');
     }
 
-    [[nodiscard]] std::string store(ir::port const& port, std::string const& pointer,
-                                    std::string const& rest) const override {
-        if (!port.callback.empty()) {
-            return concat("FFTRIG_CALL(", port.callback, ")(", pointer, ", ", rest, ')');
+    [[nodiscard]] std::string store(ir::port const& port, std::string const& buffer,
+                                    std::string const& pointer,
+                                    std::string const& value) const override {
+        if (port.may_be_unaligned) {
+            return concat("store_pair(", buffer, ", ", pointer, ", ", value, ')');
         }
-        return concat(port.may_be_unaligned ? "store_pair(out, " : "__stcs(", pointer, ", ", rest,
-                      ')');
+        return port.streaming ? concat("__stcs(", pointer, ", ", value, ')')
+                              : concat("*(", pointer, ") = ", value);
+    }
+
+    [[nodiscard]] std::string call(std::string const& callback, std::string const& arguments,
+                                   bool returns) const override {
+        std::string const text = concat("FFTRIG_CALL(", callback, ")(", arguments, ')');
+        return returns ? concat("fftrig_from_user(", text, ')') : text;
     }
 };
 

@@ -25,15 +25,18 @@ class dialect {
     [[nodiscard]] virtual std::string pair(std::string const& real_type, std::string const& re,
                                            std::string const& im) const = 0;
     [[nodiscard]] virtual std::string_view barrier() const = 0;
-    /// A statement that asks the cache for what the pointer points to.
-    [[nodiscard]] virtual std::string prefetch(std::string const& pointer) const = 0;
+    /// A signal, await or count, on the counter that the pointer points to.
+    [[nodiscard]] virtual std::string use_counter(ir::statement const& s,
+                                                  std::string const& pointer) const = 0;
 
-    /// Accesses through a port that is not a plain array. `pointer` is the element's address, or
-    /// with a callback the buffer's, and then `rest` holds the remaining arguments.
-    [[nodiscard]] virtual std::string load(ir::port const& port, std::string const& pointer,
-                                           std::string const& rest) const = 0;
-    [[nodiscard]] virtual std::string store(ir::port const& port, std::string const& pointer,
-                                            std::string const& rest) const = 0;
+    /// Accesses to the element at `pointer`, which lies in `buffer`.
+    [[nodiscard]] virtual std::string load(ir::port const& port, std::string const& buffer,
+                                           std::string const& pointer) const = 0;
+    [[nodiscard]] virtual std::string store(ir::port const& port, std::string const& buffer,
+                                            std::string const& pointer,
+                                            std::string const& value) const = 0;
+    [[nodiscard]] virtual std::string call(std::string const& callback,
+                                           std::string const& arguments, bool returns) const = 0;
 
   protected:
     /// Trivial, so that a plan made during static destruction still finds its dialect.

@@ -1,307 +1,82 @@
 #include "codegen/generate.hpp"
 
-#include "codegen/butterfly.hpp"
-#include "codegen/local_tile.hpp"
+#include "codegen/emit_pass.hpp"
+#include "codegen/jobs.hpp"
 
-#include <algorithm>
+#include <numeric>
 
 namespace fftrig {
 
 namespace {
 
-using ir::complex;
-using ir::complex_vector;
-using ir::condition;
 using ir::index;
 using ir::memory;
+using counter_use = ir::statement::kind;
 
 constexpr u64 max_group = (u64{1} << 31) - 2;
 
-class generator {
-  public:
-    explicit generator(kernel const& k)
-        : k_(k), group_(b_.input(ir::builtin::group, max_group)), place_(b_, k, group_),
-          tile_(b_, k), in_(b_, k, side::in), out_(b_, k, side::out) {}
+ir::port port_of(view const& v, bool streaming) {
+    return {v.real, v.may_be_unaligned, streaming, false, v.callback};
+}
 
-    ir::function run() {
-        for (stage const& s : k_.stages) {
-            if (!reads_global(s) && k_.threads > 1) {
-                b_.barrier();
-            }
-            for_my_jobs(b_, k_, s, place_, [&](std::vector<job> const& jobs) { emit(s, jobs); });
-            if (reads_global(s) && k_.prefetch) {
-                prefetch_later_tile();
-            }
-        }
-        pass const& p = k_.problem;
-        auto const port_of = [](view const& v, bool streaming) {
-            return ir::port{v.real, v.may_be_unaligned, streaming, v.callback};
-        };
-        return b_.finish({kernel_name(k_), p.fp, k_.threads, k_.resident_groups, k_.local_elements,
-                          port_of(p.in, k_.stream_input), port_of(p.out, k_.stream_output),
-                          p.callback_source, p.callbacks_take_user_data});
-    }
+/// Groups of the two passes alternate in proportion to their numbers. A unit's counter rises with
+/// each group of the first pass that ends and each of the second that starts, and the last of those
+/// turns it back to 0 for the next launch. A group waits only for groups that started before it.
+void emit_joined_passes(ir::builder& b, kernel const& first, index const& group) {
+    kernel const& second = first.follower.front();
+    u64 const makers = first.groups_per_unit();
+    u64 const takers = second.groups_per_unit();
+    u64 const common = std::gcd(makers, takers);
+    u64 const period = (makers + takers) / common;
+    index const made = group * (makers / common) / period;
+    ir::condition const makes = !(group * (makers / common) % period < takers / common);
+    ir::condition const leads = equals(b.input(ir::builtin::thread, first.threads - 1), 0);
 
-  private:
-    [[nodiscard]] bool reads_global(stage const& s) const { return &s == &k_.stages.front(); }
-    [[nodiscard]] bool writes_global(stage const& s) const { return &s == &k_.stages.back(); }
-    [[nodiscard]] bool backwards() const { return k_.time_side() == side::out; }
+    u64 const k_block = first.block(first.problem.dimensions.size() - 1);
+    index const units = (batch_count(b) + (k_block - 1)) / k_block * first.units(1);
+    b.branch(makes & (made < units * makers), [&] {
+        emit_pass(b, first, made, memory::in, memory::between);
+        b.barrier();
+        b.branch(leads,
+                 [&] { b.use_counter(counter_use::signal, made / makers, makers + takers - 1); });
+    });
 
-    /// All loads go first, so that their latencies overlap.
-    void emit(stage const& s, std::vector<job> const& jobs) {
-        std::vector<complex_vector> fetched;
-        fetched.reserve(jobs.size());
-        for (job const& j : jobs) {
-            fetched.push_back(fetch(s, j));
-        }
-        for (std::size_t i = 0; i < jobs.size(); ++i) {
-            job const& j = jobs[i];
-            b_.branch(writes_global(s) ? j.valid : j.active,
-                      [&] { store(s, j, compute(s, j, prepare(s, j, fetched[i]))); });
-        }
-    }
-
-    // Moving data.
-
-    /// Whether the stage's values on that side of it are the reals of a Hermitian mode.
-    [[nodiscard]] bool holds_reals(stage const& s, side end) const {
-        return !s.is_copy() && k_.modes[s.mode].hermitian && end == k_.time_side();
-    }
-
-    [[nodiscard]] u64 value_count(stage const& s, side end) const {
-        return s.is_copy() || holds_reals(s, end) ? s.radix : k_.modes[s.mode].slots(s.level);
-    }
-
-    /// The coordinate of a butterfly's element along the stage's own mode.
-    [[nodiscard]] index own_coordinate(stage const& s, job const& j, u64 i) const {
-        return j.coordinates[s.mode] + i * product_after(k_.modes[s.mode].radices, s.level);
-    }
-
-    /// Whether the stage is the first (at its input) or the last (at its output) of a convolution.
-    [[nodiscard]] bool is_edge(stage const& s, side end) const {
-        return !s.is_copy() && k_.modes[s.mode].is_convolution() && s.level == 0 &&
-               s.what != (end == side::in ? action::ascend : action::descend);
-    }
-
-    /// False for Bluestein's padding, which is zero on the way in and unwanted on the way out.
-    [[nodiscard]] condition is_data(stage const& s, job const& j, u64 i, side end) const {
-        return is_edge(s, end) ? own_coordinate(s, j, i) < k_.modes[s.mode].length : true;
-    }
-
-    [[nodiscard]] line global_line(stage const& s, job const& j, side end,
-                                   tile_place const& place) const {
-        auto const weight = [&](mode const& m) {
-            return end == k_.time_side() ? m.time_weight : m.frequency_weight;
-        };
-        line l{place.origin()};
-        for (std::size_t i = 0; i < k_.modes.size(); ++i) {
-            l.first[k_.modes[i].dimension] += j.coordinates[i] * weight(k_.modes[i]);
-        }
-        if (s.is_copy()) {
-            l.first[k_.modes.empty() ? 0 : k_.modes.front().dimension] += j.bin;
-        } else {
-            mode const& own = k_.modes[s.mode];
-            l.dimension = own.dimension;
-            l.step = weight(own) * product_after(own.radices, s.level);
-        }
-        return l;
-    }
-
-    complex_vector fetch(stage const& s, job const& j) {
-        complex_vector x(value_count(s, side::in));
-        if (reads_global(s)) {
-            line const l = global_line(s, j, side::in, place_);
-            for (u64 i = 0; i < x.size(); ++i) {
-                x[i] = in_.fetch(l[i], j.valid & is_data(s, j, i, side::in));
-            }
-        } else if (s.is_copy()) {
-            x[0] = tile_.fetch_copy(s, j);
-        } else if (holds_reals(s, side::in)) {
-            for (u64 i = 0; i + 1 < x.size(); i += 2) {
-                complex const pair = tile_.load(tile_.element(s, j, i / 2), j.active);
-                x[i].re = pair.re;
-                x[i + 1].re = pair.im;
-            }
-            if (x.size() % 2 == 1) {
-                index const last = tile_.element(s, j, x.size() / 2) * 2;
-                x.back() = b_.load(memory::local, ir::type::real, last, j.active);
-            }
-        } else {
-            for (u64 i = 0; i < x.size(); ++i) {
-                x[i] = tile_.load(tile_.element(s, j, i), j.active & is_data(s, j, i, side::in));
-            }
-        }
-        return x;
-    }
-
-    complex_vector prepare(stage const& s, job const& j, complex_vector const& x) {
-        if (reads_global(s)) {
-            return in_.prepare(global_line(s, j, side::in, place_), x);
-        }
-        return s.is_copy() ? complex_vector{tile_.prepare_copy(s, j, x[0])} : x;
-    }
-
-    void store(stage const& s, job const& j, complex_vector y) {
-        y.resize(value_count(s, side::out));
-        std::vector<condition> wanted;
-        for (u64 i = 0; i < y.size(); ++i) {
-            wanted.push_back(is_data(s, j, i, side::out));
-        }
-        if (writes_global(s)) {
-            out_.write(global_line(s, j, side::out, place_), y, wanted);
-        } else if (s.is_copy()) {
-            tile_.store_copy(s, j, y[0]);
-        } else if (holds_reals(s, side::out)) {
-            y.emplace_back();
-            for (u64 i = 0; i + 1 < y.size(); i += 2) {
-                tile_.store(tile_.element(s, j, i / 2), {y[i].re, y[i + 1].re});
-            }
-        } else {
-            for (u64 i = 0; i < y.size(); ++i) {
-                tile_.store(tile_.element(s, j, i), y[i], wanted[i]);
-            }
-        }
-    }
-
-    /// Asks the cache for the tile of a group that will start when this one ends, so that the
-    /// memory bus works while this one computes.
-    void prefetch_later_tile() {
-        index const later = group_ + b_.input(ir::builtin::lookahead, max_group);
-        tile_place const place(b_, k_, later);
-        stage const& s = k_.stages.front();
-        b_.branch(place.exists(), [&] {
-            for_my_jobs(b_, k_, s, place, [&](std::vector<job> const& jobs) {
-                for (job const& j : jobs) {
-                    line const l = global_line(s, j, side::in, place);
-                    for (u64 i = 0; i < value_count(s, side::in); ++i) {
-                        in_.prefetch(l[i], j.valid & is_data(s, j, i, side::in));
-                    }
-                }
-            });
+    index const turn = group - made;
+    b.branch((!makes) & !(turn < first.lag) & (turn < units * takers + first.lag), [&] {
+        index const taken = turn - first.lag;
+        b.branch(leads, [&] {
+            b.use_counter(counter_use::await, taken / takers,
+                          makers + (first.acquire ? 0 : u64{1} << 32));
+            b.use_counter(counter_use::count, taken / takers, makers + takers - 1);
         });
-    }
-
-    // Arithmetic.
-
-    complex_vector compute(stage const& s, job const& j, complex_vector x) {
-        if (s.is_copy()) {
-            return x;
-        }
-        int const sign = k_.problem.sign;
-        if (s.what == action::butterfly) {
-            return backwards() ? butterfly(completed(twiddled(s, j, x, sign), s.radix), sign)
-                               : twiddled(s, j, kept(s, butterfly(x, sign)), sign);
-        }
-
-        // Rader's sum is a correlation, which two transforms of one sign give in natural order.
-        method const how = k_.modes[s.mode].how;
-        int const down = how == method::filter ? sign : -1;
-        int const up = how == method::rader ? down : -down;
-        x = chirped(s, j, x, side::in);
-        if (s.what == action::descend) {
-            return twiddled(s, j, butterfly(x, down), down);
-        }
-        x = s.what == action::turn ? filtered(s, j, butterfly(x, down)) : twiddled(s, j, x, up);
-        return chirped(s, j, butterfly(x, up), side::out);
-    }
-
-    [[nodiscard]] complex_vector kept(stage const& s, complex_vector y) const {
-        y.resize(value_count(s, side::out));
-        return y;
-    }
-
-    /// Restores the half of a Hermitian mode that is not kept.
-    static complex_vector completed(complex_vector x, u64 radix) {
-        for (u64 i = x.size(); i < radix; ++i) {
-            x.push_back(conj(x[radix - i]));
-        }
-        return x;
-    }
-
-    complex_vector twiddled(stage const& s, job const& j, complex_vector x, int sign) {
-        u64 const span = k_.twiddle_span(s);
-        if (span == 1) {
-            return x;
-        }
-        mode const& own = k_.modes[s.mode];
-        index column;
-        for (std::size_t level = s.level + 1; level < j.levels.size(); ++level) {
-            column += j.levels[level] * product_after(own.radices, level);
-        }
-        for (std::size_t i = s.mode + 1; i < k_.modes.size(); ++i) {
-            if (k_.modes[i].dimension == own.dimension) {
-                column += j.coordinates[i] * k_.modes[i].time_weight;
-            }
-        }
-
-        std::vector<u64> const powers = tabulated_powers(x.size(), k_.twiddle_base);
-        complex_vector w(x.size());
-        for (u64 i = 1; i < x.size(); ++i) {
-            auto const row = static_cast<u64>(std::upper_bound(powers.begin(), powers.end(), i) -
-                                              powers.begin() - 1);
-            w[i] = powers[row] == i
-                       ? b_.lookup(memory::tables, column + (s.twiddle_table + row * span))
-                       : w[powers[row]] * w[i - powers[row]];
-            x[i] = x[i] * (sign < 0 ? w[i] : conj(w[i]));
-        }
-        return x;
-    }
-
-    complex_vector chirped(stage const& s, job const& j, complex_vector x, side end) {
-        mode const& own = k_.modes[s.mode];
-        for (u64 i = 0; i < x.size() && own.how == method::bluestein && is_edge(s, end); ++i) {
-            index const n = minimum(own_coordinate(s, j, i), own.length - 1);
-            x[i] = x[i] * b_.lookup(memory::tables, n + own.chirp_table);
-        }
-        return x;
-    }
-
-    complex_vector filtered(stage const& s, job const& j, complex_vector const& spectrum) {
-        mode const& own = k_.modes[s.mode];
-        index bin;
-        for (std::size_t level = 0; level < s.level; ++level) {
-            bin += j.levels[level] * product_before(own.radices, level);
-        }
-        index first = bin + own.filter_table;
-        if (own.how == method::filter) {
-            first += k_.problem.chirp_table;
-            point const p = global_line(s, j, side::in, place_).first;
-            for (std::size_t d = 0; d < p.size(); ++d) {
-                dimension const& along = k_.problem.dimensions[d];
-                if (d != own.dimension && along.filter != 0) {
-                    first += minimum(p[d], along.extent - 1) * along.filter;
-                }
-            }
-        }
-        complex_vector y;
-        for (u64 i = 0; i < spectrum.size(); ++i) {
-            y.push_back(spectrum[i] *
-                        b_.lookup(own.how == method::filter ? memory::chirps : memory::tables,
-                                  first + i * product_before(own.radices, s.level)));
-        }
-        if (own.how == method::rader) {
-            // Element 0 stays out of the convolution. It adds to every output, so to bin 0 here.
-            index const slot = tile_.offset(j.coordinates, s.mode) + own.zero_slot;
-            complex const x0 = tile_.load(slot, equals(bin, 0));
-            tile_.store(slot, x0 + spectrum[0], equals(bin, 0));
-            y[0] = y[0] + x0;
-        }
-        return y;
-    }
-
-    kernel const& k_;
-    ir::builder b_;
-    index group_;
-    tile_place place_;
-    local_tile tile_;
-    global_view in_;
-    global_view out_;
-};
+        b.barrier();
+        emit_pass(b, second, taken.as_one_value(), memory::between, memory::out);
+    });
+}
 
 } // namespace
 
 ir::function generate(kernel const& k) {
-    return generator(k).run();
+    ir::builder b;
+    index const group = b.input(ir::builtin::group, max_group);
+    if (k.follower.empty()) {
+        emit_pass(b, k, group, memory::in, memory::out);
+    } else {
+        emit_joined_passes(b, k, group);
+    }
+    pass const& last = k.follower.empty() ? k.problem : k.follower.front().problem;
+    pass const& with_callback = k.problem.callback_source.empty() ? last : k.problem;
+    return b.finish({kernel_name(k),
+                     k.problem.fp,
+                     k.threads,
+                     k.resident_groups,
+                     k.local_elements,
+                     port_of(k.problem.in, k.stream_input),
+                     port_of(last.out, k.stream_output),
+                     {.may_be_unaligned = !k.follower.empty() && k.problem.out.may_be_unaligned,
+                      .bypass = !k.acquire},
+                     with_callback.callback_source,
+                     with_callback.callbacks_take_user_data});
 }
 
 } // namespace fftrig

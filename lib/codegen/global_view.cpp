@@ -13,6 +13,13 @@ namespace {
 
 constexpr u64 max_offset = u64{1} << 56;
 
+ir::builtin offset_argument(ir::memory space) {
+    if (space == ir::memory::between) {
+        return ir::builtin::between_offset;
+    }
+    return space == ir::memory::in ? ir::builtin::in_offset : ir::builtin::out_offset;
+}
+
 /// Whether the conjugate symmetry of a half spectrum runs along this dimension too.
 bool is_reflected(dimension const& d, side s) {
     return d.role == role::transform && weights_of(d, s).position == 0;
@@ -30,12 +37,10 @@ index negated(index const& coordinate, u64 length) {
     return select(equals(coordinate, 0), index(0), length - coordinate).assume_below(length);
 }
 
-global_view::global_view(ir::builder& b, kernel const& k, side s)
-    : b_(b), k_(k), side_(s), view_(view_of(k.problem, s)),
-      space_(s == side::in ? ir::memory::in : ir::memory::out),
+global_view::global_view(ir::builder& b, kernel const& k, side s, ir::memory space)
+    : b_(b), k_(k), side_(s), view_(view_of(k.problem, s)), space_(space),
       element_(view_.real ? ir::type::real : ir::type::complex),
-      origin_(
-          b.input(s == side::in ? ir::builtin::in_offset : ir::builtin::out_offset, max_offset)) {}
+      origin_(b.input(offset_argument(space), max_offset)) {}
 
 index global_view::weighted(point const& p, u64 weights::*quantity) const {
     index sum;
@@ -158,10 +163,6 @@ void global_view::write(line const& where, complex_vector values,
                      wanted);
         }
     }
-}
-
-void global_view::prefetch(point const& p, condition const& when) {
-    b_.prefetch(space_, element_, offset(p), when & exists(p));
 }
 
 } // namespace fftrig

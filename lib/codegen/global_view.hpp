@@ -24,7 +24,7 @@ struct line {
 /// symmetry, padding and chirps, twiddles between passes, and scaling.
 class global_view {
   public:
-    global_view(ir::builder& b, kernel const& k, side s);
+    global_view(ir::builder& b, kernel const& k, side s, ir::memory space);
 
     /// Only issues the load, so that many can be under way. `prepare` completes it.
     ir::complex fetch(point const& p, ir::condition const& when);
@@ -33,8 +33,6 @@ class global_view {
     /// Writes element i if `when[i]` holds.
     void write(line const& where, ir::complex_vector values,
                std::vector<ir::condition> const& when);
-
-    void prefetch(point const& p, ir::condition const& when);
 
   private:
     [[nodiscard]] ir::index weighted(point const& p, u64 weights::*quantity) const;

@@ -114,6 +114,10 @@ index index::assume_below(u64 limit) const {
     return bounded;
 }
 
+index index::as_one_value() const {
+    return terms_.empty() ? *this : index(*graph_, as_node(*graph_));
+}
+
 index& index::operator+=(index const& other) {
     graph_ = graph_ != nullptr ? graph_ : other.graph_;
     constant_ += other.constant_;

@@ -23,6 +23,9 @@ class index {
     /// The same value, under the promise that it is below `limit` wherever it is used.
     [[nodiscard]] index assume_below(std::uint64_t limit) const;
 
+    /// The same value, computed once. Use it where a negative constant should not spread.
+    [[nodiscard]] index as_one_value() const;
+
     index& operator+=(index const& other);
     friend index operator+(index a, index const& b) { return a += b; }
     friend index operator-(index const& a, index const& b);

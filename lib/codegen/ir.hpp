@@ -39,9 +39,16 @@ enum class op : std::uint8_t {
     imaginary_part
 };
 
-enum class builtin : std::uint8_t { thread, group, in_offset, out_offset, batch_count, lookahead };
+enum class builtin : std::uint8_t {
+    thread,
+    group,
+    in_offset,
+    out_offset,
+    between_offset,
+    batch_count
+};
 
-enum class memory : std::uint8_t { in, out, local, tables, chirps };
+enum class memory : std::uint8_t { in, out, between, counters, local, tables, chirps };
 
 struct node {
     op what;
@@ -66,13 +73,27 @@ struct address {
 };
 
 struct statement {
-    enum class kind : std::uint8_t { load, store, prefetch, barrier, begin_if, begin_loop, end };
+    enum class kind : std::uint8_t {
+        load,
+        store,
+        /// Adds 1 to a counter, after the group's earlier stores. Beyond `limit` it wraps to 0.
+        signal,
+        /// Waits until a counter is at least `limit`, and then sees the stores that it counted.
+        await,
+        /// A signal that says nothing about stores.
+        count,
+        barrier,
+        begin_if,
+        begin_loop,
+        end
+    };
     kind what;
     /// A load gives 0 and a store does nothing unless this holds.
     node_id condition = no_node;
     address at = {};
     /// What is loaded, the parts that are stored, or a loop's counter.
     std::array<node_id, 2> values = {no_node, no_node};
+    std::uint64_t limit = 0;
 };
 
 /// How a kernel reaches the user's data on one side.
@@ -80,10 +101,11 @@ struct port {
     bool real = false;
     bool may_be_unaligned = false;
     bool streaming = false;
+    bool bypass = false;
     std::string callback = {};
 };
 
-/// Parameters: in, out, tables, chirps, user, in_offset, out_offset, batch_count, lookahead.
+/// Its parameters are the members of `kernel_arguments`, in their order.
 struct function {
     std::string name;
     precision fp;
@@ -92,6 +114,7 @@ struct function {
     std::uint64_t local_elements;
     port in;
     port out;
+    port between;
     std::string callback_source;
     bool callbacks_take_user_data;
     std::vector<node> nodes = {};

@@ -1,12 +1,12 @@
 #include "codegen/jobs.hpp"
 
+#include <algorithm>
+
 namespace fftrig {
 
 using ir::index;
 
 namespace {
-
-constexpr u64 max_batch_count = u64{1} << 56;
 
 job decode(kernel const& k, stage const& s, tile_place const& tile, index const& number) {
     job j{number < s.jobs(), number < s.jobs(), std::vector<index>(k.modes.size()), {}, {}};
@@ -44,25 +44,33 @@ job decode(kernel const& k, stage const& s, tile_place const& tile, index const&
 
 } // namespace
 
+index batch_count(ir::builder& b) {
+    return b.input(ir::builtin::batch_count, u64{1} << 56);
+}
+
 tile_place::tile_place(ir::builder& b, kernel const& k, index group)
     : origin_(k.problem.dimensions.size()), filled_(origin_.size()) {
-    // Neighbouring groups run at the same time, so they get neighbouring tiles. K comes last, as
-    // only its extent is unknown.
-    std::size_t const open = origin_.size() - 1;
-    for (std::size_t const i : by_rising_stride(k.problem, k.time_side())) {
+    // Neighbouring groups run at the same time, so they get neighbouring tiles. Joined passes must
+    // count their units alike, and K comes last, as only its extent is unknown.
+    std::vector<std::size_t> order = by_rising_stride(k.problem, k.time_side());
+    auto const rank = [&](std::size_t i) {
+        dimension const& d = k.problem.dimensions[i];
+        return std::pair(d.role == role::open_batch, d.counts_units ? d.label + 1 : 0);
+    };
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::size_t i, std::size_t j) { return rank(i) < rank(j); });
+    for (std::size_t const i : order) {
         u64 const extent = k.problem.dimensions[i].extent;
-        if (i != open) {
-            u64 const tiles = ceil_div(extent, k.block(i));
-            origin_[i] = group % tiles * k.block(i);
-            filled_[i] =
-                extent % k.block(i) == 0 ? k.block(i) : minimum(extent - origin_[i], k.block(i));
-            group = group / tiles;
+        u64 const block = k.block(i);
+        if (i == order.back()) {
+            origin_[i] = group * block;
+            filled_[i] = block == 1 ? 1 : minimum(batch_count(b) - origin_[i], block);
+        } else {
+            origin_[i] = group % ceil_div(extent, block) * block;
+            filled_[i] = extent % block == 0 ? block : minimum(extent - origin_[i], block);
+            group = group / ceil_div(extent, block);
         }
     }
-    index const batch_count = b.input(ir::builtin::batch_count, max_batch_count);
-    origin_[open] = group * k.block(open);
-    filled_[open] = minimum(batch_count - origin_[open], k.block(open));
-    exists_ = origin_[open] < batch_count;
 }
 
 void for_my_jobs(ir::builder& b, kernel const& k, stage const& s, tile_place const& tile,

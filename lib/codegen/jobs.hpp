@@ -22,6 +22,9 @@ struct job {
     ir::index bin;
 };
 
+/// The launch's extent along K.
+ir::index batch_count(ir::builder& b);
+
 /// Where a work group's tile lies in the tensor.
 class tile_place {
   public:
@@ -32,13 +35,10 @@ class tile_place {
     [[nodiscard]] ir::index const& filled(std::size_t dimension) const {
         return filled_[dimension];
     }
-    /// False only for a group number beyond the launch.
-    [[nodiscard]] ir::condition const& exists() const { return exists_; }
 
   private:
     point origin_;
     std::vector<ir::index> filled_;
-    ir::condition exists_;
 };
 
 /// Shares a stage's jobs among the threads. `work` gets the jobs that are in flight together.

@@ -43,25 +43,31 @@ class opencl final : public dialect {
         return "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
     }
 
-    [[nodiscard]] std::string prefetch(std::string const& pointer) const override {
-        return concat("prefetch(", pointer, ", 1)");
+    [[nodiscard]] std::string use_counter(ir::statement const& s,
+                                          std::string const& pointer) const override {
+        constexpr char const* fence = "mem_fence(CLK_GLOBAL_MEM_FENCE)";
+        if (s.what == ir::statement::kind::await) {
+            return concat("while (atomic_add(", pointer, ", 0) < ", s.limit, ") {} ", fence);
+        }
+        return concat(fence, "; if (atomic_inc(", pointer, ") == ", s.limit, ") atomic_xchg(",
+                      pointer, ", 0)");
     }
 
-    [[nodiscard]] std::string load(ir::port const& port, std::string const& pointer,
-                                   std::string const& rest) const override {
-        if (!port.callback.empty()) {
-            return concat(port.callback, '(', pointer, ", ", rest, ')');
-        }
+    [[nodiscard]] std::string load(ir::port const& port, std::string const& /*buffer*/,
+                                   std::string const& pointer) const override {
         return concat(port.may_be_unaligned ? "vload2(0, " : "*(", pointer, ')');
     }
 
-    [[nodiscard]] std::string store(ir::port const& port, std::string const& pointer,
-                                    std::string const& rest) const override {
-        if (!port.callback.empty()) {
-            return concat(port.callback, '(', pointer, ", ", rest, ')');
-        }
-        return port.may_be_unaligned ? concat("vstore2(", rest, ", 0, ", pointer, ')')
-                                     : concat("*(", pointer, ") = ", rest);
+    [[nodiscard]] std::string store(ir::port const& port, std::string const& /*buffer*/,
+                                    std::string const& pointer,
+                                    std::string const& value) const override {
+        return port.may_be_unaligned ? concat("vstore2(", value, ", 0, ", pointer, ')')
+                                     : concat("*(", pointer, ") = ", value);
+    }
+
+    [[nodiscard]] std::string call(std::string const& callback, std::string const& arguments,
+                                   bool /*returns*/) const override {
+        return concat(callback, '(', arguments, ')');
     }
 };
 

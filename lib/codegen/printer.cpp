@@ -18,9 +18,10 @@ using ir::op;
 using ir::statement;
 using ir::type;
 
-constexpr std::array<char const*, 6> builtin_names = {"thread",     "group",       "in_offset",
-                                                      "out_offset", "batch_count", "lookahead"};
-constexpr std::array<char const*, 5> memory_names = {"in", "out", "tile", "tables", "chirps"};
+constexpr std::array<char const*, 6> builtin_names = {
+    "thread", "group", "in_offset", "out_offset", "between_offset", "batch_count"};
+constexpr std::array<char const*, 7> memory_names = {"in",   "out",    "between", "counters",
+                                                     "tile", "tables", "chirps"};
 
 bool is_wide(node const& n) {
     return n.type == type::integer && n.max > std::numeric_limits<std::uint32_t>::max();
@@ -83,6 +84,9 @@ class function_printer {
     [[nodiscard]] node const& at(node_id id) const {
         return f_.nodes[static_cast<std::size_t>(id)];
     }
+    static char const* name_of(memory space) {
+        return memory_names[static_cast<std::size_t>(space)];
+    }
     std::string& name_of(node_id id) { return names_[static_cast<std::size_t>(id)]; }
 
     void count_use(node_id id) {
@@ -106,34 +110,42 @@ class function_printer {
         }
     }
 
-    [[nodiscard]] ir::port const* port_of(memory space) const {
+    /// The kernel's own memories are plain arrays.
+    [[nodiscard]] ir::port port_of(memory space) const {
         if (space == memory::in || space == memory::out) {
-            return space == memory::in ? &f_.in : &f_.out;
+            return space == memory::in ? f_.in : f_.out;
         }
-        return nullptr;
+        return space == memory::between ? f_.between : ir::port{};
     }
 
     /// What the memory's pointer points to.
     [[nodiscard]] type declared_element(memory space) const {
-        ir::port const* const port = port_of(space);
-        return port != nullptr && (port->real || port->may_be_unaligned) ? type::real
-                                                                         : type::complex;
+        ir::port const port = port_of(space);
+        if (space == memory::counters) {
+            return type::integer;
+        }
+        return port.real || port.may_be_unaligned ? type::real : type::complex;
     }
 
     [[nodiscard]] std::string parameters() const {
-        std::string const global(language_.qualifier(memory::in));
-        std::string_view const wide = language_.integer(true);
-        return concat(global, type_name(declared_element(memory::in)), "* in, ", global,
-                      type_name(declared_element(memory::out)), "* out,\n    ", global, real_,
-                      "2 const* __restrict__ tables, ", global, real_,
-                      "2 const* __restrict__ chirps, ", global, "void* user,\n    ", wide,
-                      " in_offset, ", wide, " out_offset, ", wide, " batch_count, ",
-                      language_.integer(false), " lookahead");
+        std::string_view const global = language_.qualifier(memory::in);
+        std::vector<std::string> list;
+        for (memory const space : {memory::in, memory::out, memory::between, memory::counters,
+                                   memory::tables, memory::chirps}) {
+            bool const is_constant = space == memory::tables || space == memory::chirps;
+            list.push_back(concat(global, type_name(declared_element(space)),
+                                  is_constant ? " const* __restrict__ " : "* ", name_of(space)));
+        }
+        list.push_back(concat(global, "void* user"));
+        for (auto const* name = builtin_names.begin() + 2; name != builtin_names.end(); ++name) {
+            list.push_back(concat(language_.integer(true), ' ', *name));
+        }
+        return "\n    " + join(list, ",\n    ");
     }
 
     std::string pointer(ir::address const& a) {
-        std::string text = memory_names[static_cast<std::size_t>(a.space)];
-        bool const in_reals = port_of(a.space) != nullptr && port_of(a.space)->may_be_unaligned;
+        std::string text = name_of(a.space);
+        bool const in_reals = port_of(a.space).may_be_unaligned;
         if (!in_reals && a.element != declared_element(a.space)) {
             text = concat('(', language_.qualifier(a.space), type_name(a.element), "*)", text);
         }
@@ -143,34 +155,25 @@ class function_printer {
         return a.offset == 0 ? text : concat(text, " + ", a.offset * (in_reals ? 2 : 1));
     }
 
-    /// A callback's arguments after the buffer.
-    std::string callback_arguments(ir::address const& a, std::string const& stored) {
-        return concat(value(a.base), " + ", a.offset, stored.empty() ? "" : ", ", stored,
-                      f_.callbacks_take_user_data ? ", user" : "");
-    }
-
-    static bool is_plain(ir::port const* port) {
-        return port == nullptr ||
-               (port->callback.empty() && !port->may_be_unaligned && !port->streaming);
+    /// `stored` is empty for a load.
+    std::string call_back(ir::address const& a, std::string const& stored) {
+        return language_.call(port_of(a.space).callback,
+                              concat(name_of(a.space), ", ", value(a.base), " + ", a.offset,
+                                     stored.empty() ? "" : ", ", stored,
+                                     f_.callbacks_take_user_data ? ", user" : ""),
+                              stored.empty());
     }
 
     std::string read(ir::address const& a) {
-        ir::port const* const port = port_of(a.space);
-        if (is_plain(port)) {
-            return concat("*(", pointer(a), ')');
-        }
-        return port->callback.empty() ? language_.load(*port, pointer(a), "")
-                                      : language_.load(*port, "in", callback_arguments(a, ""));
+        ir::port const port = port_of(a.space);
+        return port.callback.empty() ? language_.load(port, name_of(a.space), pointer(a))
+                                     : call_back(a, "");
     }
 
     std::string write(ir::address const& a, std::string const& stored) {
-        ir::port const* const port = port_of(a.space);
-        if (is_plain(port)) {
-            return concat("*(", pointer(a), ") = ", stored);
-        }
-        return port->callback.empty()
-                   ? language_.store(*port, pointer(a), stored)
-                   : language_.store(*port, "out", callback_arguments(a, stored));
+        ir::port const port = port_of(a.space);
+        return port.callback.empty() ? language_.store(port, name_of(a.space), pointer(a), stored)
+                                     : call_back(a, stored);
     }
 
     // Values.
@@ -294,11 +297,11 @@ class function_printer {
         close_scope();
     }
 
-    void print_guarded(statement const& s, std::string const& stored) {
+    void print_store(statement const& s, std::string const& stored) {
         if (s.condition != no_node) {
             open_branch(s.condition);
         }
-        line((stored.empty() ? language_.prefetch(pointer(s.at)) : write(s.at, stored)) + ';');
+        line(write(s.at, stored) + ';');
         if (s.condition != no_node) {
             close_scope();
         }
@@ -310,11 +313,13 @@ class function_printer {
             return declare(s.values[0], read(s.at));
         case statement::kind::store: {
             std::string const re = value(s.values[0]);
-            return print_guarded(
+            return print_store(
                 s, s.values[1] == no_node ? re : language_.pair(real_, re, value(s.values[1])));
         }
-        case statement::kind::prefetch:
-            return print_guarded(s, "");
+        case statement::kind::signal:
+        case statement::kind::await:
+        case statement::kind::count:
+            return line(language_.use_counter(s, pointer(s.at)) + ';');
         case statement::kind::barrier:
             // Reading a twiddle again is cheaper than holding it through a stage.
             for (node_id const id : scopes_.back()) {

@@ -60,12 +60,14 @@ std::size_t device_info::register_space_max() const {
 
 std::string device_info::to_string() const {
     return concat('{', max_work_group_size, ", {", join(subgroup_sizes, ", "), "}, ",
-                  local_memory_size, ", ", name_of(type), '}');
+                  local_memory_size, ", ", name_of(type),
+                  handover_cache_size == 0 ? "" : concat(", ", handover_cache_size), '}');
 }
 
 bool operator==(device_info const& a, device_info const& b) {
     return a.max_work_group_size == b.max_work_group_size && a.subgroup_sizes == b.subgroup_sizes &&
-           a.local_memory_size == b.local_memory_size && a.type == b.type;
+           a.local_memory_size == b.local_memory_size && a.type == b.type &&
+           a.handover_cache_size == b.handover_cache_size;
 }
 
 bool operator!=(device_info const& a, device_info const& b) {

@@ -181,6 +181,9 @@ device_info parse_device_info(std::string_view text) {
         } else if (!accept("gpu")) {
             in.fail("gpu, cpu or custom", example);
         }
+        if (accept(",")) {
+            info.handover_cache_size = number("the bytes of cache");
+        }
     }
     expect("}");
     in.skip_spaces();

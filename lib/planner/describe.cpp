@@ -65,17 +65,16 @@ std::string describe_view(view const& v) {
                   v.scale != 1 ? ", scaled" : "");
 }
 
-std::string describe_step(step const& s) {
-    kernel const& k = s.kernel;
+std::string describe_pass(kernel const& k, operand const& from, operand const& to) {
     u64 transforms = 1;
     for (mode const& m : k.modes) {
         transforms *= m.how == method::batch ? m.length : 1;
     }
     bool const staged = k.stages.size() > 1;
-    return concat(describe_transform(k), "\n    reads ", name_of(s.from.where),
+    return concat(describe_transform(k), "\n    reads ", name_of(from.where),
                   describe_view(k.problem.in),
                   staged && k.stages.front().is_copy() ? ", through local memory" : "", "; writes ",
-                  name_of(s.to.where), describe_view(k.problem.out),
+                  name_of(to.where), describe_view(k.problem.out),
                   staged && k.stages.back().is_copy() ? ", through local memory" : "",
                   "\n    a group of ", counted(k.threads, "thread", "threads"), " takes ",
                   transforms, " at a time, in ", k.local_bytes(), " bytes of local memory\n");
@@ -92,7 +91,14 @@ std::string describe(schedule const& s) {
             text += concat("in chunks of M = ", p.m_chunk, ", K = ", p.k_chunk, ":\n");
         }
         for (step const& each : p.steps) {
-            text += concat("pass ", ++passes, ": ", describe_step(each));
+            std::vector<kernel> const& follower = each.kernel.follower;
+            text += concat(
+                "pass ", ++passes, ": ",
+                describe_pass(each.kernel, each.from, follower.empty() ? each.to : each.between));
+            for (kernel const& next : follower) {
+                text += concat("pass ", ++passes, ", in the same launch and through the cache: ",
+                               describe_pass(next, each.between, each.to));
+            }
             table_elements += each.kernel.tables.size();
         }
     }

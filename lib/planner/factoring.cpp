@@ -69,7 +69,7 @@ std::vector<u64> bluestein_radices(u64 length, target const& on) {
     std::vector<u64> best;
     double best_cost = std::numeric_limits<double>::infinity();
     for (u64 const padded : smooth_numbers(least, least + least / 8 + 8)) {
-        std::vector<u64> radices = choose_radices(padded, on);
+        std::vector<u64> radices = choose_radices(padded, on.prefer.max_convolution_radix, on);
         double const cost = convolution_cost(radices);
         if (cost < best_cost) {
             best_cost = cost;
@@ -83,7 +83,7 @@ mode convolution_for(u64 length, bool is_prime, target const& on) {
     mode m{.length = length, .how = method::bluestein, .radices = bluestein_radices(length, on)};
     if (is_prime && on.prefer.allow_rader &&
         prime_factors(length - 1).back() <= direct_prime_limit(on)) {
-        std::vector<u64> radices = choose_radices(length - 1, on);
+        std::vector<u64> radices = choose_radices(length - 1, on.prefer.max_convolution_radix, on);
         double const permutations = 2 * stage_overhead * static_cast<double>(length);
         if (convolution_cost(radices) + permutations < convolution_cost(m.radices)) {
             m.how = method::rader;
@@ -95,8 +95,8 @@ mode convolution_for(u64 length, bool is_prime, target const& on) {
 
 } // namespace
 
-std::vector<u64> choose_radices(u64 length, target const& on) {
-    std::vector<u64> radices = radix_search(length, on.prefer.max_radix).best();
+std::vector<u64> choose_radices(u64 length, u64 max_radix, target const& on) {
+    std::vector<u64> radices = radix_search(length, max_radix).best();
     if (!on.prefer.largest_radix_first) {
         std::reverse(radices.begin(), radices.end());
     }
@@ -120,8 +120,9 @@ std::vector<mode> factor_length(u64 length, bool real, target const& on) {
     u64 const convolved = product(large_primes);
 
     std::vector<mode> modes;
-    for (u64 const radix :
-         length == 1 ? std::vector<u64>{1} : choose_radices(length / convolved, on)) {
+    for (u64 const radix : length == 1
+                               ? std::vector<u64>{1}
+                               : choose_radices(length / convolved, on.prefer.max_radix, on)) {
         modes.push_back({.length = radix, .how = method::butterfly, .radices = {radix}});
     }
     if (real && !modes.empty()) {

@@ -11,7 +11,7 @@ namespace fftrig {
 std::vector<mode> factor_length(u64 length, bool real, target const& on);
 
 /// The radices of a length that has no prime factor beyond the direct butterflies.
-std::vector<u64> choose_radices(u64 length, target const& on);
+std::vector<u64> choose_radices(u64 length, u64 max_radix, target const& on);
 
 /// Estimated instructions per point, summed over the stages.
 double arithmetic_cost(std::vector<u64> const& radices);

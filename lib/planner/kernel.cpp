@@ -22,10 +22,11 @@ std::vector<mode> transform_modes(pass const& problem, target const& on) {
         }
         bool const real = problem.type != transform_type::c2c && modes.empty();
         last_dimension_start = modes.size();
-        for (mode m : problem.convolves ? std::vector<mode>{{.length = length,
-                                          .how = method::filter,
-                                          .radices = choose_radices(length, on)}}
-                                        : factor_length(length, real, on)) {
+        for (mode m : problem.convolves
+                          ? std::vector<mode>{{.length = length,
+                            .how = method::filter,
+                            .radices = choose_radices(length, on.prefer.max_radix, on)}}
+                          : factor_length(length, real, on)) {
             m.dimension = i;
             modes.push_back(m);
         }
@@ -49,7 +50,8 @@ void even_out_jobs(std::vector<mode>& modes, std::size_t open, target const& on)
         on.device.local_memory_size / complex_bytes(on.fp) / (tile_slots(modes) / wanted);
     auto const waste_with = [&](u64 block) {
         modes[open] = batch_mode(modes[open].dimension, block);
-        return choose_threads(transform_stages(modes), on).waste;
+        return choose_threads(transform_stages(modes), tile_slots(modes) * complex_bytes(on.fp), on)
+            .waste;
     };
     u64 best = wanted;
     double least = waste_with(wanted);
@@ -67,7 +69,11 @@ void add_batch_modes(kernel& k, target const& on) {
     std::size_t const stages = transform_stages(k.modes).size();
     u64 const slots = tile_slots(k.modes);
     bool const staged = stages > 1 || slots * complex_bytes(on.fp) <= on.device.local_memory_size;
-    std::vector<u64> const blocks = choose_blocks(k.problem, slots, staged, on);
+    bool const convolves = std::any_of(k.modes.begin(), k.modes.end(), [](mode const& m) {
+        return m.how == method::rader || m.how == method::bluestein;
+    });
+    u64 const wanted_bytes = convolves ? on.prefer.convolution_tile_bytes : on.prefer.tile_bytes;
+    std::vector<u64> const blocks = choose_blocks(k.problem, slots, wanted_bytes, staged, on);
     for (std::size_t i = 0; i < blocks.size(); ++i) {
         if (blocks[i] > 1) {
             k.modes.push_back(batch_mode(i, blocks[i]));
@@ -75,7 +81,8 @@ void add_batch_modes(kernel& k, target const& on) {
     }
     // K is the last dimension. If it is not the slowest too, its block is there to fill segments.
     std::size_t const open = blocks.size() - 1;
-    if (stages > 0 && blocks[open] > 1 && by_rising_stride(k.problem, side::in).back() == open) {
+    if (stages > 0 && blocks[open] > 1 && k.problem.dimensions[open].fixed_block == 0 &&
+        by_rising_stride(k.problem, side::in).back() == open) {
         even_out_jobs(k.modes, k.modes.size() - 1, on);
     }
 }
@@ -92,25 +99,63 @@ void add_convolution_tables(mode& m, int sign, table_set& tables) {
     }
 }
 
-void add_tables(kernel& k) {
+void add_tables(kernel& k, table_set& tables) {
     for (stage& s : k.stages) {
         if (u64 const span = k.twiddle_span(s); span > 1) {
             u64 const outputs = k.modes[s.mode].slots(s.level);
-            s.twiddle_table = k.tables.add({table::kind::twiddles, s.radix * span, -1, span,
-                                            tabulated_powers(outputs, k.twiddle_base)});
+            s.twiddle_table = tables.add({table::kind::twiddles, s.radix * span, -1, span,
+                                          tabulated_powers(outputs, k.twiddle_base)});
         }
     }
     for (mode& m : k.modes) {
-        add_convolution_tables(m, k.problem.sign, k.tables);
+        add_convolution_tables(m, k.problem.sign, tables);
     }
     auto const roots_for = [&](view const& v) {
         return v.twiddle_order == 0
                    ? 0
-                   : k.tables.add({table::kind::split_roots, v.twiddle_order, v.twiddle_sign,
-                                   root_table_columns(v.twiddle_order)});
+                   : tables.add({table::kind::split_roots, v.twiddle_order, v.twiddle_sign,
+                                 root_table_columns(v.twiddle_order)});
     };
     k.input_roots = roots_for(k.problem.in);
     k.output_roots = roots_for(k.problem.out);
+}
+
+kernel shape_tile(pass const& problem, target const& on) {
+    kernel k{.problem = simplified(problem)};
+    k.modes = transform_modes(k.problem, on);
+    add_batch_modes(k, on);
+    k.stages = choose_stages(k, on);
+    k.twiddle_base = std::max<u64>(on.prefer.twiddle_base, 2);
+    return k;
+}
+
+/// Copies adapt to any number of threads, so they count only where there is nothing else.
+std::vector<stage> deciding_stages(kernel const& k) {
+    std::vector<stage> const working = transform_stages(k.modes);
+    return working.empty() ? k.stages : working;
+}
+
+u64 packed_bytes(kernel const& k) {
+    return k.stages.size() > 1 ? tile_slots(k.modes) * complex_bytes(k.problem.fp) : 0;
+}
+
+void finish(kernel& k, u64 threads, table_set& tables, target const& on) {
+    k.threads = threads;
+    lay_out_tile(k, on);
+    budget_registers(k, on);
+    add_tables(k, tables);
+}
+
+u64 count_tiles(kernel const& k, u64 batch_count, bool of_units) {
+    u64 count = 1;
+    for (std::size_t i = 0; i < k.problem.dimensions.size(); ++i) {
+        dimension const& d = k.problem.dimensions[i];
+        bool const open = d.role == role::open_batch;
+        if ((open || d.counts_units) == of_units) {
+            count *= ceil_div(open ? batch_count : d.extent, k.block(i));
+        }
+    }
+    return count;
 }
 
 } // namespace
@@ -131,13 +176,22 @@ u64 kernel::block(std::size_t dimension) const {
     return held;
 }
 
+u64 kernel::units(u64 batch_count) const {
+    return count_tiles(*this, batch_count, true);
+}
+
+u64 kernel::groups_per_unit() const {
+    return count_tiles(*this, 1, false);
+}
+
 u64 kernel::groups(u64 batch_count) const {
-    u64 count = 1;
-    for (std::size_t i = 0; i < problem.dimensions.size(); ++i) {
-        dimension const& d = problem.dimensions[i];
-        count *= ceil_div(d.role == role::open_batch ? batch_count : d.extent, block(i));
+    if (follower.empty()) {
+        return units(batch_count) * groups_per_unit();
     }
-    return count;
+    // The two kinds of group alternate evenly, until the follower has caught up.
+    u64 const second = follower.front().groups_per_unit();
+    return units(batch_count) * (groups_per_unit() + second) +
+           ceil_div(lag * (groups_per_unit() + second), second);
 }
 
 u64 kernel::twiddle_span(stage const& s) const {
@@ -149,19 +203,26 @@ u64 kernel::twiddle_span(stage const& s) const {
 }
 
 kernel plan_kernel(pass const& problem, target const& on) {
-    kernel k{.problem = simplified(problem)};
-    k.modes = transform_modes(k.problem, on);
-    add_batch_modes(k, on);
-    k.stages = choose_stages(k, on);
-    std::vector<stage> const working = transform_stages(k.modes);
-    k.threads = choose_threads(working.empty() ? k.stages : working, on).threads;
-    lay_out_tile(k, on);
-    budget_registers(k, on);
-    k.twiddle_base = std::max<u64>(on.prefer.twiddle_base, 2);
-    k.prefetch = on.prefer.prefetch;
+    kernel k = shape_tile(problem, on);
+    finish(k, choose_threads(deciding_stages(k), packed_bytes(k), on).threads, k.tables, on);
+    return k;
+}
+
+kernel plan_kernel_pair(pass const& first, pass const& second, target const& on) {
+    kernel k = shape_tile(first, on);
+    kernel next = shape_tile(second, on);
+    std::vector<stage> stages = deciding_stages(k);
+    std::ranges::copy(deciding_stages(next), std::back_inserter(stages));
+    u64 const threads =
+        choose_threads(stages, std::max(packed_bytes(k), packed_bytes(next)), on).threads;
+    finish(k, threads, k.tables, on);
+    finish(next, threads, k.tables, on);
+    k.local_elements = std::max(k.local_elements, next.local_elements);
+    k.resident_groups = std::min(k.resident_groups, next.resident_groups);
     k.stream_input = on.prefer.stream_input;
     k.stream_output = on.prefer.stream_output;
-    add_tables(k);
+    k.acquire = on.prefer.acquire;
+    k.follower.push_back(std::move(next));
     return k;
 }
 

@@ -98,12 +98,16 @@ struct kernel {
     u64 resident_groups = 1; ///< The compiler must leave registers for so many.
     u64 local_elements = 0;
     u64 twiddle_base = 2;
-    bool prefetch = false;
+    bool acquire = true;
     bool stream_input = false;
     bool stream_output = false;
     table_set tables = {};
     u64 input_roots = 0; ///< Where the tables hold each view's twiddles.
     u64 output_roots = 0;
+    /// At most one: a second pass that the same launch runs. Its tables are among this one's.
+    std::vector<kernel> follower = {};
+    /// By how many of its own groups the follower stays behind.
+    u64 lag = 0;
 
     /// Complex to real runs the stages of real to complex backwards.
     [[nodiscard]] side time_side() const {
@@ -115,12 +119,18 @@ struct kernel {
     [[nodiscard]] u64 local_bytes() const { return local_elements * complex_bytes(problem.fp); }
     /// How much of a dimension one tile holds.
     [[nodiscard]] u64 block(std::size_t dimension) const;
+    /// Tiles along the dimensions that count units, and along the others.
+    [[nodiscard]] u64 units(u64 batch_count) const;
+    [[nodiscard]] u64 groups_per_unit() const;
+    /// Of the whole launch, the follower's included.
     [[nodiscard]] u64 groups(u64 batch_count) const;
     /// The weight of the factors that a stage's twiddles couple its radix with; 1 if it has none.
     [[nodiscard]] u64 twiddle_span(stage const& s) const;
 };
 
 kernel plan_kernel(pass const& problem, target const& on);
+/// `second` becomes the follower. The caller sets the lag.
+kernel plan_kernel_pair(pass const& first, pass const& second, target const& on);
 
 /// A function of everything that changes the kernel's code, and cheap to compute.
 std::string kernel_name(kernel const& k);

@@ -47,8 +47,8 @@ class fingerprint {
         add_all(a, b, c, d);
     }
     void add(dimension const& dim) {
-        auto const& [a, b, c, d, e, f] = dim;
-        add_all(a, b, c, d, e, f);
+        auto const& [a, b, c, d, e, f, g, h, i] = dim;
+        add_all(a, b, c, d, e, f, g, h, i);
     }
     void add(view const& v) {
         auto const& [a, b, c, d, e, f, g, h, i, j, k, l] = v;
@@ -72,8 +72,8 @@ class fingerprint {
     }
     void add(table_set const& /*tables*/) {} // The code sees their offsets, which stand elsewhere.
     void add(kernel const& whole) {
-        auto const& [a, b, c, d, e, f, g, h, i, j, k, l, m] = whole;
-        add_all(a, b, c, d, e, f, g, h, i, j, k, l, m);
+        auto const& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = whole;
+        add_all(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);
     }
 
     std::string text_;

@@ -34,10 +34,13 @@ weights& weights_at(pass& p, std::size_t dimension, side s) {
 
 // The functions below work on a pass whose first dimensions are the digits of one axis.
 
-void insert_digits(pass& p, std::vector<u64> const& extents, std::size_t transformed) {
+void insert_digits(pass& p, unsigned axis, std::vector<u64> const& extents,
+                   std::size_t transformed) {
     for (std::size_t i = extents.size(); i-- > 0;) {
         p.dimensions.insert(p.dimensions.begin(),
-                            {extents[i], i == transformed ? role::transform : role::batch});
+                            {.extent = extents[i],
+                             .role = i == transformed ? role::transform : role::batch,
+                             .label = axis_label(axis, i + 1)});
     }
 }
 
@@ -70,7 +73,7 @@ void append_filter_setup(precision fp, std::vector<u64> const& factors, u64 offs
     for (std::size_t j = 0; j < factors.size(); ++j) {
         pass p{.fp = fp, .dimensions = {{.role = role::open_batch}}};
         p.dimensions.back().in.offset = p.dimensions.back().out.offset = product(factors);
-        insert_digits(p, factors, j);
+        insert_digits(p, 1, factors, j);
         for (side const s : {side::in, side::out}) {
             place_digits(p, s, slowest_first(factors), 0, 1);
         }
@@ -120,10 +123,11 @@ transfer leg_builder::around(unsigned first_axis, unsigned last_axis, tensor con
     for (unsigned i = 0; i < cfg_.dim + 2; ++i) {
         bool const open = i == cfg_.dim + 1;
         if (i < first_axis || i > last_axis) {
-            p.dimensions.push_back({open ? 1 : shape[i],
-                                    open ? role::open_batch : role::batch,
-                                    {from.stride[i]},
-                                    {to.stride[i]}});
+            p.dimensions.push_back({.extent = open ? 1 : shape[i],
+                                    .role = open ? role::open_batch : role::batch,
+                                    .in = {from.stride[i]},
+                                    .out = {to.stride[i]},
+                                    .label = axis_label(i)});
         }
     }
     return {p, from.at, to.at};
@@ -142,7 +146,8 @@ std::vector<transfer> leg_builder::in_running_order(std::vector<transfer> passes
 transfer leg_builder::copy(tensor const& from, tensor const& to) const {
     transfer t = around(1, 1, from, to);
     u64 const length = from.access.real ? cfg_.shape[1] : spectrum_shape()[1];
-    t.problem.dimensions.insert(t.problem.dimensions.begin(), {length});
+    t.problem.dimensions.insert(t.problem.dimensions.begin(),
+                                {.extent = length, .label = axis_label(1)});
     place_digits(t.problem, side::in, {1}, length, from.stride[1]);
     place_digits(t.problem, side::out, {1}, length, to.stride[1]);
     return t;
@@ -154,16 +159,18 @@ std::vector<transfer> leg_builder::on_chip(leg const& l, tensor const& time,
     pass& p = t.problem;
     p.dimensions.front().indivisible = whole_slabs;
     for (unsigned i = l.last_axis; i > l.first_axis; --i) {
-        p.dimensions.insert(
-            p.dimensions.begin(),
-            {cfg_.shape[i], role::transform, {time.stride[i]}, {frequency.stride[i]}});
+        p.dimensions.insert(p.dimensions.begin(), {.extent = cfg_.shape[i],
+                                                   .role = role::transform,
+                                                   .in = {time.stride[i]},
+                                                   .out = {frequency.stride[i]},
+                                                   .label = axis_label(i)});
     }
     if (is_real(l)) {
         p.type = transform_type::r2c;
         p.out.half_spectrum = true;
     }
     u64 const length = cfg_.shape[l.first_axis];
-    insert_digits(p, {length}, 0);
+    insert_digits(p, l.first_axis, {length}, 0);
     place_digits(p, side::in, {1}, length, time.stride[l.first_axis]);
     place_digits(p, side::out, {1}, length, frequency.stride[l.first_axis]);
     return in_running_order({t});
@@ -186,7 +193,7 @@ std::vector<transfer> leg_builder::split(leg const& l, tensor const& time, tenso
         tensor const& from = first ? time : work;
         tensor const& to = last ? frequency : work;
         pass& p = passes.emplace_back(around(axis, axis, from, to)).problem;
-        insert_digits(p, first ? l.factors : kept, j);
+        insert_digits(p, axis, first ? l.factors : kept, j);
         place_digits(p, side::in, first ? slowest_first(l.factors) : fastest_first(kept), length,
                      from.stride[axis]);
         if (last && is_real(l)) {
@@ -245,7 +252,7 @@ std::vector<transfer> leg_builder::bluestein(leg const& l, tensor const& time, t
         p.sign = i <= turn ? -1 : 1;
         p.convolves = i == turn;
         p.chirp_table = p.convolves ? filter : chirp;
-        insert_digits(p, l.factors, j);
+        insert_digits(p, axis, l.factors, j);
         place_digits(p, side::in, slowest_first(l.factors), length, from.stride[axis]);
         place_digits(p, side::out, slowest_first(l.factors), length, to.stride[axis]);
         for (std::size_t d = 0; d <= turn && p.convolves; ++d) {

@@ -15,7 +15,8 @@ bool continues(weights const& inner, u64 extent, weights const& outer) {
 
 bool continues(dimension const& inner, dimension const& outer) {
     return inner.role == role::batch && outer.role == role::batch && !inner.indivisible &&
-           !outer.indivisible && continues(inner.in, inner.extent, outer.in) &&
+           !outer.indivisible && !inner.counts_units && !outer.counts_units &&
+           continues(inner.in, inner.extent, outer.in) &&
            continues(inner.out, inner.extent, outer.out) &&
            outer.filter == inner.filter * inner.extent;
 }

@@ -30,7 +30,17 @@ struct dimension {
     u64 filter = 0; ///< The weight in the filter of a pass that convolves.
     /// One work group must hold all of it, and read it all before it writes.
     bool indivisible = false;
+    /// Equal for the same dimension in two passes.
+    u64 label = 0;
+    /// It is a batch of the pass that this one is joined with, too.
+    bool counts_units = false;
+    u64 fixed_block = 0; ///< If not 0, how much of it a tile takes.
 };
+
+/// Axis 0 is M. `digit` counts from 1; 0 is the whole axis.
+constexpr u64 axis_label(u64 axis, u64 digit = 0) {
+    return axis * 64 + digit;
+}
 
 /// How a kernel reads or writes global memory. An element lies at its offset plus its position
 /// times `position_stride`. The position counts along the one axis that needs special treatment.

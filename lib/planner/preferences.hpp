@@ -9,30 +9,45 @@ namespace fftrig {
 /// Every choice that affects speed alone. Any values give a correct schedule.
 struct preferences {
     u64 max_radix = 16;
+    /// A convolution runs each stage twice, so a larger radix that saves one pays more.
+    u64 max_convolution_radix = 32;
     /// Larger primes go through Rader's or Bluestein's convolution.
     u64 max_direct_prime = 31;
     bool allow_rader = true;
     bool largest_radix_first = true;
     /// A work group takes further transforms until its tile is about this large.
-    u64 tile_bytes = 16384;
+    u64 tile_bytes = 8192;
+    /// Tiles with a convolution have more barriers, which are free if a group is one warp.
+    u64 convolution_tile_bytes = 4096;
     /// How many contiguous bytes a tile should take from each row that it crosses.
     u64 segment_bytes = 128;
+    /// Shorter segments are a last resort.
+    u64 least_segment_bytes = 32;
     u64 points_per_thread = 16;
     /// Butterflies reach global memory directly if neighbouring threads cover this many contiguous
     /// bytes. Otherwise a copy through local memory comes between.
-    u64 direct_load_bytes = 64;
-    u64 direct_store_bytes = 64;
+    u64 direct_load_bytes = 128;
+    u64 direct_store_bytes = 128;
     /// Twiddle w^k is loaded if k has one non-zero digit in this base, and is a product otherwise.
-    u64 twiddle_base = 4;
-    /// Registers that a thread needs beyond its data. Fewer let more groups be resident.
+    u64 twiddle_base = 2;
+    /// Registers that a thread needs beyond its data.
     u64 spare_registers = 32;
-    /// A transform of several passes walks the batch in chunks of about this size.
-    u64 chunk_bytes = u64{1} << 29;
-    /// If not 0, a pass that crosses rows is no longer than this.
-    u64 max_column_length = 0;
-    bool prefetch = false;
-    bool stream_input = false;
-    bool stream_output = false;
+    /// Resident groups are given up to let each thread have this many.
+    u64 ample_registers = 128;
+    /// The batch is walked in chunks that need no more scratch than this, if they can.
+    u64 scratch_bytes = u64{1} << 29;
+    /// If not 0, the first factor of a length that takes three passes or more.
+    u64 first_factor = 0;
+
+    // For two passes joined in one launch.
+    u64 max_unit_bytes = u64{9} << 20;
+    u64 joined_tile_bytes = 32768;
+    /// How far the second stays behind the first, beyond one unit.
+    u64 lag_bytes = u64{6} << 20;
+    /// Data that is used once is marked so, to keep it from evicting what the second pass reads.
+    bool stream_input = true;
+    bool stream_output = true;
+    bool acquire = true;
 };
 
 /// All that the planner's decisions depend on, besides the transform's shape.

@@ -33,9 +33,7 @@ bool may_fit(u64 length, target const& on) {
 }
 
 double single_axis_cost(u64 length, bool real, u64 neighbours, target const& on) {
-    bool const too_long =
-        on.prefer.max_column_length != 0 && neighbours > 1 && length > on.prefer.max_column_length;
-    if (!may_fit(length, on) || (too_long && prime_factors(length).size() > 1)) {
+    if (!may_fit(length, on)) {
         return impossible;
     }
     std::vector<mode> const modes = factor_length(length, real, on);
@@ -104,6 +102,8 @@ class route_search {
         priced<std::vector<leg>> best;
         if (first > cfg_.dim) {
             best.cost = 0;
+        } else if (cfg_.shape[first] == 1 && !is_real(first)) {
+            return best_from(first + 1);
         }
         for (unsigned last = cfg_.dim; last >= first; --last) {
             priced<leg> const head = best_leg(first, last);
@@ -172,6 +172,11 @@ class route_search {
         if (auto const split = split_search(length, beside, on_).best(length);
             split.cost < best.cost) {
             best = {{leg::kind::split, first, last, split.choice}, split.cost};
+            if (u64 const lead = on_.prefer.first_factor;
+                lead != 0 && split.choice.size() > 2 && length % lead == 0) {
+                best.choice.factors = split_search(length, beside, on_).best(length / lead).choice;
+                best.choice.factors.insert(best.choice.factors.begin(), lead);
+            }
         }
         // Bluestein's error bound is wider, so it is only for lengths with a large prime factor.
         if (prime_factors(length).back() > 13) {
@@ -203,6 +208,9 @@ u64 leg_slots(configuration const& cfg, unsigned first_axis, unsigned last_axis,
 
 std::vector<leg> choose_route(configuration const& cfg, target const& on) {
     std::vector<leg> route = route_search(cfg, on).best_from(1).choice;
+    if (route.empty()) {
+        return {{leg::kind::on_chip, 1, cfg.dim}}; // A single point: a copy.
+    }
     if (cfg.type == transform_type::c2c) {
         // A split's first pass cannot work in place. From input to output it needs no scratch.
         std::stable_partition(route.begin(), route.end(),

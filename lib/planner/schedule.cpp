@@ -3,7 +3,7 @@
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/layout.hpp"
-#include "planner/legs.hpp"
+#include "planner/fusion.hpp"
 
 #include <algorithm>
 
@@ -255,20 +255,22 @@ class scheduler {
 
     void add_phase(std::vector<transfer> const& passes, u64 m_begin, u64 m_end, u64 m_chunk,
                    u64 scratch_per_k) {
-        phase p{{}, m_begin, m_end, m_chunk, batch_count_, scratch_per_k};
-        for (transfer const& t : passes) {
-            kernel const& k =
-                p.steps.emplace_back(step{plan_kernel(t.problem, on_), t.from, t.to}).kernel;
+        bool const m_is_independent = !ends_of(cfg_).shared_slabs;
+        phase p{plan_steps(passes, m_is_independent, on_),
+                m_begin,
+                m_end,
+                m_chunk,
+                batch_count_,
+                scratch_per_k};
+        for (step const& s : p.steps) {
+            kernel const& k = s.kernel;
             // Some drivers count a launch's work items in 32 bits.
             u64 const launchable = (u64{1} << 31) / (k.groups(1) * k.threads);
             p.k_chunk = std::min(p.k_chunk, launchable * k.block(k.problem.dimensions.size() - 1));
         }
-        if (p.steps.size() > 1) {
-            u64 const slab = slab_size(leg_builder(cfg_).spectrum_shape(), cfg_.dim);
-            u64 const bytes = std::max(slab, scratch_per_k) * complex_bytes(cfg_.fp);
-            p.k_chunk = std::min(p.k_chunk, on_.prefer.chunk_bytes / bytes);
-        }
         if (scratch_per_k > 0) {
+            u64 const bytes = scratch_per_k * complex_bytes(cfg_.fp);
+            p.k_chunk = std::min(p.k_chunk, on_.prefer.scratch_bytes / bytes);
             p.k_chunk = std::min(p.k_chunk, scratch_limit(batch_count_) / scratch_per_k);
         }
         p.k_chunk = ceil_div(batch_count_, ceil_div(batch_count_, std::max<u64>(p.k_chunk, 1)));

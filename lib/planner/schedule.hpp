@@ -21,6 +21,7 @@ struct step {
     fftrig::kernel kernel;
     operand from;
     operand to;
+    operand between = {}; ///< What the first of two joined passes leaves for the second.
 };
 
 /// Steps that run one after the other on each chunk of the batch.

@@ -1,6 +1,7 @@
 #include "planner/stages.hpp"
 
 #include "planner/factoring.hpp"
+#include "planner/tiling.hpp"
 
 #include <algorithm>
 
@@ -75,7 +76,10 @@ bool needs_copy(kernel const& k, stage const& outermost, side global, target con
     u64 const direct = run_bytes(k, outermost, global);
     bool const fits =
         tile_slots(k.modes) * complex_bytes(k.problem.fp) <= on.device.local_memory_size;
-    return fits && direct < wanted && direct < run_bytes(k, copy_stage(k, global), global);
+    // The cache gathers partial sectors on the way in, but each store of one goes out by itself.
+    bool const ragged = global == side::out && direct % sector_bytes != 0 && direct < 4 * wanted;
+    return fits && (direct < wanted || ragged) &&
+           direct < run_bytes(k, copy_stage(k, global), global);
 }
 
 } // namespace

@@ -11,7 +11,6 @@ namespace {
 
 // What a compute unit of a current GPU offers.
 constexpr u64 unit_registers = 65536;
-constexpr u64 unit_threads = 1536;
 constexpr u64 unit_groups = 16;
 
 u64 points_in_registers(std::vector<stage> const& stages, target const& on) {
@@ -22,19 +21,26 @@ u64 points_in_registers(std::vector<stage> const& stages, target const& on) {
     return points;
 }
 
-u64 registers_per_thread(std::vector<stage> const& stages, target const& on) {
+/// The fewest registers with which the stages are unlikely to spill.
+u64 least_registers(std::vector<stage> const& stages, target const& on) {
     u64 const data = points_in_registers(stages, on) * complex_bytes(on.fp) / 4;
-    return round_up(data + on.prefer.spare_registers, 8);
+    return std::min<u64>(round_up(data + on.prefer.spare_registers, 8), 256);
+}
+
+/// A second group lets one load while the other computes. More matter little.
+u64 groups_worth_having(u64 local_bytes, target const& on) {
+    return std::clamp<u64>(groups_in_local_memory(local_bytes, on.device), 1, 2);
 }
 
 } // namespace
 
-thread_choice choose_threads(std::vector<stage> const& stages, target const& on) {
+thread_choice choose_threads(std::vector<stage> const& stages, u64 local_bytes, target const& on) {
     if (on.device.type == device_type::cpu) {
         return {1, 1}; // A core runs a group's work items in turn, so more would only add barriers.
     }
-    u64 const limit = std::min<u64>(on.device.max_work_group_size,
-                                    unit_registers / registers_per_thread(stages, on));
+    u64 const limit =
+        std::min<u64>(on.device.max_work_group_size, unit_registers / least_registers(stages, on) /
+                                                         groups_worth_having(local_bytes, on));
     u64 const warp = std::clamp<u64>(on.device.max_subgroup_size(), 1, limit);
     u64 points = 0;
     for (stage const& s : stages) {
@@ -44,7 +50,7 @@ thread_choice choose_threads(std::vector<stage> const& stages, target const& on)
                                  limit / warp * warp);
 
     thread_choice best = {0, 0};
-    for (u64 threads = round_up(ideal * 2 / 3 + 1, warp);
+    for (u64 threads = round_up(ideal / 2 + 1, warp);
          threads <= std::min(limit, round_up(ideal * 3 / 2, warp)); threads += warp) {
         u64 spent = 0;
         for (stage const& s : stages) {
@@ -53,7 +59,7 @@ thread_choice choose_threads(std::vector<stage> const& stages, target const& on)
         double const distance =
             std::log2(static_cast<double>(threads) / static_cast<double>(ideal));
         double const waste =
-            static_cast<double>(spent) / static_cast<double>(points) + 0.1 * std::abs(distance);
+            static_cast<double>(spent) / static_cast<double>(points) + 0.15 * std::abs(distance);
         if (best.threads == 0 || waste < best.waste) {
             best = {threads, waste};
         }
@@ -70,11 +76,14 @@ void budget_registers(kernel& k, target const& on) {
         u64 const rounds = ceil_div(s.jobs(), k.threads);
         s.jobs_in_flight = ceil_div(rounds, ceil_div(rounds, room));
     }
-    k.resident_groups =
-        std::max<u64>(std::min({groups_in_local_memory(k.local_bytes(), on.device),
-                                unit_registers / (k.threads * registers_per_thread(k.stages, on)),
-                                unit_threads / k.threads, unit_groups}),
-                      1);
+    // A spill goes out to the second-level cache and costs far more than a resident group gains.
+    u64 const least = least_registers(k.stages, on);
+    u64 const ample = std::max(on.prefer.ample_registers, std::min<u64>(least + least / 4, 256));
+    u64 const needed =
+        std::min(groups_worth_having(k.local_bytes(), on), unit_registers / (k.threads * least));
+    k.resident_groups = std::max({std::min({groups_in_local_memory(k.local_bytes(), on.device),
+                                            unit_registers / (k.threads * ample), unit_groups}),
+                                  needed, u64{1}});
 }
 
 } // namespace fftrig

@@ -11,7 +11,7 @@ struct thread_choice {
     double waste; ///< Thread time over useful work; 1 if no thread ever idles.
 };
 
-thread_choice choose_threads(std::vector<stage> const& stages, target const& on);
+thread_choice choose_threads(std::vector<stage> const& stages, u64 local_bytes, target const& on);
 
 /// Sets each stage's jobs in flight, and how many groups the compiler must leave registers for.
 void budget_registers(kernel& k, target const& on);

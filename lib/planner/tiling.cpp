@@ -6,24 +6,23 @@ namespace fftrig {
 
 namespace {
 
-constexpr u64 sector_bytes = 32;
 /// A GPU keeps this much local memory for itself, for each group.
 constexpr u64 reserved_bytes = 1024;
 
 /// Short segments waste the bursts of the memory bus.
 double segment_efficiency(u64 bytes) {
     if (bytes >= 128) {
-        return 0.97;
+        return 0.98;
     }
-    return bytes >= 64 ? 0.9 : 0.65 * static_cast<double>(bytes) / sector_bytes;
+    return bytes >= 64 ? 0.93 : 0.75 * static_cast<double>(bytes) / sector_bytes;
 }
 
 /// With few resident groups, no other group's loads cover the time that one spends computing.
 double residency_efficiency(u64 groups) {
     if (groups >= 3) {
-        return groups == 3 ? 0.96 : 1.0;
+        return 1;
     }
-    return groups == 2 ? 0.9 : 0.72;
+    return groups == 2 ? 0.97 : 0.85;
 }
 
 /// A block near `wanted` that leaves little of the last tile empty and keeps tiles on sectors.
@@ -45,7 +44,7 @@ class block_chooser {
     block_chooser(pass const& problem, u64 slots, u64 capacity)
         : problem_(problem), slots_(slots), capacity_(capacity) {
         for (dimension const& d : problem.dimensions) {
-            blocks_.push_back(d.indivisible ? d.extent : 1);
+            blocks_.push_back(d.indivisible ? d.extent : std::max<u64>(d.fixed_block, 1));
         }
     }
 
@@ -84,7 +83,7 @@ class block_chooser {
         dimension const& d = problem_.dimensions[i];
         u64 const room = std::max<u64>(capacity_ / (tile_slots() / blocks_[i]), 1);
         u64 const block = std::min(even_block(d, wanted, element_bytes(problem_, s)), room);
-        blocks_[i] = std::max(blocks_[i], block);
+        blocks_[i] = d.fixed_block != 0 ? blocks_[i] : std::max(blocks_[i], block);
         return d.role == role::batch && blocks_[i] == d.extent;
     }
 
@@ -95,8 +94,9 @@ class block_chooser {
 };
 
 double pass_cost(u64 tile_bytes, u64 segment_bytes, target const& on) {
-    return 1 / (segment_efficiency(segment_bytes) *
-                residency_efficiency(groups_in_local_memory(tile_bytes, on.device)));
+    return (segment_bytes < on.prefer.least_segment_bytes ? 2 : 1) /
+           (segment_efficiency(segment_bytes) *
+            residency_efficiency(groups_in_local_memory(tile_bytes, on.device)));
 }
 
 } // namespace
@@ -127,7 +127,8 @@ std::optional<tile_fit> fit_tile(u64 slots, u64 neighbours, target const& on) {
     return best;
 }
 
-std::vector<u64> choose_blocks(pass const& problem, u64 slots, bool staged, target const& on) {
+std::vector<u64> choose_blocks(pass const& problem, u64 slots, u64 wanted_bytes, bool staged,
+                               target const& on) {
     u64 const element = complex_bytes(on.fp);
     u64 const capacity = staged ? on.device.local_memory_size / element : ~u64{0};
     constexpr u64 many_neighbours = 1024;
@@ -137,7 +138,7 @@ std::vector<u64> choose_blocks(pass const& problem, u64 slots, bool staged, targ
     for (side const s : {side::in, side::out}) {
         chooser.cover_segment(s, fit ? fit->segment_bytes : on.prefer.segment_bytes);
     }
-    chooser.fill(on.prefer.tile_bytes / element);
+    chooser.fill(wanted_bytes / element);
     return chooser.blocks();
 }
 

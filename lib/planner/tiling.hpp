@@ -7,6 +7,9 @@
 
 namespace fftrig {
 
+/// The least that the memory system moves.
+inline constexpr u64 sector_bytes = 32;
+
 /// How well a pass can use the memory system.
 struct tile_fit {
     u64 segment_bytes; ///< The contiguous bytes that a tile takes from a row.
@@ -19,7 +22,8 @@ std::optional<tile_fit> fit_tile(u64 slots, u64 neighbours, target const& on);
 
 /// For each dimension, how much of it a tile takes; 1 for the transformed ones, whose `slots` it
 /// always holds. `staged` tells whether the tile has to fit local memory.
-std::vector<u64> choose_blocks(pass const& problem, u64 slots, bool staged, target const& on);
+std::vector<u64> choose_blocks(pass const& problem, u64 slots, u64 wanted_bytes, bool staged,
+                               target const& on);
 
 /// How many groups with this much local memory can share a compute unit.
 u64 groups_in_local_memory(u64 bytes, device_info const& device);

@@ -34,7 +34,8 @@ schedule admit(configuration const& cfg, device_properties const& device,
     }
     device_info const& info = options.device ? *options.device : device.info;
     if (info.max_work_group_size > device.info.max_work_group_size ||
-        info.local_memory_size > device.info.local_memory_size) {
+        info.local_memory_size > device.info.local_memory_size ||
+        info.handover_cache_size > device.info.handover_cache_size) {
         throw bad_configuration(concat("cannot plan for ", info.to_string(),
                                        ", which exceeds the real device, ",
                                        device.info.to_string()));

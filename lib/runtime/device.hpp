@@ -28,13 +28,15 @@ using kernel_handle = shared_handle<void*>;
 struct kernel_arguments {
     device_pointer in;
     device_pointer out;
+    device_pointer between;
+    device_pointer counters;
     device_pointer tables;
     device_pointer chirps;
     device_pointer user;
     std::uint64_t in_offset;
     std::uint64_t out_offset;
+    std::uint64_t between_offset;
     std::uint64_t batch_count;
-    std::uint32_t lookahead;
 };
 
 struct launch {
@@ -51,7 +53,7 @@ struct device_properties {
     std::uint64_t context_id;
     std::uint64_t memory_bytes;
     std::uint64_t max_allocation_bytes;
-    std::uint64_t compute_units;
+
     bool has_double;
 };
 

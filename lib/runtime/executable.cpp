@@ -47,7 +47,7 @@ executable::executable(configuration const& cfg, schedule planned, device& dev,
       runs_out_of_place_(cfg.placement != placement::in_place),
       in_alignment_(alignment_of(cfg, input_layout(cfg), cfg.callbacks.load_function)),
       out_alignment_(alignment_of(cfg, output_layout(cfg), cfg.callbacks.store_function)),
-      compute_units_(dev.properties().compute_units), schedule_(std::move(planned)) {
+      schedule_(std::move(planned)) {
     if (!options.external_workspace) {
         own_workspace_ = allocate(dev, workspace_size(), "scratch");
         workspace_ = own_workspace_.get();
@@ -55,12 +55,12 @@ executable::executable(configuration const& cfg, schedule planned, device& dev,
     for (phase const& p : schedule_.phases) {
         auto& steps = phases_.emplace_back();
         for (step const& s : p.steps) {
-            steps.push_back(load(s.kernel, dev, options.cache));
+            steps.push_back(load(s.kernel, p.k_chunk, dev, options.cache));
         }
     }
     chirps_ = upload(schedule_.chirps, dev);
     for (step const& s : schedule_.setup) {
-        dev.run_now(launch_of(s, load(s.kernel, dev, options.cache), {}, {}, 0, 0, 1));
+        dev.run_now(launch_of(s, load(s.kernel, 1, dev, options.cache), {}, {}, 0, 0, 1));
     }
 }
 
@@ -84,9 +84,16 @@ device_memory executable::upload(table_set const& tables, device& dev) const {
     return memory;
 }
 
-executable::loaded_step executable::load(kernel const& k, device& dev, jit_cache* cache) const {
+executable::loaded_step executable::load(kernel const& k, u64 batch_count, device& dev,
+                                         jit_cache* cache) const {
     kernel_handle ready = obtain_kernel(k, dev, cache);
-    return {std::move(ready), upload(k.tables, dev)};
+    std::vector<std::byte> const zeros(
+        k.follower.empty() ? 0 : k.units(batch_count) * sizeof(std::uint32_t));
+    device_memory counters = allocate(dev, zeros.size(), "counters");
+    if (counters) {
+        dev.upload(counters.get(), zeros);
+    }
+    return {std::move(ready), upload(k.tables, dev), counters};
 }
 
 void executable::set_workspace(device_pointer workspace) {
@@ -121,9 +128,9 @@ launch executable::launch_of(step const& s, loaded_step const& loaded, device_po
             s.kernel.groups(batch_count),
             s.kernel.threads,
             s.kernel.local_bytes(),
-            {pointer(s.from), pointer(s.to), loaded.tables.get(), chirps_.get(), user_,
-             offset(s.from), offset(s.to), batch_count,
-             static_cast<std::uint32_t>(compute_units_ * s.kernel.resident_groups)}};
+            {pointer(s.from), pointer(s.to), pointer(s.between), loaded.counters.get(),
+             loaded.tables.get(), chirps_.get(), user_, offset(s.from), offset(s.to),
+             offset(s.between), batch_count}};
 }
 
 void executable::for_each_launch(device_pointer in, device_pointer out,

@@ -31,9 +31,10 @@ class executable {
     struct loaded_step {
         kernel_handle kernel;
         device_memory tables;
+        device_memory counters; ///< One for each unit of joined passes, zero between launches.
     };
 
-    loaded_step load(kernel const& k, device& dev, jit_cache* cache) const;
+    loaded_step load(kernel const& k, u64 batch_count, device& dev, jit_cache* cache) const;
     device_memory allocate(device& dev, std::size_t bytes, char const* purpose) const;
     device_memory upload(table_set const& tables, device& dev) const;
     void check_buffers(device_pointer in, device_pointer out) const;
@@ -45,7 +46,7 @@ class executable {
     bool runs_out_of_place_;
     u64 in_alignment_;
     u64 out_alignment_;
-    u64 compute_units_;
+
     schedule schedule_;
     std::vector<std::vector<loaded_step>> phases_;
     device_memory chirps_;

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 namespace fftrig::testing {
 
@@ -41,17 +42,7 @@ class machine {
     void run_group(u64 group) {
         group_ = group;
         accesses_.assign(local_.size() / sizeof(Real), {});
-        for (std::size_t begin = 0; begin < f_.body.size(); ++begin) {
-            std::size_t end = begin;
-            for (thread_ = 0; thread_ < work_.threads; ++thread_) {
-                ++now_;
-                end = run_block(begin);
-            }
-            for (local_access& a : accesses_) {
-                a.reader = a.writer = local_access::nobody;
-            }
-            begin = end;
-        }
+        run_together(0, f_.body.size());
     }
 
   private:
@@ -60,22 +51,70 @@ class machine {
         std::array<Real, 2> parts = {};
     };
 
-    /// Runs up to the next barrier or unmatched end, and returns its place.
-    std::size_t run_block(std::size_t i) {
-        for (; i < f_.body.size(); ++i) {
+    [[nodiscard]] std::size_t first_barrier(std::size_t begin, std::size_t end) const {
+        while (begin < end && f_.body[begin].what != statement::kind::barrier) {
+            ++begin;
+        }
+        return begin;
+    }
+
+    /// Runs all threads, each as far as the next barrier. A branch around one must be uniform.
+    void run_together(std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            if (f_.body[i].what == statement::kind::barrier) {
+                run_each(std::exchange(begin, i + 1), i);
+                for (local_access& a : accesses_) {
+                    a.reader = a.writer = local_access::nobody;
+                }
+            } else if (f_.body[i].what == statement::kind::begin_if) {
+                std::size_t const close = matching_end(i);
+                if (first_barrier(i, close) < close) {
+                    run_each(std::exchange(begin, close + 1), i);
+                    if (holds(f_.body[i].condition)) {
+                        run_together(i + 1, close);
+                    }
+                }
+                i = close;
+            }
+        }
+        run_each(begin, end);
+    }
+
+    void run_each(std::size_t begin, std::size_t end) {
+        for (u64 thread = 0; thread < work_.threads; ++thread) {
+            thread_ = thread;
+            ++now_;
+            run_block(begin, end);
+        }
+    }
+
+    void use_counter(statement const& s) {
+        std::uint32_t count = 0;
+        std::memcpy(&count, locate(s.at, true), sizeof(count));
+        if (s.what == statement::kind::await) {
+            require(count >= s.limit, "a wait for a group that has not started");
+            return;
+        }
+        count = count >= s.limit ? 0 : count + 1;
+        std::memcpy(locate(s.at, true), &count, sizeof(count));
+    }
+
+    /// Runs one thread up to `end` or an unmatched end, and returns where it stopped.
+    std::size_t run_block(std::size_t i, std::size_t end) {
+        for (; i < end; ++i) {
             statement const& s = f_.body[i];
             switch (s.what) {
             case statement::kind::barrier:
             case statement::kind::end:
                 return i;
             case statement::kind::begin_if:
-                i = holds(s.condition) ? run_block(i + 1) : matching_end(i);
+                i = holds(s.condition) ? run_block(i + 1, end) : matching_end(i);
                 break;
             case statement::kind::begin_loop:
                 for (u64 trip = 0; trip <= node(s.values[0]).max; ++trip) {
                     ++now_;
                     slot(s.values[0]) = {trip};
-                    run_block(i + 1);
+                    run_block(i + 1, end);
                 }
                 i = matching_end(i);
                 break;
@@ -87,10 +126,8 @@ class machine {
                     write(s);
                 }
                 break;
-            case statement::kind::prefetch:
-                if (holds(s.condition)) {
-                    locate(s.at, false);
-                }
+            default:
+                use_counter(s);
             }
         }
         return i;
@@ -132,9 +169,9 @@ class machine {
 
     std::byte* locate(ir::address const& at, bool writing) {
         kernel_arguments const& a = work_.arguments;
-        auto* const buffer = static_cast<host_buffer*>(
-            std::array<void*, 5>{a.in.value, a.out.value, &local_, a.tables.value,
-                                 a.chirps.value}[static_cast<u64>(at.space)]);
+        auto* const buffer = static_cast<host_buffer*>(std::array<void*, 7>{
+            a.in.value, a.out.value, a.between.value, a.counters.value, &local_, a.tables.value,
+            a.chirps.value}[static_cast<u64>(at.space)]);
         u64 const element =
             (at.base == no_node ? 0 : integer(at.base)) + static_cast<u64>(at.offset);
         u64 const size = size_of(at.element);
@@ -207,9 +244,9 @@ class machine {
         case op::constant:
             return n.literal;
         case op::input:
-            return std::array<u64, 6>{thread_,           group_,
-                                      given.in_offset,   given.out_offset,
-                                      given.batch_count, given.lookahead}[n.literal];
+            return std::array<u64, 6>{
+                thread_,          group_, given.in_offset, given.out_offset, given.between_offset,
+                given.batch_count}[n.literal];
         case op::add:
             return integer(a) + integer(b);
         case op::subtract:
@@ -248,12 +285,14 @@ class machine {
     std::vector<local_access> accesses_;
 };
 
-/// From both ends by turns, so that a kernel that counts on the groups' order fails.
+/// From both ends by turns, so that a kernel that counts on the groups' order fails. Only joined
+/// passes may count on it.
 template <typename Real>
 void run_groups(ir::function const& f, launch const& work) {
     machine<Real> m(f, work);
     for (u64 i = 0; i < work.groups; ++i) {
-        m.run_group(i % 2 == 0 ? i / 2 : work.groups - 1 - i / 2);
+        u64 const scattered = i % 2 == 0 ? i / 2 : work.groups - 1 - i / 2;
+        m.run_group(work.arguments.counters.value != nullptr ? i : scattered);
     }
 }
 

@@ -21,7 +21,7 @@ namespace {
 class interpreting_device final : public device {
   public:
     interpreting_device(schedule const& planned, device_info const& info)
-        : properties_{info, 0, 0, ~u64{0}, ~u64{0}, 2, true} {
+        : properties_{info, 0, 0, ~u64{0}, ~u64{0}, true} {
         std::vector<step> steps = planned.setup;
         for (phase const& p : planned.phases) {
             steps.insert(steps.end(), p.steps.begin(), p.steps.end());
@@ -131,8 +131,13 @@ std::string check(configuration const& cfg, executable const& program, device& d
         packed.push_back(x);
     }
     host_buffer const before = input;
-    program.for_each_launch({&input, true}, {&output, true},
-                            [&](launch const& l) { dev.run_now(l); });
+    // Twice, as the first run must leave tables and counters fit for the next.
+    for (int run = 0; run < 2; ++run) {
+        output.assign(output.size(), poison);
+        input = in_place || run == 0 ? before : input;
+        program.for_each_launch({&input, true}, {&output, true},
+                                [&](launch const& l) { dev.run_now(l); });
+    }
     if (!in_place && input != before) {
         return "the input changed";
     }
@@ -246,9 +251,11 @@ target random_target(std::mt19937_64& random, configuration const& cfg) {
         device = {pick(random, {1, 24, 64, 256}),
                   {pick(random, {1, 8, 32})},
                   pick(random, {0, 512, 2048, 2048, 8192, 65536}),
-                  random() % 5 == 0 ? device_type::cpu : device_type::gpu};
+                  random() % 5 == 0 ? device_type::cpu : device_type::gpu,
+                  pick(random, {0, 4096, 1 << 20})};
     }
     target on = {device, cfg.fp, default_preferences(cfg, device)};
+    on.prefer.lag_bytes = 8192; // Enough for the few groups of a small transform.
     if (random() % 2 == 0) {
         preferences& p = on.prefer;
         p.max_radix = pick(random, {2, 4, 8, 16, 32, 64});
@@ -261,8 +268,9 @@ target random_target(std::mt19937_64& random, configuration const& cfg) {
         p.direct_load_bytes = pick(random, {0, 32, 4096});
         p.direct_store_bytes = pick(random, {0, 32, 4096});
         p.twiddle_base = pick(random, {2, 4, 64});
-        p.chunk_bytes = pick(random, {1, 20000, 1 << 30});
-        p.prefetch = random() % 4 == 0;
+        p.scratch_bytes = pick(random, {1, 20000, 1 << 30});
+        p.joined_tile_bytes = pick(random, {0, 4096});
+        p.lag_bytes = 0;
     }
     return on;
 }

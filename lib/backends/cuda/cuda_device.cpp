@@ -27,7 +27,7 @@ device_properties properties_of(CUcontext context) {
             context_id,
             memory,
             memory,
-            attribute(id, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+
             true};
 }
 
@@ -51,7 +51,8 @@ device_info get_device_info(CUdevice device) {
     return {attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
             {attribute(device, CU_DEVICE_ATTRIBUTE_WARP_SIZE)},
             attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
-            device_type::gpu};
+            device_type::gpu,
+            cuda::handover_cache_size(get_device_id(device))};
 }
 
 std::uint64_t get_device_id(CUdevice device) {
@@ -138,9 +139,10 @@ CUcontext context_of(CUstream stream) {
 
 void enqueue(CUstream stream, launch const& work) {
     kernel_arguments a = work.arguments;
-    std::array<void*, 9> arguments = {&a.in.value,     &a.out.value,   &a.tables.value,
-                                      &a.chirps.value, &a.user.value,  &a.in_offset,
-                                      &a.out_offset,   &a.batch_count, &a.lookahead};
+    std::array<void*, 11> arguments = {&a.in.value,       &a.out.value,    &a.between.value,
+                                       &a.counters.value, &a.tables.value, &a.chirps.value,
+                                       &a.user.value,     &a.in_offset,    &a.out_offset,
+                                       &a.between_offset, &a.batch_count};
     check(driver().cuLaunchKernel(
               static_cast<CUfunction>(work.kernel), static_cast<unsigned>(work.groups), 1, 1,
               static_cast<unsigned>(work.threads), 1, 1, static_cast<unsigned>(work.local_bytes),

@@ -29,6 +29,12 @@ class cuda_device final : public device {
     shared_handle<CUstream> own_stream_;
 };
 
+/// A function of the architecture alone, so that plans made ahead of time agree with the device's.
+/// Joined passes have been measured on Hopper only.
+constexpr std::size_t handover_cache_size(std::uint64_t architecture) {
+    return architecture == 90 ? std::size_t{16} << 20 : 0;
+}
+
 /// The stream's context. For a default stream with none current, the primary one of device 0.
 CUcontext context_of(CUstream stream);
 

@@ -21,7 +21,7 @@ device_properties properties_of(cl_context context, cl_device_id id) {
             context_id,
             query<cl_ulong>(clGetDeviceInfo, id, CL_DEVICE_GLOBAL_MEM_SIZE),
             query<cl_ulong>(clGetDeviceInfo, id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-            query<cl_uint>(clGetDeviceInfo, id, CL_DEVICE_MAX_COMPUTE_UNITS),
+
             query<cl_device_fp_config>(clGetDeviceInfo, id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0};
 }
 
@@ -113,13 +113,14 @@ cl_event enqueue(cl_command_queue queue, launch const& work, std::span<cl_event 
     auto* const kernel = static_cast<cl_kernel>(work.kernel);
     kernel_arguments const& a = work.arguments;
     argument_setter set(kernel);
-    for (device_pointer const p : {a.in, a.out, a.tables, a.chirps, a.user}) {
+    for (device_pointer const p :
+         {a.in, a.out, a.between, a.counters, a.tables, a.chirps, a.user}) {
         set(p);
     }
-    for (std::uint64_t const number : {a.in_offset, a.out_offset, a.batch_count}) {
+    for (std::uint64_t const number :
+         {a.in_offset, a.out_offset, a.between_offset, a.batch_count}) {
         set(number);
     }
-    set(a.lookahead);
 
     std::size_t const local = work.threads;
     std::size_t const global = work.groups * work.threads;

@@ -16,6 +16,10 @@ struct device_info {
     std::vector<std::size_t> subgroup_sizes;
     std::size_t local_memory_size = 0; ///< Bytes that one work group may use.
     device_type type = device_type::gpu;
+    /// Bytes that a work group may leave in the last-level cache for a later group of the same
+    /// launch. 0 unless groups start in order and can wait for one another. If it is not 0, it is a
+    /// fifth entry of the text form.
+    std::size_t handover_cache_size = 0;
 
     /// 1 if the device lists no sub-group size.
     [[nodiscard]] std::size_t min_subgroup_size() const;
