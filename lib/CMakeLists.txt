@@ -19,6 +19,7 @@ add_library(fftrig
   codegen/butterfly.cpp
   codegen/cuda_callbacks.cpp
   codegen/cuda_dialect.cpp
+  codegen/emit_pass.cpp
   codegen/generate.cpp
   codegen/global_view.cpp
   codegen/index.cpp
@@ -40,6 +41,7 @@ add_library(fftrig
   planner/arithmetic.cpp
   planner/describe.cpp
   planner/factoring.cpp
+  planner/fusion.cpp
   planner/kernel.cpp
   planner/kernel_name.cpp
   planner/legs.cpp
@@ -67,6 +69,12 @@ target_include_directories(fftrig
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fftrig PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+# This code waits for files and compilers, so optimising it further would only slow the build.
+file(GLOB waiting_sources cache/*.cpp offline/*.cpp backends/*/online_compiler.cpp)
+set_source_files_properties(${waiting_sources} runtime/aot.cpp runtime/modules.cpp
+  runtime/overrides.cpp runtime/recording.cpp runtime/warming.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 # Kernel names hold a digest of the generator, so that no cache can serve another version's code.
 file(GLOB generator_sources codegen/* core/roots.* planner/kernel.* planner/table_set.*

@@ -49,7 +49,8 @@ std::optional<kernel> sole_kernel(Config const& c) {
         on.prefer.max_radix = on.prefer.max_direct_prime = std::max<u64>(c.N, 2);
     }
     schedule const planned = make_schedule(cfg, on);
-    if (planned.phases.size() != 1 || planned.phases[0].steps.size() != 1) {
+    if (planned.phases.size() != 1 || planned.phases[0].steps.size() != 1 ||
+        !planned.phases[0].steps[0].kernel.follower.empty()) {
         return std::nullopt;
     }
     return planned.phases[0].steps[0].kernel;

@@ -43,8 +43,8 @@ std::vector<std::string> names_of(std::vector<needed_kernel> const& kernels) {
 }
 
 std::string module_source(std::vector<needed_kernel> const& kernels, dialect const& language) {
-    std::vector<ir::function> functions(kernels.size());
-    std::transform(kernels.begin(), kernels.end(), functions.begin(),
+    std::vector<ir::function> functions;
+    std::transform(kernels.begin(), kernels.end(), std::back_inserter(functions),
                    [](needed_kernel const& k) { return generate(k.code); });
     return print_module(functions, language);
 }

@@ -32,13 +32,15 @@ using kernel_handle = shared_handle<void*>;
 struct kernel_arguments {
     device_pointer in;
     device_pointer out;
+    device_pointer between;
+    device_pointer counters;
     device_pointer tables;
     device_pointer chirps;
     device_pointer user;
     std::uint64_t in_offset;
     std::uint64_t out_offset;
+    std::uint64_t between_offset;
     std::uint64_t batch_count;
-    std::uint32_t lookahead;
 };
 
 /// The geometry and the arguments of a kernel that the generator did not write.
@@ -77,8 +79,8 @@ struct launch {
             }
             return;
         }
-        auto const& [a, b, c, d, e, f, g, h, i] = arguments;
-        [&](auto const&... each) { (visit(each), ...); }(a, b, c, d, e, f, g, h, i);
+        auto const& [a, b, c, d, e, f, g, h, i, j, k] = arguments;
+        [&](auto const&... each) { (visit(each), ...); }(a, b, c, d, e, f, g, h, i, j, k);
     }
 };
 
@@ -96,7 +98,6 @@ struct device_properties {
     std::uint64_t context_id;
     std::uint64_t memory_bytes;
     std::uint64_t max_allocation_bytes;
-    std::uint64_t compute_units;
     bool has_double;
 };
 

@@ -24,13 +24,7 @@ device_properties properties_of(CUcontext context) {
     FFTRIG_CU_CALL(cuCtxGetId(context, &context_id));
     std::size_t memory = 0;
     FFTRIG_CU_CALL(cuDeviceTotalMem(&memory, id));
-    return {get_device_info(id),
-            get_device_id(id),
-            context_id,
-            memory,
-            memory,
-            attribute(id, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
-            true};
+    return {get_device_info(id), get_device_id(id), context_id, memory, memory, true};
 }
 
 /// Releases something of a context, once the work that may use it has ended. If the context or the
@@ -53,7 +47,8 @@ device_info get_device_info(CUdevice device) {
     return {attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
             {attribute(device, CU_DEVICE_ATTRIBUTE_WARP_SIZE)},
             attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
-            device_type::gpu};
+            device_type::gpu,
+            cuda::handover_cache_size(get_device_id(device))};
 }
 
 std::uint64_t get_device_id(CUdevice device) {

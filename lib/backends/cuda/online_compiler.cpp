@@ -41,7 +41,11 @@ device_info architecture_info(std::uint64_t architecture) {
     std::vector<std::string> names;
     for (known_architecture const& known : known_architectures) {
         if (known.number == architecture) {
-            return {1024, {32}, known.shared_kib * 1024, device_type::gpu};
+            return {1024,
+                    {32},
+                    known.shared_kib * 1024,
+                    device_type::gpu,
+                    handover_cache_size(architecture)};
         }
         names.push_back(architecture_name(known.number));
     }
