@@ -32,6 +32,7 @@ class Runner:
     """A simulated machine."""
 
     name: str
+    comparisons: int = 100
     processes: int = 10
     contended_share: float = 0.0  # Of the time, spent in bursts that slow all by 10 to 50%.
 
@@ -47,7 +48,7 @@ class Runner:
 
 
 RUNNERS = (
-    Runner("Quiet"),
+    Runner("Quiet", comparisons=500),
     Runner("Bursts 10% of the time", contended_share=0.1),
     Runner("Bursts 30% of the time", contended_share=0.3),
     Runner("Quiet, 4 processes", processes=4),
@@ -95,12 +96,12 @@ class Score:
 
 
 def score(
-    rule: Callable[[Floats, Floats], list[Verdict]], runner: Runner, comparisons: int, seed: int
+    rule: Callable[[Floats, Floats], list[Verdict]], runner: Runner, seed: int
 ) -> Score:
     random = np.random.default_rng(seed)
     false_alarms = same = 0
     on_slowed: Counter[Verdict] = Counter()
-    for _ in range(comparisons):
+    for _ in range(runner.comparisons):
         base, new = runner.measure(random), runner.measure(random)
         verdicts = rule(base, new)
         false_alarms += Verdict.SLOWER in verdicts
@@ -108,7 +109,7 @@ def score(
         new[0] *= SLOWDOWN
         on_slowed[rule(base, new)[0]] += 1
     counts = (false_alarms, same / BENCHMARKS, on_slowed[Verdict.SLOWER], on_slowed[Verdict.SAME])
-    return Score(*(count / comparisons for count in counts))
+    return Score(*(count / runner.comparisons for count in counts))
 
 
 def detector_rates(series: int, seed: int, spike_share: float) -> dict[str, float]:
@@ -138,13 +139,14 @@ def detector_rates(series: int, seed: int, spike_share: float) -> dict[str, floa
     return {name: sum(trial() for _ in range(series)) / series for name, trial in trials.items()}
 
 
-def _tables(comparisons: int, series: int, seed: int) -> Iterator[str]:
-    yield "| Runner | Rule | False alarms | `same` | 5% caught | 5% called `same` |"
-    yield "| --- | --- | ---: | ---: | ---: | ---: |"
+def _tables(series: int, seed: int) -> Iterator[str]:
+    yield "| Runner | Comparisons | Rule | False alarms | `same` | 5% caught | 5% called `same` |"
+    yield "| --- | ---: | --- | ---: | ---: | ---: | ---: |"
     for runner in RUNNERS:
         for name, rule in (("fftrig", gate), ("Mann-Whitney", mann_whitney)):
-            shares = vars(score(rule, runner, comparisons, seed)).values()
-            yield f"| {runner.name} | {name} | {' | '.join(f'{s:.1%}' for s in shares)} |"
+            shares = vars(score(rule, runner, seed)).values()
+            figures = " | ".join(f"{share:.1%}" for share in shares)
+            yield f"| {runner.name} | {runner.comparisons} | {name} | {figures} |"
     yield f"\n| Event | No spikes | Spikes on {OUTLIER_SHARE:.0%} of nights |"
     yield "| --- | ---: | ---: |"
     calm, spiky = (detector_rates(series, seed, share) for share in (0.0, OUTLIER_SHARE))
@@ -154,7 +156,6 @@ def _tables(comparisons: int, series: int, seed: int) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--comparisons", type=int, default=300)
     parser.add_argument("--series", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     for line in _tables(**vars(parser.parse_args())):

@@ -58,11 +58,11 @@ def test_holm_steps_down_and_stops_at_the_first_failure():
 
 
 def test_the_gate_is_quiet_and_awake_where_the_plain_test_is_not():
-    ours = calibrate.score(calibrate.gate, calibrate.RUNNERS[0], comparisons=25, seed=7)
+    ours = calibrate.score(calibrate.gate, calibrate.Runner("quiet", comparisons=25), seed=7)
     assert ours.false_alarms == 0
     assert ours.same >= 0.9
     assert ours.caught >= 0.95
-    plain = calibrate.score(calibrate.mann_whitney, calibrate.RUNNERS[0], comparisons=5, seed=7)
+    plain = calibrate.score(calibrate.mann_whitney, calibrate.Runner("quiet", comparisons=5), seed=7)
     assert plain.false_alarms == 1
 
 

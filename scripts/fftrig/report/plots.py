@@ -14,6 +14,7 @@ from fftrig.sweep import OURS, Case, Sweep
 
 Measure = Callable[[Case, str], float | None]  # Of a case and a library.
 
+FEW_CASES = 30
 MOST_CASE_LABELS = 90
 MOST_BATCH_PANELS = 9
 _LIBRARY_ORDER = (OURS, "vkfft", "cufft", "fftw", "clfft")  # Fixes each one's colour and shape.
@@ -39,7 +40,7 @@ def size_axis(axes: Axes) -> None:
 
 
 def speed_by_case(sweep: Sweep) -> Figure | None:
-    groups = by_precision(sweep.cases)
+    groups = _rows_of_cases(sweep)
     if not any(case.copy_bandwidth for case in sweep.cases):
         return None
     figure, panels = _case_panels(sweep, f"Speed on {sweep.device}", len(groups))
@@ -59,7 +60,7 @@ def speed_by_case(sweep: Sweep) -> Figure | None:
 def speedup_by_case(sweep: Sweep) -> Figure | None:
     if not any(case.speedup_over_fastest_peer() for case in sweep.cases):
         return None
-    groups = by_precision(sweep.cases)
+    groups = _rows_of_cases(sweep)
     title = f"{OURS} against the fastest of {', '.join(sweep.peers)} in each case"
     figure, panels = _case_panels(sweep, title, len(groups))
     for axes, (precision, cases) in zip(panels, groups.items(), strict=True):
@@ -70,7 +71,8 @@ def speedup_by_case(sweep: Sweep) -> Figure | None:
         axes.axhline(0, color=charts.INK, linewidth=0.8)
         # Symmetric, so that a loss looks as large as a win of the same factor.
         reach = math.ceil(max([1.0, *map(abs, bars.values())]))
-        ticks = [reach * share for share in (-1, -0.5, 0, 0.5, 1)]
+        step = math.ceil(reach / 4)
+        ticks = [tick for tick in range(-reach, reach + 1) if tick % step == 0]
         axes.set_yticks(ticks, [f"{2**tick:.3g}×" for tick in ticks])
         axes.set(ylim=(-reach, reach), ylabel=f"{precision}\nspeed-up")
     return figure
@@ -157,6 +159,12 @@ def _colour_of(speedup: float) -> str:
     return charts.BLUE if speedup > TIE else charts.VERMILION if speedup < 1 / TIE else charts.GREY
 
 
+def _rows_of_cases(sweep: Sweep) -> dict[str, list[Case]]:
+    """A row for each precision, unless all fit in one."""
+    rows = by_precision(sweep.cases)
+    return {"": list(sweep.cases)} if len(rows) > 1 and len(sweep.cases) <= FEW_CASES else rows
+
+
 def _case_panels(sweep: Sweep, title: str, count: int) -> tuple[Figure, list[Axes]]:
     figure, panels = charts.panels(title, count, columns=1, height=2.7, below=1.25)
     if sweep.peers and OURS in sweep.libraries:
@@ -188,15 +196,20 @@ def _lay_out_cases(axes: Axes, cases: Sequence[Case]) -> list[Case]:
 
     step = math.ceil(len(ordered) / MOST_CASE_LABELS)
     labels = _case_labels(ordered)[::step]
-    axes.set_xticks(range(1, len(ordered) + 1, step), labels, rotation=90, fontsize=7.5)
+    slant: dict[str, Any] = {"rotation": 90, "fontsize": 7.5}
+    if len(ordered) <= FEW_CASES:
+        slant = {"rotation": 40, "fontsize": 9, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(range(1, len(ordered) + 1, step), labels, **slant)
     axes.set_xlim(0.5, left)
     return ordered
 
 
 def _case_labels(cases: Sequence[Case]) -> list[str]:
-    """The shape, with the type if it is real, and the batch only where it tells cases apart."""
+    """Among many cases, only the shape and the type, wherever those tell them apart."""
 
     def short(case: Case) -> str:
+        if len(cases) <= FEW_CASES:
+            return case.descriptor
         return case.shape if case.type == "c2c" else f"{case.type} {case.shape}"
 
     alike = grouped(cases, short)
