@@ -64,8 +64,8 @@ cufft_layout to_cufft_layout(configuration const& cfg) {
     axis const batch = single_batch_axis(cfg, a);
 
     cufft_layout layout;
-    for (auto t = a.transform.rbegin(); t != a.transform.rend(); ++t) {
-        layout.lengths.push_back(static_cast<long long>(t->length));
+    for (axis const& t : a.transform) {
+        layout.lengths.insert(layout.lengths.begin(), static_cast<long long>(t.length));
     }
     layout.batch = static_cast<long long>(batch.length);
     layout.calls = loop.length;

@@ -1,10 +1,9 @@
 #include "bench/adapters/axes.hpp"
 #include "bench/adapters/library.hpp"
+#include "verify/check/fftw_api.hpp"
 #include "verify/process/cores.hpp"
 
 #include <fftrig/bad_configuration.hpp>
-
-#include <fftw3.h>
 
 #include <chrono>
 
@@ -14,41 +13,13 @@ namespace {
 // FFTW then keeps the best plan that it has measured. Only very long transforms reach it.
 constexpr double most_planning_seconds = 60;
 
-struct single_api {
-    using real = float;
-    using complex = fftwf_complex;
-    using plan = fftwf_plan;
-    static constexpr auto init_threads = fftwf_init_threads;
-    static constexpr auto use_threads = fftwf_plan_with_nthreads;
-    static constexpr auto limit_time = fftwf_set_timelimit;
-    static constexpr auto c2c = fftwf_plan_guru64_dft;
-    static constexpr auto r2c = fftwf_plan_guru64_dft_r2c;
-    static constexpr auto c2r = fftwf_plan_guru64_dft_c2r;
-    static constexpr auto execute = fftwf_execute;
-    static constexpr auto destroy = fftwf_destroy_plan;
-};
-
-struct double_api {
-    using real = double;
-    using complex = fftw_complex;
-    using plan = fftw_plan;
-    static constexpr auto init_threads = fftw_init_threads;
-    static constexpr auto use_threads = fftw_plan_with_nthreads;
-    static constexpr auto limit_time = fftw_set_timelimit;
-    static constexpr auto c2c = fftw_plan_guru64_dft;
-    static constexpr auto r2c = fftw_plan_guru64_dft_r2c;
-    static constexpr auto c2r = fftw_plan_guru64_dft_c2r;
-    static constexpr auto execute = fftw_execute;
-    static constexpr auto destroy = fftw_destroy_plan;
-};
-
 /// Slowest first: FFTW halves the last.
 std::vector<fftw_iodim64> to_dims(std::vector<axis> const& list) {
     std::vector<fftw_iodim64> dims;
-    for (auto a = list.rbegin(); a != list.rend(); ++a) {
-        dims.push_back({static_cast<std::ptrdiff_t>(a->length),
-                        static_cast<std::ptrdiff_t>(a->in_stride),
-                        static_cast<std::ptrdiff_t>(a->out_stride)});
+    for (axis const& a : list) {
+        dims.insert(dims.begin(), {static_cast<std::ptrdiff_t>(a.length),
+                                   static_cast<std::ptrdiff_t>(a.in_stride),
+                                   static_cast<std::ptrdiff_t>(a.out_stride)});
     }
     return dims;
 }
@@ -62,8 +33,10 @@ shared_handle<void*> aligned_memory(std::size_t bytes) {
 }
 
 /// Works on host copies of the device's buffers. Transfers are never timed.
-template <typename Api>
+template <typename Real>
 class fftw_contender final : public contender {
+    using api = verify::fftw_api<Real>;
+
   public:
     explicit fftw_contender(problem const& p)
         : problem_(p), input_(aligned_memory(p.input.bytes)),
@@ -72,7 +45,7 @@ class fftw_contender final : public contender {
         if (plan == nullptr) {
             throw bad_configuration("FFTW has no plan for this layout");
         }
-        plan_ = {plan, Api::destroy};
+        plan_ = {plan, api::destroy};
     }
 
     /// Both buffers travel whole and both ways, so that the verifier sees all that FFTW did.
@@ -81,7 +54,7 @@ class fftw_contender final : public contender {
         if (!in_place()) {
             fetch(output_, problem_.output);
         }
-        Api::execute(plan_.get());
+        api::execute(plan_.get());
         problem_.device.upload(problem_.input, input_.get(), problem_.input.bytes);
         if (!in_place()) {
             problem_.device.upload(problem_.output, output_.get(), problem_.output.bytes);
@@ -97,7 +70,7 @@ class fftw_contender final : public contender {
                 fetch(input_, problem_.input);
             }
             auto const start = std::chrono::steady_clock::now();
-            Api::execute(plan_.get());
+            api::execute(plan_.get());
             if (i > 0) { // The first is the warm-up.
                 total += std::chrono::steady_clock::now() - start;
             }
@@ -112,12 +85,11 @@ class fftw_contender final : public contender {
         problem_.device.download(to.get(), from, from.bytes);
     }
 
-    typename Api::plan make_plan() {
-        using real = typename Api::real;
-        using complex = typename Api::complex;
-        Api::init_threads();
-        Api::use_threads(static_cast<int>(verify::usable_cores()));
-        Api::limit_time(most_planning_seconds);
+    typename api::plan make_plan() {
+        using complex = typename api::complex;
+        api::init_threads();
+        api::use_threads(static_cast<int>(verify::usable_cores()));
+        api::limit_time(most_planning_seconds);
 
         axes const a = simplest_axes(problem_.cfg);
         auto const dims = to_dims(a.transform);
@@ -130,11 +102,11 @@ class fftw_contender final : public contender {
         void* const out = output_.get();
         switch (problem_.cfg.type) {
         case transform_type::r2c:
-            return call(Api::r2c, static_cast<real*>(in), static_cast<complex*>(out));
+            return call(api::r2c, static_cast<Real*>(in), static_cast<complex*>(out));
         case transform_type::c2r:
-            return call(Api::c2r, static_cast<complex*>(in), static_cast<real*>(out));
+            return call(api::c2r, static_cast<complex*>(in), static_cast<Real*>(out));
         default:
-            return call(Api::c2c, static_cast<complex*>(in), static_cast<complex*>(out),
+            return call(api::c2c, static_cast<complex*>(in), static_cast<complex*>(out),
                         static_cast<int>(problem_.cfg.dir));
         }
     }
@@ -142,7 +114,7 @@ class fftw_contender final : public contender {
     problem problem_;
     shared_handle<void*> input_;
     shared_handle<void*> output_;
-    shared_handle<typename Api::plan> plan_;
+    shared_handle<typename api::plan> plan_;
 };
 
 } // namespace
@@ -154,8 +126,8 @@ library fftw_library() {
             .back_end = "",
             .plan =
                 [](problem const& p) {
-                    return p.cfg.fp == precision::f32 ? plan_with<fftw_contender<single_api>>(p)
-                                                      : plan_with<fftw_contender<double_api>>(p);
+                    return p.cfg.fp == precision::f32 ? plan_with<fftw_contender<float>>(p)
+                                                      : plan_with<fftw_contender<double>>(p);
                 },
             .runs_on_host = true};
 }

@@ -7,6 +7,8 @@
 
 #include <benchmark/benchmark.h>
 
+#include <cerrno>
+
 namespace fftrig::bench {
 namespace {
 

@@ -3,6 +3,7 @@
 #include <fftrig/parser.hpp>
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace fftrig::bench {
 namespace {
@@ -81,6 +82,14 @@ class race_server {
     });
 }
 
+/// PoCL counts the warnings in peers' kernels aloud, among our progress lines.
+verify::worker_options quiet(verify::worker_options options) {
+    char const* const flags = std::getenv("POCL_EXTRA_BUILD_FLAGS");
+    options.environment["POCL_EXTRA_BUILD_FLAGS"] =
+        std::string(flags != nullptr ? flags : "") + " -w";
+    return options;
+}
+
 bool has_failed(library_record const& r) {
     return r.outcome.status == status::failed;
 }
@@ -97,7 +106,7 @@ void remote_race::prepare(case_record& record) {
         }
         try {
             if (!worker_) {
-                worker_.emplace(verify::worker_options{race_role, options_.timeout});
+                worker_.emplace(quiet({race_role, options_.timeout}));
                 message open({"open", options_.device_id});
                 for (auto const& flag : options_.benchmark_flags) {
                     open.put(flag);
@@ -152,7 +161,7 @@ remote_probe::remote_probe(remote_options const& options, configuration const& c
     // One hardware queue is all that a probe uses, and a context with one starts sooner.
     environment["CUDA_DEVICE_MAX_CONNECTIONS"] = "1";
     try {
-        worker_.emplace(verify::worker_options{probe_role, options.timeout, environment});
+        worker_.emplace(quiet({probe_role, options.timeout, environment}));
         worker_->ask(message({options.device_id, cfg.to_string()}));
     } catch (verify::worker_failure const& failure) {
         failure_ = failure.what();

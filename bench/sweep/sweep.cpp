@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <span>
 
 namespace fftrig::bench {
@@ -41,7 +42,7 @@ std::vector<case_record> next_wave(std::span<fixture const> fixtures, run_contex
     return wave;
 }
 
-/// The plan probes of one wave.
+/// The plan probes of one wave. Cases that differ only in a large K share their plan times.
 class probe_set {
   public:
     /// The last wave's processes end only now, because tearing down a context disturbs the device.
@@ -59,7 +60,8 @@ class probe_set {
             return a.record->entrant->name < b.record->entrant->name;
         });
         verify::in_parallel(probes_.size(), [&](std::size_t i) {
-            if (verify::obstacle(probes_[i].cfg, dev).empty()) {
+            if (!known_.contains(probes_[i].key()) &&
+                verify::obstacle(probes_[i].cfg, dev).empty()) {
                 probes_[i].process = std::make_unique<remote_probe>(options, probes_[i].cfg);
             }
         });
@@ -69,14 +71,24 @@ class probe_set {
     void measure(std::size_t jobs) {
         std::vector<probe*> wanted;
         for (auto& p : probes_) {
-            if (p.process && p.record->outcome.status == status::ok) {
+            if (p.record->outcome.status != status::ok) {
+                continue;
+            }
+            if (p.process) {
                 wanted.push_back(&p);
+            } else {
+                p.record->planning = known_.at(p.key());
             }
         }
         for (std::size_t first = 0; first < wanted.size(); first += jobs) {
             verify::in_parallel(std::min(jobs, wanted.size() - first), [&](std::size_t i) {
                 wanted[first + i]->process->measure(*wanted[first + i]->record);
             });
+        }
+        for (probe const* p : wanted) {
+            if (p->record->planning) {
+                known_.emplace(p->key(), *p->record->planning);
+            }
         }
     }
 
@@ -85,9 +97,12 @@ class probe_set {
         configuration cfg;
         library_record* record;
         std::unique_ptr<remote_probe> process;
+
+        [[nodiscard]] std::string key() const { return benchmark_name(record->entrant->name, cfg); }
     };
 
     std::vector<probe> probes_;
+    std::map<std::string, plan_times> known_;
 };
 
 double median_seconds(std::vector<sample> samples) {

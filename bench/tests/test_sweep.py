@@ -125,6 +125,12 @@ def test_an_interrupted_sweep_keeps_its_cases_and_leaves_no_worker(sent: signal.
     assert results["context"]["planned_cases"] == 2
 
 
+def test_a_series_over_the_batch_is_planned_cold_once() -> None:
+    results = sweep(BENCH, "--sizes 8 --batches 2,100,200 --library fftw")
+    small, large, larger = (case["results"][0]["plan_cold_s"] for case in results["cases"])
+    assert small != large == larger
+
+
 def test_a_case_beyond_the_device_is_unsupported() -> None:
     (case,) = sweep(BENCH, "dcfo1048576*1048576 --library fftrig")["cases"]
     assert (statuses(case), case["copy"]) == ({"fftrig": "unsupported"}, None)

@@ -1,8 +1,7 @@
 #include "verify/check/oracle.hpp"
 
+#include "verify/check/fftw_api.hpp"
 #include "verify/process/cores.hpp"
-
-#include <fftw3.h>
 
 #include <algorithm>
 #include <mutex>
@@ -12,29 +11,6 @@ namespace fftrig::verify {
 namespace {
 
 constexpr std::ptrdiff_t points_per_thread = 1 << 17;
-
-template <typename Real>
-struct fftw_api;
-
-template <>
-struct fftw_api<double> {
-    using complex = fftw_complex;
-    static constexpr auto init_threads = fftw_init_threads;
-    static constexpr auto use_threads = fftw_plan_with_nthreads;
-    static constexpr auto plan = fftw_plan_guru64_dft;
-    static constexpr auto execute = fftw_execute;
-    static constexpr auto destroy = fftw_destroy_plan;
-};
-
-template <>
-struct fftw_api<long double> {
-    using complex = fftwl_complex;
-    static constexpr auto init_threads = fftwl_init_threads;
-    static constexpr auto use_threads = fftwl_plan_with_nthreads;
-    static constexpr auto plan = fftwl_plan_guru64_dft;
-    static constexpr auto execute = fftwl_execute;
-    static constexpr auto destroy = fftwl_destroy_plan;
-};
 
 } // namespace
 
@@ -56,8 +32,8 @@ void oracle_transform(std::complex<Real>* signals, std::vector<std::size_t> cons
     api::init_threads();
     api::use_threads(static_cast<int>(
         std::min<std::ptrdiff_t>(usable_cores(), 1 + points * batch.n / points_per_thread)));
-    auto* const plan = api::plan(static_cast<int>(axes.size()), axes.data(), 1, &batch, data, data,
-                                 sign, FFTW_ESTIMATE);
+    auto* const plan = api::c2c(static_cast<int>(axes.size()), axes.data(), 1, &batch, data, data,
+                                sign, FFTW_ESTIMATE);
     if (plan == nullptr) {
         throw std::runtime_error("FFTW could not plan the reference transform");
     }

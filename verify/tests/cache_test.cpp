@@ -53,7 +53,7 @@ class continental_locale {
 
 } // namespace
 
-TEST_CASE("a user's cache serves a second plan, whatever its batch", "[cache][sample]") {
+TEST_CASE("a user's cache serves a second plan, whatever its batch", "[cache]") {
     on_each_device([](verifier& v) {
         counting_cache cache;
         expect_right(v, parse_fft_descriptor("scfo8*50000"), {.cache = &cache});
@@ -65,7 +65,7 @@ TEST_CASE("a user's cache serves a second plan, whatever its batch", "[cache][sa
     });
 }
 
-TEST_CASE("a plan outlives the cache that it came from", "[cache][sample]") {
+TEST_CASE("a plan outlives the cache that it came from", "[cache]") {
     on_each_device([](verifier& v) {
         configuration const cfg = parse_fft_descriptor("scfo8*50000");
         auto cache = std::make_unique<jit_cache_all>();
@@ -89,7 +89,7 @@ TEST_CASE("two contexts can use one cache", "[cache]") {
     });
 }
 
-TEST_CASE("threads can make and execute plans that share a module", "[cache][sample]") {
+TEST_CASE("threads can make and execute plans that share a module", "[cache]") {
     on_each_device([](verifier& v) {
         configuration const cfg = parse_fft_descriptor("scfo8*50000");
         constexpr std::size_t threads = 4;

@@ -118,7 +118,7 @@ TEST_CASE("two callbacks with one name and different bodies are two kernels", "[
     });
 }
 
-TEST_CASE("a callback's compile error comes back with the log", "[callbacks][sample]") {
+TEST_CASE("a callback's compile error comes back with the log", "[callbacks]") {
     on_each_device([](verifier& v) {
         CHECK_THROWS_WITH(plan_with(v, parse_fft_descriptor("scfo8"),
                                     std::string("#define FACTOR misspelt_name") + plain_callbacks,

@@ -72,7 +72,7 @@ TEST_CASE("a suite reads the same however it was saved") {
              as_utf16(clean, false),
              "\n# caf\xe9\n\t POW2\tSCFO64*10  CALLS=3 # why\n\n  \nDRBI5X4#\n",
              "pow2\xc2\xa0scfo64*10 calls=3\ndrbi5x4\n",
-             clean + "\xef\xbb\xbf" + clean + "other scfo1.64*10\n",
+             clean + "\xef\xbb\xbfpow2 scfo64*10 calls=3\nother scfo1.64*10\n",
          }) {
         auto const cases = read_as_file(bytes);
         REQUIRE(text_of(cases) == "scfo64*10 drbi5x4");

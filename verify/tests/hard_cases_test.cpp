@@ -194,7 +194,7 @@ TEST_CASE("a plan gives the same result again, and on other buffers", "[hard]") 
     });
 }
 
-TEST_CASE("impossible transforms are refused with the cause", "[hard][sample]") {
+TEST_CASE("impossible transforms are refused with the cause", "[hard]") {
     on_each_device([](verifier& v) {
         auto const expect_refusal = [&](configuration const& cfg, char const* cause) {
             std::string const refusal = refusal_of(v.dev(), cfg);
@@ -210,7 +210,7 @@ TEST_CASE("impossible transforms are refused with the cause", "[hard][sample]") 
     });
 }
 
-TEST_CASE("an empty batch writes nothing", "[hard][sample]") {
+TEST_CASE("an empty batch writes nothing", "[hard]") {
     on_each_device([](verifier& v) {
         buffer const data = v.dev().allocate(64);
         v.dev().fill(data, 7);

@@ -96,7 +96,7 @@ outcome judge_with_overwrite(verifier& v, char const* descriptor,
 
 } // namespace
 
-TEST_CASE("the verifier accepts the definition of each type of transform", "[verifier][sample]") {
+TEST_CASE("the verifier accepts the definition of each type of transform", "[verifier]") {
     on_each_device([](verifier& v) {
         for (char const* descriptor :
              {"scfo1", "scfo12*5", "dcbi3.5x4*2", "srfo7x3*2", "drfi2.6*3", "drbo6x4x3",
@@ -124,7 +124,7 @@ TEST_CASE("outer products are as strict a reference as dense signals", "[verifie
     });
 }
 
-TEST_CASE("the verifier catches planted faults", "[verifier][sample]") {
+TEST_CASE("the verifier catches planted faults", "[verifier]") {
     on_each_device([](verifier& v) {
         for (char const* descriptor : {"scfo16*5", "drfo16*5", "srbi16*5"}) {
             INFO(descriptor);
@@ -134,7 +134,7 @@ TEST_CASE("the verifier catches planted faults", "[verifier][sample]") {
             long double const slight = cfg.fp == precision::f32 ? 4e-6 : 8e-15;
             expect_wrong(judge_definition(v, cfg, {.twiddle_error = slight}), "the bound");
         }
-        expect_wrong(judge_with_overwrite(v, "scfo16*5", &trial::output, 2 * (16 * 3 + 7), NAN),
+        expect_wrong(judge_with_overwrite(v, "scfo16*5", &trial::output, 2UL * (16 * 3 + 7), NAN),
                      "n = (7, 0, 0), k = 3");
 
         char const* const gapped = "scfo4*2i1,2,8o1,2,8";
