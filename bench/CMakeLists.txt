@@ -18,12 +18,18 @@ add_library(fftrig-bench-core STATIC
   adapters/fftrig.cpp
   adapters/fftw.cpp
   adapters/library.cpp
+  adapters/override.cpp
   adapters/vkfft_layout.cpp
   command_line.cpp
   measure/device_copy.cpp
   measure/google_benchmark.cpp
   measure/plan_time.cpp
   measure/race.cpp
+  plan_study/experiments.cpp
+  plan_study/modes.cpp
+  plan_study/study.cpp
+  plan_study/wave.cpp
+  plan_study/workers.cpp
   program.cpp
   sweep/interrupt.cpp
   sweep/name_filter.cpp

@@ -33,6 +33,7 @@ std::variant<command_line, int> parse_command_line(int argc, char** argv) {
     app.footer(footer);
     app.set_version_flag("--version", "fftrig " FFTRIG_VERSION);
     verify::add_sweep_flags(app, c.sweep, "128MiB");
+    verify::add_overrides_flag(app, c.sweep);
     verify::add_list(app, "--library", c.libraries,
                      "fftrig, fftw, cufft, vkfft, clfft; by default all that suit the device");
     app.add_option("--results", c.results, "Run in worker processes, and keep this file current")
@@ -61,6 +62,28 @@ std::variant<command_line, int> parse_command_line(int argc, char** argv) {
         }
     }
     return c;
+}
+
+std::variant<plan_study_options, int> parse_plan_study(int argc, char** argv) {
+    plan_study_options o;
+    CLI::App app("Times the making of plans: JIT, memory cache, disk cache and AOT.",
+                 "fftrig plan-time");
+    verify::add_sweep_flags(app, o.sweep, "128MiB");
+    verify::add_list(app, "--library", o.libraries, "By default all that suit the device");
+    app.add_option("--results", o.results, "Keep this file current")->type_name("FILE")->required();
+    auto const add_count = [&](char const* name, unsigned& count, char const* help) {
+        app.add_option(name, count, help)->transform(verify::whole_number(1, 256))->type_name("N");
+    };
+    add_count("--repetitions", o.repetitions, "New processes for each first plan (default 1)");
+    add_count("--ranks", o.ranks, "Also start N processes on one disk cache, cold and then warm");
+    add_count("--programs", o.programs,
+              "Also compile N kernels, such as 64, as 1, 2, 4, ... N programs");
+    try {
+        app.parse(argc, argv);
+    } catch (CLI::ParseError const& error) {
+        return app.exit(error) == 0 ? verify::exit_fine : verify::exit_usage;
+    }
+    return o;
 }
 
 } // namespace fftrig::bench

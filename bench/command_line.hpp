@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bench/plan_study/options.hpp"
 #include "verify/sweep_options.hpp"
 
 #include <string>
@@ -18,5 +19,8 @@ struct command_line {
 
 /// The options or, after it has printed help or an error, the exit status.
 std::variant<command_line, int> parse_command_line(int argc, char** argv);
+
+/// The same for the arguments of `plan-time`, of which that word is the first.
+std::variant<plan_study_options, int> parse_plan_study(int argc, char** argv);
 
 } // namespace fftrig::bench

@@ -1,6 +1,9 @@
 #include "bench/program.hpp"
 
+#include "bench/adapters/override.hpp"
 #include "bench/command_line.hpp"
+#include "bench/plan_study/study.hpp"
+#include "bench/plan_study/workers.hpp"
 #include "bench/sweep/interrupt.hpp"
 #include "bench/sweep/name_filter.hpp"
 #include "bench/sweep/sweep.hpp"
@@ -38,12 +41,13 @@ std::vector<fixture> make_fixtures(std::vector<verify::sweep_case> const& cases,
 
 int run(command_line const& c, std::vector<library> const& built) {
     apply_benchmark_flags(c.benchmark_flags);
-    auto const cases = verify::select_cases(c.sweep.cases);
+    auto const cases = verify::select_cases(c.sweep);
+    offer_overrides(c.sweep.overrides);
     if (!c.results.empty()) {
         hold_interrupts();
     }
     auto const dev = verify::choose_device(c.sweep.device);
-    auto const libraries = choose_libraries(built, c.libraries, dev);
+    auto const libraries = choose_libraries(with_overrides(built), c.libraries, dev);
     auto const fixtures = make_fixtures(cases, libraries);
     if (c.results.empty()) {
         return run_plainly(fixtures, libraries, dev);
@@ -67,7 +71,14 @@ int run(command_line const& c, std::vector<library> const& built) {
 int run_program(int argc, char** argv, std::vector<library> const& built) {
     try {
         if (std::string const role = verify::worker_role(argc, argv); !role.empty()) {
-            serve_as(role, built);
+            serve_if_in_plan_study(role, built);
+            serve_as(role, with_overrides(built));
+        }
+        if (argc > 1 && argv[1] == std::string_view("plan-time")) {
+            auto const parsed = parse_plan_study(argc - 1, argv + 1);
+            auto const* const status = std::get_if<int>(&parsed);
+            return status != nullptr ? *status
+                                     : run_plan_study(std::get<plan_study_options>(parsed), built);
         }
         auto const parsed = parse_command_line(argc, argv);
         auto const* const status = std::get_if<int>(&parsed);

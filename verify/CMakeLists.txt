@@ -29,7 +29,8 @@ add_library(fftrig-verify STATIC
   device/opencl_device.cpp
   process/channel.cpp
   process/message.cpp
-  process/worker.cpp)
+  process/worker.cpp
+  sweep_options.cpp)
 target_include_directories(fftrig-verify
   PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(fftrig-verify PUBLIC FFTRIG_VERSION="${PROJECT_VERSION}")
@@ -43,7 +44,8 @@ if(FFTRIG_HAS_CUDA)
   target_link_libraries(fftrig-verify PUBLIC ${CUDA_nvrtc_LIBRARY} ${CMAKE_DL_LIBS})
 endif()
 
-add_executable(fftrig-tool tool/describe.cpp tool/devices.cpp tool/main.cpp tool/verify.cpp)
+add_executable(fftrig-tool
+  tool/cache.cpp tool/describe.cpp tool/devices.cpp tool/main.cpp tool/offline.cpp tool/verify.cpp)
 target_link_libraries(fftrig-tool PRIVATE fftrig-verify CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Large header-only libraries, in code that runs once: optimising them only slows the build.
 set_source_files_properties(tool/devices.cpp tool/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

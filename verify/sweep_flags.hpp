@@ -38,9 +38,7 @@ inline void add_device_flag(CLI::App& app, std::string& id) {
         ->type_name("D");
 }
 
-inline void add_sweep_flags(CLI::App& app, sweep_options& options,
-                            std::string const& default_batch) {
-    selection& s = options.cases;
+inline void add_selection_flags(CLI::App& app, selection& s, std::string const& default_batch) {
     s.grid.batches = {default_batch};
     app.add_option("descriptor", s.descriptors, "Transforms, such as 'scfo64*1000'")->type_name("");
     app.add_option("--suite", s.suites, "A file, or one of " + built_in_suite_names())
@@ -71,7 +69,17 @@ inline void add_sweep_flags(CLI::App& app, sweep_options& options,
         ->transform(whole_number(1, std::uint64_t{1} << 32))
         ->needs(random)
         ->type_name("P");
+}
 
+inline void add_overrides_flag(CLI::App& app, sweep_options& options) {
+    app.add_option("--overrides", options.overrides,
+                   "Hand-written kernels; their transforms join the sweep")
+        ->type_name("FILE");
+}
+
+inline void add_sweep_flags(CLI::App& app, sweep_options& options,
+                            std::string const& default_batch) {
+    add_selection_flags(app, options.cases, default_batch);
     add_device_flag(app, options.device);
     app.add_option("--jobs", options.jobs, "Worker processes at once; by default to suit the cores")
         ->transform(whole_number(1, 256))

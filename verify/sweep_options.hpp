@@ -12,6 +12,10 @@ struct sweep_options {
     std::string device; ///< Empty for the default.
     unsigned jobs = 0;  ///< 0 for the default.
     double timeout_s = 300;
+    std::string overrides = {}; ///< A file of hand-written kernels, or empty.
 };
+
+/// The selection's cases, and those that have an override for the device.
+std::vector<sweep_case> select_cases(sweep_options const& options);
 
 } // namespace fftrig::verify

@@ -15,7 +15,8 @@ struct problem {
     configuration cfg;
     verify::buffer input;
     verify::buffer output;
-    jit_cache* cache = nullptr; ///< For fftrig.
+    jit_cache* cache = nullptr;      ///< For fftrig.
+    plan_profile* profile = nullptr; ///< Likewise.
 };
 
 /// One library's plan for a problem.
@@ -40,7 +41,7 @@ struct library {
     std::function<std::unique_ptr<contender>(problem const&)> plan;
     bool runs_on_host = false;
 
-    [[nodiscard]] bool is_ours() const { return name == "fftrig"; }
+    [[nodiscard]] bool is_ours() const { return name == "fftrig" || name == "override"; }
     [[nodiscard]] bool runs_beside(verify::device_description const& dev) const {
         return back_end.empty() || back_end == dev.back_end();
     }

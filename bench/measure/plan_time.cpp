@@ -3,7 +3,6 @@
 #include "verify/check/trial.hpp"
 #include "verify/device/catalogue.hpp"
 
-#include <fftrig/jit_cache_all.hpp>
 #include <fftrig/layout.hpp>
 
 #include <algorithm>
@@ -19,22 +18,19 @@ constexpr std::size_t most_points = std::size_t{1} << 20;
 constexpr std::size_t cached_samples = 5;
 constexpr double cached_seconds = 0.05;
 
-double seconds_for(std::function<void()> const& work) {
-    auto const start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
 /// Drivers put work off until the first launch, so the time runs to the first result, less what a
 /// warm execution takes.
-double time_plan(library const& l, problem const& p, std::unique_ptr<contender>& plan) {
+plan_sample time_plan(library const& l, problem p, std::unique_ptr<contender>& plan) {
+    plan_profile profile;
+    p.profile = &profile;
     auto const run = [&] {
         plan->execute();
         p.device.finish();
     };
     double const planning = seconds_for([&] { plan = l.plan(p); });
     double const first = seconds_for(run);
-    return planning + std::max(0.0, first - seconds_for(run));
+    double const put_off = std::max(0.0, first - seconds_for(run));
+    return {planning + put_off, put_off, profile};
 }
 
 verify::buffer zeros(verify::device& dev, std::size_t bytes) {
@@ -45,6 +41,12 @@ verify::buffer zeros(verify::device& dev, std::size_t bytes) {
 }
 
 } // namespace
+
+double seconds_for(std::function<void()> const& work) {
+    auto const start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
 
 configuration with_small_batch(configuration cfg) {
     std::size_t const fitting = most_points / (cfg.shape[0] * points_per_transform(cfg));
@@ -60,30 +62,42 @@ std::map<std::string, std::optional<std::string>> cold_environment() {
             {"FFTRIG_JIT", std::nullopt},       {"FFTRIG_RECORD", std::nullopt}};
 }
 
+plan_probe::plan_probe(std::string const& device_id) : device_(verify::open_device(device_id)) {}
+
 plan_probe::plan_probe(std::string const& device_id, configuration const& cfg)
-    : device_(verify::open_device(device_id)),
-      problem_{*device_, cfg, zeros(*device_, verify::input_buffer_bytes(cfg)), {}} {
-    problem_.output = cfg.placement == placement::in_place
-                          ? problem_.input
-                          : zeros(*device_, output_layout(cfg).span_bytes());
+    : plan_probe(device_id) {
+    aim_at(cfg);
+}
+
+void plan_probe::aim_at(configuration const& cfg) {
+    first_.reset();
+    verify::buffer const input = zeros(*device_, verify::input_buffer_bytes(cfg));
+    verify::buffer const output = cfg.placement == placement::in_place
+                                      ? input
+                                      : zeros(*device_, output_layout(cfg).span_bytes());
+    problem_.emplace(problem{*device_, cfg, input, output, &cache_});
+}
+
+plan_sample plan_probe::time_first(library const& l) {
+    return time_plan(l, problem_.value(), first_);
+}
+
+std::vector<plan_sample> plan_probe::time_again(library const& l) {
+    std::vector<plan_sample> samples;
+    for (double total = 0; samples.size() < cached_samples && total < cached_seconds;) {
+        std::unique_ptr<contender> again;
+        samples.push_back(time_plan(l, problem_.value(), again));
+        total += samples.back().seconds;
+    }
+    return samples;
 }
 
 plan_times plan_probe::measure(library const& l) {
-    jit_cache_all cache;
-    problem p = problem_;
-    p.cache = &cache;
-
-    std::unique_ptr<contender> first; // Kept, or a peer might unload its kernels.
-    double const cold = time_plan(l, p, first);
-
-    std::vector<double> cached;
-    for (double total = 0; cached.size() < cached_samples && total < cached_seconds;) {
-        std::unique_ptr<contender> again;
-        cached.push_back(time_plan(l, p, again));
-        total += cached.back();
-    }
-    std::sort(cached.begin(), cached.end());
-    return {cold, cached[cached.size() / 2]};
+    double const cold = time_first(l).seconds;
+    std::vector<plan_sample> cached = time_again(l);
+    std::sort(cached.begin(), cached.end(),
+              [](auto const& a, auto const& b) { return a.seconds < b.seconds; });
+    return {cold, cached[cached.size() / 2].seconds};
 }
 
 } // namespace fftrig::bench

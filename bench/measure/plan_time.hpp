@@ -2,6 +2,8 @@
 
 #include "bench/adapters/library.hpp"
 
+#include <fftrig/jit_cache_all.hpp>
+
 #include <map>
 #include <optional>
 #include <string>
@@ -13,6 +15,14 @@ struct plan_times {
     double cached_s; ///< The same plan, made again.
 };
 
+struct plan_sample {
+    double seconds;
+    double first_launch_s; ///< The part by which the first execution outlasted a warm one.
+    plan_profile profile;  ///< The other parts, for fftrig.
+};
+
+double seconds_for(std::function<void()> const& work);
+
 /// The transform with a small batch, so that executing it takes little of the plan time.
 configuration with_small_batch(configuration cfg);
 
@@ -23,15 +33,22 @@ std::map<std::string, std::optional<std::string>> cold_environment();
 /// `cold_environment`.
 class plan_probe {
   public:
-    /// Creates the context and the buffers, which are not part of the plan time.
+    /// The context and the buffers are not part of the plan time.
+    explicit plan_probe(std::string const& device_id);
     plan_probe(std::string const& device_id, configuration const& cfg);
+    void aim_at(configuration const& cfg);
 
-    [[nodiscard]] verify::device const& dev() const { return *device_; }
+    [[nodiscard]] verify::device& dev() const { return *device_; }
+    plan_sample time_first(library const& l);
+    /// After `time_first`.
+    std::vector<plan_sample> time_again(library const& l);
     plan_times measure(library const& l);
 
   private:
     std::unique_ptr<verify::device> device_;
-    problem problem_;
+    jit_cache_all cache_;
+    std::optional<problem> problem_;
+    std::unique_ptr<contender> first_; ///< Kept, or a peer might unload its kernels.
 };
 
 } // namespace fftrig::bench

@@ -137,6 +137,11 @@ json to_rows(std::string const& name, std::size_t family, std::vector<sample> co
     return rows;
 }
 
+void mark_as_error(json& row, verify::outcome const& outcome) {
+    row["error_occurred"] = true;
+    row["error_message"] = to_string(outcome.status) + (": " + outcome.reason);
+}
+
 } // namespace
 
 results_file::results_file(std::string path, run_context const& context)
@@ -162,12 +167,40 @@ void results_file::add(case_record const& record) {
         add_samples_of(r.entrant->name);
         if (r.is_faulty()) {
             json row = to_rows(benchmark_name(r.entrant->name, cfg), benchmarks_++, {sample{}})[0];
-            row["error_occurred"] = true;
-            row["error_message"] = to_string(r.outcome.status) + (": " + r.outcome.reason);
+            mark_as_error(row, r.outcome);
             append(rows_, row);
         }
     }
     append(cases_, to_json(record));
+    if (!closed_ && std::chrono::steady_clock::now() >= next_save_) {
+        save();
+    }
+}
+
+void results_file::add(std::string const& name, std::vector<measurement> const& results) {
+    std::lock_guard const lock(mutex_);
+    json list = json::array();
+    for (measurement const& m : results) {
+        bool const is_faulty =
+            m.outcome.status == verify::status::wrong || m.outcome.status == verify::status::failed;
+        std::vector<sample> samples(is_faulty ? 1 : 0);
+        for (double const seconds : m.seconds) {
+            samples.push_back({m.name, 1, seconds, seconds});
+        }
+        for (json row : to_rows(m.name, benchmarks_, samples)) {
+            if (is_faulty) {
+                mark_as_error(row, m.outcome);
+            }
+            append(rows_, row);
+        }
+        benchmarks_ += samples.empty() ? 0 : 1;
+        list.push_back({{"benchmark", m.name},
+                        {"status", to_string(m.outcome.status)},
+                        {"reason", m.outcome.reason}});
+        list.back().update(json(m.labels));
+        list.back().update(json(m.counters));
+    }
+    append(cases_, {{"name", name}, {"results", list}});
     if (!closed_ && std::chrono::steady_clock::now() >= next_save_) {
         save();
     }

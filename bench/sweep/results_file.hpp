@@ -3,6 +3,7 @@
 #include "bench/sweep/record.hpp"
 
 #include <chrono>
+#include <map>
 #include <mutex>
 
 namespace fftrig::bench {
@@ -14,6 +15,15 @@ struct run_context {
     std::size_t planned_cases;
 };
 
+/// Times that are not those of a race, such as a plan's.
+struct measurement {
+    std::string name;
+    verify::outcome outcome;
+    std::vector<double> seconds = {};
+    std::map<std::string, std::string> labels = {};
+    std::map<std::string, double> counters = {};
+};
+
 /// The file of docs/results-format.md. It is replaced atomically, and so is valid at every moment.
 /// Threads may share it. Failures to write are `usage_error`s.
 class results_file {
@@ -23,6 +33,8 @@ class results_file {
 
     /// Saves too, unless the file has grown so large that saving would slow the sweep.
     void add(case_record const& record);
+    /// A case that holds only these, with the labels and counters as keys of its results.
+    void add(std::string const& name, std::vector<measurement> const& results);
     /// Saves for the last time.
     void close();
 

@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 #include "fftrig/shared_handle.hpp"
+#include "fftrig/text_file.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -75,8 +76,16 @@ void replace_file(std::filesystem::path const& path, std::span<std::uint8_t cons
     }
 }
 
-void replace_file(std::filesystem::path const& path, std::string_view text) {
-    replace_file(path, {reinterpret_cast<std::uint8_t const*>(text.data()), text.size()});
+void write_file(std::string const& path, std::string_view bytes) {
+    std::span const data(reinterpret_cast<std::uint8_t const*>(bytes.data()), bytes.size());
+    // Renaming would put a file in the place of a link such as /dev/stdout.
+    if (struct stat file{}; lstat(path.c_str(), &file) != 0 || S_ISREG(file.st_mode)) {
+        return replace_file(path, data);
+    }
+    shared_handle<int> const target(open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC), close);
+    if (target.get() < 0 || !move_all(write, target.get(), data)) {
+        throw std::system_error(errno, std::generic_category(), path);
+    }
 }
 
 file_lock::file_lock(std::filesystem::path const& subject) : path_(subject.string() + ".lock") {

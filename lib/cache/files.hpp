@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
-#include <string_view>
 #include <vector>
 
 // Files that other processes may be using at the same moment.
@@ -15,7 +14,6 @@ std::vector<std::uint8_t> read_file(std::filesystem::path const& path, std::uint
 /// Readers see the old file or the new one, however the writer ends. The draft's name begins with
 /// the file's. Throws `std::system_error`.
 void replace_file(std::filesystem::path const& path, std::span<std::uint8_t const> bytes);
-void replace_file(std::filesystem::path const& path, std::string_view text);
 
 /// One try, without waiting, for the sole right to replace a file. It excludes threads as well as
 /// processes, and ends with its process.

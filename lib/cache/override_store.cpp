@@ -1,9 +1,9 @@
-#include "cache/files.hpp"
 #include "cache/override_file.hpp"
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/layout.hpp"
 #include "fftrig/parser.hpp"
+#include "fftrig/text_file.hpp"
 #include "runtime/device.hpp"
 
 #include <algorithm>
@@ -68,7 +68,7 @@ void override_store::save(std::string const& path) const {
     for (auto const& [key, kernel] : entries_) {
         all.push_back({parse_fft_descriptor(key.first), *kernel});
     }
-    replace_file(path, print_override_file(all));
+    write_file(path, print_override_file(all));
 }
 
 void override_store::load(std::string const& path) {

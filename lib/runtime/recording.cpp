@@ -70,7 +70,7 @@ void add_to_suite(fs::path path, tally const& calls) {
     std::string const before = fs::exists(path)
                                    ? read_text_file(path, most_suite_bytes)
                                    : "# Transforms that ran, as fftrig recorded them\n";
-    replace_file(path, with_calls_added(before, calls));
+    write_file(path, with_calls_added(before, calls));
 }
 
 /// The calls of this process that no file has yet. It saves at exit and, in case the process is

@@ -95,9 +95,7 @@ class Score:
     missed: float  # Of those, called `same`.
 
 
-def score(
-    rule: Callable[[Floats, Floats], list[Verdict]], runner: Runner, seed: int
-) -> Score:
+def score(rule: Callable[[Floats, Floats], list[Verdict]], runner: Runner, seed: int) -> Score:
     random = np.random.default_rng(seed)
     false_alarms = same = 0
     on_slowed: Counter[Verdict] = Counter()

@@ -16,9 +16,13 @@ NATIVE_VERBS = {
     "devices": "list the devices",
     "verify": "check transforms against FFTW, without timing",
     "describe": "turn a row-major shape into a descriptor and back, and show the passes",
+    "generate": "print kernel source, with no device",
+    "aot": "compile transforms ahead of time",
+    "cache": "show, list, clear or warm the disk cache",
 }
 PYTHON_VERBS = {
     "run": "verify, time and report",
+    "plan-time": "time plan creation: JIT, memory cache, disk cache, AOT",
     "report": "render stored results; several machines side by side",
     "merge": "join the shards of a sweep",
     "compare": "the regression gate: judge new results against a base",
@@ -52,7 +56,8 @@ def dispatch(arguments: Sequence[str]) -> int:
         case [verb, *_] if verb in NATIVE_VERBS:
             native.become("fftrig-tool", arguments)
         case [verb, *rest] if verb in PYTHON_VERBS:
-            return int(importlib.import_module(f"fftrig.verbs.{verb}").main(rest))
+            module = importlib.import_module(f"fftrig.verbs.{verb.replace('-', '_')}")
+            return int(module.main(rest))
         case [word, *_]:
             raise InputError(f"'{word}' is not a verb\n\n{usage()}")
         case _:

@@ -86,3 +86,8 @@ def write_csv(path: Path | None, header: Sequence[str], rows: Iterable[Sequence[
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(header)
         writer.writerows(map(as_text, row) for row in rows)
+
+
+def identity(path: Path) -> tuple[int, int] | None:
+    """Tells a new file from the one that an earlier run left."""
+    return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None

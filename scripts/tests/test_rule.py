@@ -62,7 +62,9 @@ def test_the_gate_is_quiet_and_awake_where_the_plain_test_is_not():
     assert ours.false_alarms == 0
     assert ours.same >= 0.9
     assert ours.caught >= 0.95
-    plain = calibrate.score(calibrate.mann_whitney, calibrate.Runner("quiet", comparisons=5), seed=7)
+    plain = calibrate.score(
+        calibrate.mann_whitney, calibrate.Runner("quiet", comparisons=5), seed=7
+    )
     assert plain.false_alarms == 1
 
 

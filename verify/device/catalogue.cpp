@@ -6,6 +6,8 @@
 #include "verify/device/cuda_device.hpp"
 #endif
 
+#include <fftrig/parser.hpp>
+
 #include <algorithm>
 #include <array>
 
@@ -63,6 +65,14 @@ device_description choose_device(std::string const& id) {
         message += "\n  " + d.id + "  " + d.name;
     }
     throw usage_error(message);
+}
+
+device_info read_device_info(std::string const& text) {
+    try {
+        return parse_device_info(text);
+    } catch (std::runtime_error const& error) {
+        throw usage_error(std::string("--device-info: ") + error.what());
+    }
 }
 
 std::unique_ptr<device> open_device(std::string const& id) {

@@ -15,6 +15,9 @@ std::vector<device_description> list_devices();
 /// Throws `usage_error` with the choices.
 device_description choose_device(std::string const& id);
 
+/// The text of `--device-info`. Throws `usage_error`.
+device_info read_device_info(std::string const& text);
+
 /// Takes an id from `list_devices`, and starts that back end alone.
 std::unique_ptr<device> open_device(std::string const& id);
 

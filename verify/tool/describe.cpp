@@ -5,7 +5,6 @@
 
 #include <fftrig/describe.hpp>
 #include <fftrig/layout.hpp>
-#include <fftrig/parser.hpp>
 
 #include <fmt/core.h>
 
@@ -22,12 +21,8 @@ target choose_target(describe_options const& options) {
         auto const d = choose_device(options.device);
         return {d.id + " (" + d.name + ")", d.info};
     }
-    try {
-        device_info const info = parse_device_info(options.device_info);
-        return {info.to_string(), info};
-    } catch (std::runtime_error const& error) {
-        throw usage_error(std::string("--device-info: ") + error.what());
-    }
+    device_info const info = read_device_info(options.device_info);
+    return {info.to_string(), info};
 }
 
 /// The array as NumPy would show it: slowest axis first, and strides in bytes.

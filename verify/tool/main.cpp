@@ -1,5 +1,6 @@
 #include "verify/process/worker.hpp"
 #include "verify/sweep_flags.hpp"
+#include "verify/tool/kernel_flags.hpp"
 #include "verify/tool/verbs.hpp"
 #include "verify/usage_error.hpp"
 
@@ -12,6 +13,7 @@ CLI::App* add_verify(CLI::App& app, verify_options& options) {
     auto* const verb =
         app.add_subcommand("verify", "Check transforms against FFTW, without timing");
     add_sweep_flags(*verb, options.sweep, "37");
+    add_overrides_flag(*verb, options.sweep);
     verb->add_flag("--exact-buffers", options.exact_buffers,
                    "For memory checkers: no guard bytes after buffers, and no worker processes");
     return verb;
@@ -39,7 +41,7 @@ void add_describe(CLI::App& app, describe_options& options) {
 }
 
 int run(int argc, char** argv) {
-    CLI::App app("Lists devices, and verifies and explains transforms.", "fftrig");
+    CLI::App app("Lists devices, and verifies, explains and compiles transforms.", "fftrig");
     app.require_subcommand(1);
     app.set_version_flag("--version", "fftrig " FFTRIG_VERSION);
 
@@ -50,6 +52,12 @@ int run(int argc, char** argv) {
     devices->add_flag("--json", as_json, "Print JSON");
     auto* const verify = add_verify(app, verifying);
     add_describe(app, describing);
+    generate_options generating;
+    aot_options compiling;
+    cache_options caching;
+    auto* const generate = add_generate(app, generating);
+    auto* const aot = add_aot(app, compiling);
+    auto* const cache = add_cache(app, caching);
 
     try {
         app.parse(argc, argv);
@@ -58,6 +66,15 @@ int run(int argc, char** argv) {
     }
     if (devices->parsed()) {
         return run_devices(as_json);
+    }
+    if (generate->parsed()) {
+        return run_generate(generating);
+    }
+    if (aot->parsed()) {
+        return run_aot(compiling);
+    }
+    if (cache->parsed()) {
+        return run_cache(caching);
     }
     return verify->parsed() ? run_verify(verifying) : run_describe(describing);
 }

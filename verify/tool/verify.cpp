@@ -6,6 +6,7 @@
 #include "verify/tool/verbs.hpp"
 #include "verify/usage_error.hpp"
 
+#include <fftrig/kernel_override.hpp>
 #include <fftrig/parser.hpp>
 
 #include <fmt/core.h>
@@ -65,14 +66,24 @@ class work_list {
     std::size_t in_use_ = 0;
 };
 
-void check_in_workers(work_list& list, std::string const& device_id, double timeout_s) {
+/// Empty without a file.
+std::unique_ptr<override_store> load_overrides(std::string const& path) {
+    auto store = std::make_unique<override_store>();
+    if (!path.empty()) {
+        store->load(path);
+    }
+    return store;
+}
+
+void check_in_workers(work_list& list, std::string const& device_id, sweep_options const& options) {
     std::optional<worker> process;
     list.work([&](configuration const& cfg) -> outcome {
         try {
             if (!process) {
-                process.emplace(worker_options{"verify", seconds(timeout_s)});
+                process.emplace(worker_options{"verify", seconds(options.timeout_s)});
             }
-            return process->ask(message({device_id, cfg.to_string()})).take_outcome();
+            return process->ask(message({device_id, options.overrides, cfg.to_string()}))
+                .take_outcome();
         } catch (std::runtime_error const& failure) {
             process.reset();
             return {status::failed, failure.what()};
@@ -80,11 +91,13 @@ void check_in_workers(work_list& list, std::string const& device_id, double time
     });
 }
 
-void check_in_this_process(work_list& list, std::string const& device_id) {
+void check_in_this_process(work_list& list, std::string const& device_id,
+                           sweep_options const& options) {
     verifier v(open_device(device_id));
+    auto const overrides = load_overrides(options.overrides);
     list.work([&](configuration const& cfg) -> outcome {
         try {
-            return v.verify(cfg, {}, {.guard_bytes = 0});
+            return v.verify(cfg, {overrides.get()}, {.guard_bytes = 0});
         } catch (std::runtime_error const& failure) {
             return {status::failed, failure.what()};
         }
@@ -127,11 +140,11 @@ int print_results(std::vector<sweep_case> const& cases, std::vector<outcome> con
 } // namespace
 
 int run_verify(verify_options const& options) {
-    auto const cases = select_cases(options.sweep.cases);
+    auto const cases = select_cases(options.sweep);
     auto const dev = choose_device(options.sweep.device);
     work_list list(cases, dev.memory_bytes);
     if (options.exact_buffers) {
-        check_in_this_process(list, dev.id);
+        check_in_this_process(list, dev.id, options.sweep);
     } else {
         // Compiling is most of the work, and one process compiles on one core. Each has a context.
         std::size_t const contexts = std::max<std::size_t>(1, dev.memory_bytes >> 31);
@@ -139,7 +152,7 @@ int run_verify(verify_options const& options) {
                                      ? options.sweep.jobs
                                      : std::min<std::size_t>(usable_cores(), contexts);
         in_parallel(std::min(jobs, cases.size()),
-                    [&](std::size_t) { check_in_workers(list, dev.id, options.sweep.timeout_s); });
+                    [&](std::size_t) { check_in_workers(list, dev.id, options.sweep); });
     }
     return print_results(cases, list.outcomes(), dev);
 }
@@ -151,7 +164,9 @@ void serve_verify() {
         if (!v) {
             v.emplace(open_device(device_id));
         }
-        return message().put(v->verify(parse_fft_descriptor(request.take_text())));
+        auto const overrides = load_overrides(request.take_text());
+        return message().put(
+            v->verify(parse_fft_descriptor(request.take_text()), {overrides.get()}));
     });
 }
 

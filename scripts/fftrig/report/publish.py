@@ -41,13 +41,13 @@ def publish_sweep(sweep: Sweep, folder: Path, formats: Sequence[str]) -> None:
     summary = summarise(sweep)
     table.write_sweep(sweep, folder / "results.csv")
     terminal.print_summary(sweep, summary)
-    _write_page(
+    write_page(
         folder,
         "report.html.j2",
         sweep=sweep,
         summary=summary,
         environment=environment_of(sweep.context),
-        charts=_draw(_SWEEP_PLOTS, sweep, folder, formats),
+        charts=draw_plots(_SWEEP_PLOTS, sweep, folder, formats),
     )
 
 
@@ -55,16 +55,16 @@ def publish_lineup(lineup: Lineup, folder: Path, formats: Sequence[str]) -> None
     sweeps = {machine.name: machine.sweep for machine in lineup.machines}
     table.write_machines(sweeps, folder / "results.csv")
     terminal.print_lineup(lineup)
-    _write_page(
+    write_page(
         folder,
         "hardware.html.j2",
         lineup=lineup,
         environment=environment_of(lineup.reference.sweep.context),
-        charts=_draw(_LINEUP_PLOTS, lineup, folder, formats),
+        charts=draw_plots(_LINEUP_PLOTS, lineup, folder, formats),
     )
 
 
-def _draw(
+def draw_plots(
     drawers: Mapping[str, Callable[[Subject], Figure | None]],
     subject: Subject,
     folder: Path,
@@ -75,7 +75,7 @@ def _draw(
     return drawn
 
 
-def _write_page(folder: Path, template: str, **values: object) -> None:
+def write_page(folder: Path, template: str, **values: object) -> None:
     path = folder / "report.html"
     files.write_atomically(path, pages.render(template, ours=OURS, tie=TIE, **values))
     console.say()

@@ -1,6 +1,7 @@
 """Arguments that several verbs share."""
 
 import argparse
+import importlib.util
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -75,3 +76,10 @@ def add_plot_formats(parser: argparse.ArgumentParser) -> None:
         metavar="LIST",
         help="of the stand-alone plots: svg, png, pdf (default: all)",
     )
+
+
+def require_report_libraries() -> None:
+    """Fails now, and not after a long sweep."""
+    for name in ("matplotlib", "jinja2", "rich"):
+        if importlib.util.find_spec(name) is None:
+            raise ModuleNotFoundError(name=name)

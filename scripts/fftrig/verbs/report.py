@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from fftrig.errors import Exit
+from fftrig import gbench
+from fftrig.errors import Exit, InputError
+from fftrig.plan_study.publish import publish_study
+from fftrig.plan_study.study import is_study, study_of
 from fftrig.report.hardware import line_up
 from fftrig.report.publish import publish_lineup, publish_sweep
-from fftrig.sweep import OURS, read_sweep
+from fftrig.sweep import OURS, results_file, sweep_of
 from fftrig.verbs import options
 
 
@@ -22,7 +25,14 @@ def main(arguments: Sequence[str]) -> int:
     options.add_plot_formats(parser)
     flags = parser.parse_intermixed_args(arguments)
 
-    sweeps = [read_sweep(source) for source in flags.results]
+    documents = [gbench.read_document(results_file(source)) for source in flags.results]
+    if len(documents) == 1 and is_study(documents[0]):
+        publish_study(study_of(documents[0]), flags.out, flags.plot_formats)
+        return Exit.FINE
+    if studies := [document.path for document in documents if is_study(document)]:
+        raise InputError(f"{studies[0]}: a study of plan times is rendered by itself")
+
+    sweeps = [sweep_of(document) for document in documents]
     if len(sweeps) == 1:
         publish_sweep(sweeps[0], flags.out, flags.plot_formats)
     else:

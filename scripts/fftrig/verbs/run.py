@@ -1,12 +1,11 @@
 """Verifies and times transforms, and writes results.json, results.csv, report.html and plots/."""
 
 import argparse
-import importlib.util
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from fftrig import gbench, native
+from fftrig import files, gbench, native
 from fftrig.errors import Exit
 from fftrig.joining import join_processes
 from fftrig.sweep import read_sweep
@@ -27,7 +26,7 @@ def main(arguments: Sequence[str]) -> int:
         native.become(PROGRAM, selection)
     if flags.out is None:
         parser.error("the following arguments are required: --out")
-    _require_report_libraries()
+    options.require_report_libraries()
 
     flags.out.mkdir(parents=True, exist_ok=True)
     path = flags.out / "results.json"
@@ -55,13 +54,6 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _require_report_libraries() -> None:
-    """Fails now, and not after a long sweep."""
-    for name in ("matplotlib", "jinja2", "rich"):
-        if importlib.util.find_spec(name) is None:
-            raise ModuleNotFoundError(name=name)
-
-
 def _measure(selection: Sequence[str], path: Path, processes: int) -> tuple[int, bool]:
     """Keeps all that was measured at `path`. Returns the exit status, and whether it wrote."""
     documents = []
@@ -70,9 +62,9 @@ def _measure(selection: Sequence[str], path: Path, processes: int) -> tuple[int,
         if processes > 1:
             print(f"Process {process + 1} of {processes}", file=sys.stderr, flush=True)
         target = path.with_name(".next-process.json") if process else path
-        earlier = _identity(target)
+        earlier = files.identity(target)
         worst = max(worst, native.run(PROGRAM, [*selection, "--results", str(target)]))
-        if _identity(target) != earlier:
+        if files.identity(target) != earlier:
             documents.append(gbench.read_document(target))
             if process:
                 gbench.write_document(join_processes(documents, path))
@@ -80,8 +72,3 @@ def _measure(selection: Sequence[str], path: Path, processes: int) -> tuple[int,
         if worst > Exit.FOUND_FAULT:
             break
     return worst, bool(documents)
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    """Tells a new file from the one that an earlier run left."""
-    return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None

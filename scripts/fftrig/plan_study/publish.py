@@ -1,0 +1,65 @@
+"""Writes the study's table, summary and page."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fftrig import console, files, units
+from fftrig.plan_study import plots
+from fftrig.plan_study.advice import advise
+from fftrig.plan_study.study import MODES, PARTS, Plan, Study
+from fftrig.report.publish import draw_plots, write_page
+from fftrig.sweep import OURS
+
+_COLUMNS = (
+    *("library", "descriptor", "mode", "status", "median_s", "samples"),
+    *(f"{part}_s" for part in PARTS),
+    *("compilations", "execution_s", "break_even", "family", "reason"),
+)
+_PLOTS = {
+    "plan-time": plots.times_by_mode,
+    "plan-parts": plots.time_by_part,
+    "programs": plots.time_by_programs,
+}
+
+
+def publish_study(study: Study, folder: Path, formats: Sequence[str]) -> None:
+    files.write_csv(folder / "results.csv", _COLUMNS, (_row(study, plan) for plan in study.plans))
+    caveats = [*([] if study.is_finished else ["The study was cut short."]), *study.faults]
+    advice = advise(study)
+    _print_summary(study, caveats, advice)
+    write_page(
+        folder,
+        "plan_study.html.j2",
+        study=study,
+        modes=MODES,
+        spell_mode=plots.spell_mode,
+        caveats=caveats,
+        advice=advice,
+        charts=draw_plots(_PLOTS, study, folder, formats),
+    )
+
+
+def _row(study: Study, plan: Plan) -> list[object]:
+    cells = [
+        *(plan.library, plan.descriptor, plan.mode, plan.status, plan.median_s, plan.samples),
+        *plan.parts.values(),
+        None if plan.compilations is None else int(plan.compilations),
+        study.execution_s.get(plan.descriptor) if plan.library == OURS else None,
+        *(study.break_even(plan), plan.family, plan.reason),
+    ]
+    return [float(f"{cell:.6g}") if isinstance(cell, float) else cell for cell in cells]
+
+
+def _print_summary(study: Study, caveats: Sequence[str], advice: Sequence[str]) -> None:
+    transforms = units.counted(len(study.descriptors), "transform")
+    console.say(f"Plan times on {study.device}: medians over {transforms}", "bold")
+    rows = (
+        [library, *(units.duration(study.median_s(library, mode)) for mode in MODES)]
+        for library in study.libraries
+    )
+    console.print_table(["Library", *MODES], rows, align="lrrrr")
+    console.say()
+    for caveat in caveats:
+        console.say(caveat, "yellow")
+    for sentence in advice:
+        console.say(f"- {sentence}")

@@ -1,0 +1,37 @@
+"""Times the making of plans, and writes results.json, results.csv, report.html and plots/."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fftrig import files, gbench, native
+from fftrig.plan_study.study import study_of
+from fftrig.verbs import options
+
+PROGRAM, VERB = "fftrig-bench", "plan-time"
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = options.parser_for(VERB, __doc__)
+    parser.usage = "%(prog)s [DESCRIPTOR...] [--suite S] [--device D] --out DIR"
+    parser.epilog = f"Every other argument goes to {PROGRAM}:"
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="the folder to write"
+    )
+    options.add_plot_formats(parser)
+    if {"-h", "--help"} & set(arguments):
+        print(parser.format_help(), flush=True)
+        native.become(PROGRAM, [VERB, "--help"])
+    flags, selection = parser.parse_known_args(arguments)
+    if any(word.split("=")[0] == "--results" for word in selection):
+        parser.error(f"--results belongs to {PROGRAM}; use --out DIR")
+    options.require_report_libraries()
+
+    flags.out.mkdir(parents=True, exist_ok=True)
+    path = flags.out / "results.json"
+    earlier = files.identity(path)
+    status = native.run(PROGRAM, [VERB, *selection, "--results", str(path)])
+    if files.identity(path) != earlier:
+        from fftrig.plan_study.publish import publish_study  # Slow to load, so after usage errors.
+
+        publish_study(study_of(gbench.read_document(path)), flags.out, flags.plot_formats)
+    return status
