@@ -23,7 +23,7 @@ inline constexpr std::array algorithm_cases{
     algorithm_case{"srbo525*2", "twiddles"},
     algorithm_case{"scfo263*3", "Bluestein chirp"}, // Over several passes.
     algorithm_case{"srfi32x24*2", "2 passes"},
-    algorithm_case{"drbo8x9x10*2", "scratch;"}, // The input must survive.
+    algorithm_case{"drbo8x9x10*2", "writes scratch"}, // The input must survive.
 };
 
 } // namespace fftrig::verify::tests
