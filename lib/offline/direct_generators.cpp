@@ -92,6 +92,7 @@ template <typename Config>
 Config with_choices(Config c, kernel const& k) {
     c.Mb = block_of(k, role::batch);
     c.Kb = block_of(k, role::open_batch);
+    c.work_group_size = k.threads;
     c.sgs = c.device.max_subgroup_size();
     if constexpr (!is_small_batch<Config>) {
         c.factorization = factors_of(k);
@@ -126,9 +127,10 @@ Config configure(configuration const& cfg, device_info const& info) {
 template <typename Config>
 std::string identifier_of(Config const& c, std::string const& algorithm) {
     auto const callback = [](char const* name) { return name != nullptr ? name : ""; };
-    std::string const rest = concat(join(c.istride, ","), ' ', join(c.ostride, ","), ' ',
-                                    c.inplace_unsupported ? 1 : 0, ' ', callback(c.load_function),
-                                    ' ', callback(c.store_function), ' ', c.device.to_string());
+    std::string const rest =
+        concat(join(c.istride, ","), ' ', join(c.ostride, ","), ' ', c.inplace_unsupported ? 1 : 0,
+               ' ', callback(c.load_function), ' ', callback(c.store_function), ' ',
+               c.device.to_string(), ' ', c.work_group_size);
     return concat(algorithm, '_', to_string(c.type), c.fp == precision::f32 ? "_s" : "_d",
                   c.direction < 0 ? 'f' : 'b', "_M", c.M, "_Mb", c.Mb, "_N", c.N, "_Kb", c.Kb,
                   "_sgs", c.sgs, '_', stable_hash(rest));

@@ -39,6 +39,7 @@ struct small_batch_configuration {
     char const* load_function; ///< Their source must come before the kernel's.
     char const* store_function;
     device_info device = {};
+    std::size_t work_group_size = 0;
 
     /// A name for the kernel, which differs whenever the other members do.
     [[nodiscard]] std::string identifier() const;
@@ -62,6 +63,7 @@ struct factor2_slm_configuration {
     char const* load_function;
     char const* store_function;
     device_info device = {};
+    std::size_t work_group_size = 0;
 
     [[nodiscard]] std::string identifier() const;
 };

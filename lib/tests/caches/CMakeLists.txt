@@ -1,0 +1,31 @@
+set(library_dir ${PROJECT_SOURCE_DIR}/lib)
+
+fftrig_add_catch_test(fftrig-cache-tests
+  SOURCES aot_and_overrides_test.cpp disk_cache_test.cpp threads_test.cpp
+  LIBRARIES fftrig::fftrig Threads::Threads)
+target_include_directories(fftrig-cache-tests PRIVATE ${library_dir})
+target_compile_definitions(fftrig-cache-tests
+  PRIVATE FFTRIG_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fsanitize=thread FFTRIG_HAS_THREAD_SANITIZER)
+find_program(FFTRIG_SETARCH setarch)
+if(FFTRIG_HAS_THREAD_SANITIZER AND FFTRIG_SETARCH)
+  # Only the sources with state that threads share are built again. The linker prefers them to the
+  # library's own.
+  set(shared_state
+    cache/aot_cache.cpp cache/disk_cache.cpp cache/jit_cache_all.cpp cache/layered_cache.cpp
+    cache/override_store.cpp runtime/modules.cpp runtime/warming.cpp)
+  list(TRANSFORM shared_state PREPEND ${library_dir}/)
+  add_executable(fftrig-thread-sanitizer-tests threads_test.cpp ${shared_state})
+  target_include_directories(fftrig-thread-sanitizer-tests PRIVATE ${library_dir})
+  target_compile_options(fftrig-thread-sanitizer-tests PRIVATE -O0 -g1 -fsanitize=thread)
+  target_link_options(fftrig-thread-sanitizer-tests PRIVATE -fsanitize=thread)
+  target_link_libraries(fftrig-thread-sanitizer-tests PRIVATE fftrig_catch fftrig::fftrig)
+  set_target_properties(fftrig-thread-sanitizer-tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  # Older sanitizers cannot cope with the address randomisation of newer kernels. A container may
+  # refuse to turn it off.
+  add_test(NAME fftrig-thread-sanitizer-tests
+    COMMAND sh -c [["$0" -R true && exec "$0" -R "$1"; exec "$1"]]
+            ${FFTRIG_SETARCH} $<TARGET_FILE:fftrig-thread-sanitizer-tests>)
+endif()
