@@ -24,6 +24,7 @@ add_library(fftrig
   codegen/global_view.cpp
   codegen/index.cpp
   codegen/jobs.cpp
+  codegen/lane_access.cpp
   codegen/local_tile.cpp
   codegen/number.cpp
   codegen/opencl_dialect.cpp
@@ -44,6 +45,7 @@ add_library(fftrig
   planner/fusion.cpp
   planner/kernel.cpp
   planner/kernel_name.cpp
+  planner/lanes.cpp
   planner/legs.cpp
   planner/local_layout.cpp
   planner/pass.cpp

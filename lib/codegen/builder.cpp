@@ -2,14 +2,11 @@
 
 namespace fftrig::ir {
 
-namespace {
-
-address address_of(memory space, type element, index const& at) {
+address builder::address_of(memory space, type element, index const& at, lane_spread const& lanes) {
     auto const [base, offset] = at.split();
-    return {space, element, base, offset};
+    return {space,  element,      base,
+            offset, lanes.stride, lanes.last ? lanes.last->as_node(graph_) : no_node};
 }
-
-} // namespace
 
 index builder::input(builtin which, std::uint64_t max) {
     if (max == 0) {
@@ -31,22 +28,25 @@ complex builder::parts_of(node_id value) {
     return {part(op::real_part), part(op::imaginary_part)};
 }
 
-complex builder::load(memory space, type element, index const& at, condition const& when) {
+complex builder::load(memory space, type element, index const& at, condition const& when,
+                      lane_spread const& lanes) {
     if (when.never()) {
         return {};
     }
     node_id const value = graph_.fresh(op::loaded, element);
-    body_.push_back(
-        {statement::kind::load, when.id(), address_of(space, element, at), {value, no_node}});
+    body_.push_back({statement::kind::load,
+                     when.id(),
+                     address_of(space, element, at, lanes),
+                     {value, no_node}});
     return parts_of(value);
 }
 
 void builder::store(memory space, type element, index const& at, complex const& value,
-                    condition const& when) {
+                    condition const& when, lane_spread const& lanes) {
     if (!when.never()) {
         body_.push_back({statement::kind::store,
                          when.id(),
-                         address_of(space, element, at),
+                         address_of(space, element, at, lanes),
                          {value.re.as_node(graph_),
                           element == type::complex ? value.im.as_node(graph_) : no_node}});
     }

@@ -4,8 +4,15 @@
 #include "codegen/number.hpp"
 
 #include <functional>
+#include <optional>
 
 namespace fftrig::ir {
+
+/// Where the lanes after the first find their elements; see `address`.
+struct lane_spread {
+    std::uint64_t stride = 0;
+    std::optional<index> last = std::nullopt;
+};
 
 /// Collects a function's statements. Values point into it, so it stays where it is.
 class builder {
@@ -17,9 +24,10 @@ class builder {
     index input(builtin which, std::uint64_t max);
 
     /// `element` is real or complex. The result is 0 where `when` fails.
-    complex load(memory space, type element, index const& at, condition const& when = true);
+    complex load(memory space, type element, index const& at, condition const& when = true,
+                 lane_spread const& lanes = {});
     void store(memory space, type element, index const& at, complex const& value,
-               condition const& when = true);
+               condition const& when = true, lane_spread const& lanes = {});
     /// A signal, await or count.
     void use_counter(statement::kind what, index const& at, std::uint64_t limit);
 
@@ -34,6 +42,7 @@ class builder {
     function finish(function signature);
 
   private:
+    address address_of(memory space, type element, index const& at, lane_spread const& lanes = {});
     complex parts_of(node_id value);
     node_id lookup_node(memory space, type element, index const& at, std::uint64_t max);
 

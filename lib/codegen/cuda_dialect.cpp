@@ -65,10 +65,10 @@ class cuda final : public dialect {
     [[nodiscard]] std::string use_counter(ir::statement const& s,
                                           std::string const& pointer) const override {
         if (s.what == ir::statement::kind::await) {
-            return concat(R"(for (unsigned n = 0; n < )", s.limit & 0xffffffff,
-                          R"(u;) asm volatile("ld.)", s.limit >> 32 ? "relaxed" : "acquire",
-                          R"(.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"()", pointer,
-                          R"() : "memory"))");
+            return concat(
+                R"(for (unsigned n = 0; n < )", s.limit,
+                R"(u;) asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"()",
+                pointer, R"() : "memory"))");
         }
         return concat(
             R"(asm volatile("red.)", s.what == ir::statement::kind::signal ? "release" : "relaxed",
@@ -80,7 +80,7 @@ class cuda final : public dialect {
         if (port.may_be_unaligned) {
             return concat("load_pair(", buffer, ", ", pointer, ')');
         }
-        return concat(port.bypass ? "__ldcg(" : port.streaming ? "__ldcs(" : "*(", pointer, ')');
+        return concat(port.streaming ? "__ldcs(" : "*(", pointer, ')');
     }
 
     [[nodiscard]] std::string store(ir::port const& port, std::string const& buffer,

@@ -16,7 +16,7 @@ using counter_use = ir::statement::kind;
 constexpr u64 max_group = (u64{1} << 31) - 2;
 
 ir::port port_of(view const& v, bool streaming) {
-    return {v.real, v.may_be_unaligned, streaming, false, v.callback};
+    return {v.real, v.may_be_unaligned, streaming, v.callback};
 }
 
 /// Groups of the two passes alternate in proportion to their numbers. A unit's counter rises with
@@ -45,8 +45,7 @@ void emit_joined_passes(ir::builder& b, kernel const& first, index const& group)
     b.branch((!makes) & !(turn < first.lag) & (turn < units * takers + first.lag), [&] {
         index const taken = turn - first.lag;
         b.branch(leads, [&] {
-            b.use_counter(counter_use::await, taken / takers,
-                          makers + (first.acquire ? 0 : u64{1} << 32));
+            b.use_counter(counter_use::await, taken / takers, makers);
             b.use_counter(counter_use::count, taken / takers, makers + takers - 1);
         });
         b.barrier();
@@ -71,10 +70,10 @@ ir::function generate(kernel const& k) {
                      k.threads,
                      k.resident_groups,
                      k.local_elements,
+                     k.lanes,
                      port_of(k.problem.in, k.stream_input),
                      port_of(last.out, k.stream_output),
-                     {.may_be_unaligned = !k.follower.empty() && k.problem.out.may_be_unaligned,
-                      .bypass = !k.acquire},
+                     {.may_be_unaligned = !k.follower.empty() && k.problem.out.may_be_unaligned},
                      with_callback.callback_source,
                      with_callback.callbacks_take_user_data});
 }

@@ -33,6 +33,10 @@ point line::operator[](u64 i) const {
     return p;
 }
 
+index batch_count(ir::builder& b) {
+    return b.input(ir::builtin::batch_count, max_offset);
+}
+
 index negated(index const& coordinate, u64 length) {
     return select(equals(coordinate, 0), index(0), length - coordinate).assume_below(length);
 }
@@ -101,6 +105,19 @@ index global_view::offset(point const& p) const {
                          : along * view_.position_stride);
 }
 
+ir::lane_spread global_view::lanes(point const& p) {
+    if (k_.lanes == 1) {
+        return {};
+    }
+    dimension const& d = k_.problem.dimensions[k_.lane_dimension];
+    ir::lane_spread spread{weights_of(d, side_).offset};
+    if (d.role == role::open_batch || d.extent % k_.lanes != 0) {
+        index const extent = d.role == role::open_batch ? batch_count(b_) : d.extent;
+        spread.last = minimum(extent - (p[k_.lane_dimension] + 1), k_.lanes - 1);
+    }
+    return spread;
+}
+
 complex global_view::root(index const& exponent) {
     u64 const table = side_ == side::in ? k_.input_roots : k_.output_roots;
     u64 const columns = root_table_columns(view_.twiddle_order);
@@ -137,7 +154,7 @@ complex_vector global_view::modulated(line const& where, complex_vector values) 
 
 complex global_view::fetch(point const& p, condition const& when) {
     condition const wanted = when & exists(p);
-    return wanted.never() ? complex{} : b_.load(space_, element_, offset(p), wanted);
+    return wanted.never() ? complex{} : b_.load(space_, element_, offset(p), wanted, lanes(p));
 }
 
 complex_vector global_view::prepare(line const& where, complex_vector fetched) {
@@ -160,7 +177,7 @@ void global_view::write(line const& where, complex_vector values,
         }
         if (!wanted.never()) {
             b_.store(space_, element_, offset(p), select(mirrored, conj(values[i]), values[i]),
-                     wanted);
+                     wanted, lanes(p));
         }
     }
 }

@@ -42,6 +42,7 @@ class global_view {
     [[nodiscard]] ir::condition is_own_conjugate(point const& p) const;
     [[nodiscard]] ir::condition has_computed_conjugate(point const& p) const;
     [[nodiscard]] ir::index offset(point const& p) const;
+    ir::lane_spread lanes(point const& p);
     ir::complex root(ir::index const& exponent);
     ir::complex_vector modulated(line const& where, ir::complex_vector values);
 
@@ -53,6 +54,9 @@ class global_view {
     ir::type element_;
     ir::index origin_;
 };
+
+/// The launch's extent along K.
+ir::index batch_count(ir::builder& b);
 
 /// The coordinate of the conjugate, along a transformed dimension.
 ir::index negated(ir::index const& coordinate, u64 length);

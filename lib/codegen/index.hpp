@@ -20,6 +20,8 @@ class index {
     /// The run-time part, or `no_node`, and the constant part.
     [[nodiscard]] std::pair<node_id, std::int64_t> split() const;
 
+    [[nodiscard]] node_id as_node(graph& g) const;
+
     /// The same value, under the promise that it is below `limit` wherever it is used.
     [[nodiscard]] index assume_below(std::uint64_t limit) const;
 
@@ -47,7 +49,6 @@ class index {
     [[nodiscard]] index variable_part() const;
     [[nodiscard]] index rejoined() const;
     [[nodiscard]] division divided(std::uint64_t divisor) const;
-    [[nodiscard]] node_id as_node(graph& g) const;
 
     graph* graph_ = nullptr;
     std::vector<term> terms_; ///< By rising node.

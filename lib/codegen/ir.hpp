@@ -70,6 +70,10 @@ struct address {
     type element = type::complex;
     node_id base = no_node;
     std::int64_t offset = 0;
+    /// In the user's data, lane i is min(i, last lane) strides further. Lanes beyond the end of the
+    /// batch thus repeat the last one, and store the same values in the same place.
+    std::uint64_t lane_stride = 0;
+    node_id last_lane = no_node; ///< None if all lanes are in use.
 };
 
 struct statement {
@@ -101,7 +105,7 @@ struct port {
     bool real = false;
     bool may_be_unaligned = false;
     bool streaming = false;
-    bool bypass = false;
+
     std::string callback = {};
 };
 
@@ -112,6 +116,8 @@ struct function {
     std::uint64_t threads;
     std::uint64_t resident_groups;
     std::uint64_t local_elements;
+    /// If more than 1, every real is a vector. Tables give all lanes the same value.
+    std::uint64_t lanes;
     port in;
     port out;
     port between;

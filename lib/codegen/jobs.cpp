@@ -8,45 +8,64 @@ using ir::index;
 
 namespace {
 
-job decode(kernel const& k, stage const& s, tile_place const& tile, index const& number) {
-    job j{number < s.jobs(), number < s.jobs(), std::vector<index>(k.modes.size()), {}, {}};
-    if (!s.is_copy()) {
-        j.levels.resize(k.modes[s.mode].radices.size());
+job empty_job(kernel const& k, stage const& s, ir::condition const& valid) {
+    return {valid,
+            valid,
+            std::vector<index>(k.modes.size()),
+            std::vector<index>(s.is_copy() ? 0 : k.modes[s.mode].radices.size()),
+            {}};
+}
+
+void set_digit(job& j, kernel const& k, job_digit const& digit, index const& value) {
+    if (digit.what == job_digit::kind::bin) {
+        j.bin = value;
+    } else if (digit.what == job_digit::kind::level) {
+        j.levels[digit.level] = value;
+        j.coordinates[digit.mode] +=
+            value * product_after(k.modes[digit.mode].radices, digit.level);
+    } else {
+        j.coordinates[digit.mode] = value;
     }
+}
+
+job decode(kernel const& k, stage const& s, tile_place const& tile, index const& number) {
+    job j = empty_job(k, s, number < s.jobs());
     index rest = number.assume_below(s.jobs());
     u64 below = 1;
     for (job_digit const& digit : s.digits) {
         bool const top = below * digit.extent == s.jobs();
         index const value = top ? rest.assume_below(digit.extent) : rest % digit.extent;
         rest = top ? index(0) : rest / digit.extent;
-
-        mode const& m = k.modes[digit.mode];
-        if (digit.what == job_digit::kind::bin) {
-            j.bin = value;
-        } else if (digit.what == job_digit::kind::level) {
-            j.levels[digit.level] = value;
-            j.coordinates[digit.mode] += value * product_after(m.radices, digit.level);
-        } else {
-            j.coordinates[digit.mode] = value;
-        }
-        if (m.how == method::batch) {
+        set_digit(j, k, digit, value);
+        if (mode const& m = k.modes[digit.mode]; m.how == method::batch) {
             // For the slowest digit, one comparison settles both limits without a division.
             j.valid = top ? (j.valid & (number < tile.filled(m.dimension) * below))
                           : (j.valid & (value < tile.filled(m.dimension)));
         }
         below *= digit.extent;
     }
-    if (k.threads == 1) {
-        j.active = j.valid;
-    }
     return j;
 }
 
-} // namespace
-
-index batch_count(ir::builder& b) {
-    return b.input(ir::builtin::batch_count, u64{1} << 56);
+/// A lone thread needs no division: it has a loop for each of the first `count` digits.
+void loop_over_digits(ir::builder& b, kernel const& k, stage const& s, tile_place const& tile,
+                      std::size_t count, job const& outer,
+                      std::function<void(std::vector<job> const&)> const& work) {
+    if (count == 0) {
+        work({outer});
+        return;
+    }
+    job_digit const& digit = s.digits[count - 1];
+    mode const& m = k.modes[digit.mode];
+    b.repeat(digit.extent, [&](index const& value) {
+        job j = outer;
+        set_digit(j, k, digit, value);
+        b.branch(m.how == method::batch ? value * m.time_weight < tile.filled(m.dimension) : true,
+                 [&] { loop_over_digits(b, k, s, tile, count - 1, j, work); });
+    });
 }
+
+} // namespace
 
 tile_place::tile_place(ir::builder& b, kernel const& k, index group)
     : origin_(k.problem.dimensions.size()), filled_(origin_.size()) {
@@ -75,6 +94,10 @@ tile_place::tile_place(ir::builder& b, kernel const& k, index group)
 
 void for_my_jobs(ir::builder& b, kernel const& k, stage const& s, tile_place const& tile,
                  std::function<void(std::vector<job> const&)> const& work) {
+    if (k.threads == 1) {
+        loop_over_digits(b, k, s, tile, s.digits.size(), empty_job(k, s, true), work);
+        return;
+    }
     index const thread = b.input(ir::builtin::thread, k.threads - 1);
     u64 const per_trip = s.jobs_in_flight * k.threads;
     b.repeat(ceil_div(s.jobs(), per_trip), [&](index const& trip) {

@@ -22,9 +22,6 @@ struct job {
     ir::index bin;
 };
 
-/// The launch's extent along K.
-ir::index batch_count(ir::builder& b);
-
 /// Where a work group's tile lies in the tensor.
 class tile_place {
   public:

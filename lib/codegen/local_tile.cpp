@@ -82,11 +82,13 @@ index local_tile::bin_offset(job const& j, condition const& mirrored) {
             frequencies[d] = select(mirrored, opposite, frequencies[d]);
         }
     }
-    std::vector<index> coordinates;
-    for (mode const& m : k_.modes) {
-        index& rest = frequencies[m.dimension];
-        coordinates.push_back(rest % m.length);
-        rest = rest / m.length;
+    std::vector<index> coordinates = j.coordinates;
+    for (std::size_t i = 0; i < k_.modes.size(); ++i) {
+        if (mode const& m = k_.modes[i]; m.how != method::batch) {
+            index& rest = frequencies[m.dimension];
+            coordinates[i] = rest % m.length;
+            rest = rest / m.length;
+        }
     }
     return offset(coordinates);
 }

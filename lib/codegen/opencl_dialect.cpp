@@ -20,8 +20,8 @@ class opencl final : public dialect {
         return concat("kernel __attribute__((reqd_work_group_size(", f.threads, ", 1, 1)))\nvoid ",
                       f.name, '(', parameters, ") {\n",
                       f.local_elements == 0 ? ""
-                                            : concat("  local ", real_type_name(f.fp), "2 tile[",
-                                                     f.local_elements, "];\n"),
+                                            : concat("  local ", real_type_name(f.fp), 2 * f.lanes,
+                                                     " tile[", f.local_elements, "];\n"),
                       "  uint thread = get_local_id(0), group = get_group_id(0);\n"
                       // Lets a driver that compiles at the first launch be made to, with no data.
                       "  if (batch_count == 0) return;\n");

@@ -1,5 +1,6 @@
 #include "codegen/printer.hpp"
 
+#include "codegen/lane_access.hpp"
 #include "core/text.hpp"
 
 #include <bit>
@@ -56,7 +57,8 @@ class function_printer {
         : f_(f), language_(language), real_(real_type_name(f.fp)), uses_(f.nodes.size()),
           names_(f.nodes.size()) {
         for (statement const& s : f.body) {
-            for (node_id const id : {s.condition, s.at.base, s.values[0], s.values[1]}) {
+            for (node_id const id :
+                 {s.condition, s.at.base, s.at.last_lane, s.values[0], s.values[1]}) {
                 count_use(id);
             }
         }
@@ -65,7 +67,8 @@ class function_printer {
     std::string run() {
         text_ = language_.opening(f_, parameters());
         for (auto s = f_.body.begin(); s != f_.body.end(); ++s) {
-            if (s->what == statement::kind::load && s->condition != no_node) {
+            if (s->what == statement::kind::load &&
+                (s->condition != no_node || spreads_over_lanes(s->at))) {
                 auto last = s;
                 while (last + 1 != f_.body.end() && (last + 1)->what == s->what &&
                        (last + 1)->condition == s->condition) {
@@ -99,15 +102,29 @@ class function_printer {
 
     // Types and memory.
 
-    [[nodiscard]] std::string type_name(type t, bool wide = false) const {
+    [[nodiscard]] std::string type_name(type t, std::uint64_t lanes = 1, bool wide = false) const {
         switch (t) {
         case type::integer:
             return std::string(language_.integer(wide));
         case type::boolean:
             return "bool";
         default:
-            return t == type::real ? real_ : real_ + "2";
+            std::uint64_t const reals = t == type::real ? lanes : 2 * lanes;
+            return reals == 1 ? real_ : concat(real_, reals);
         }
+    }
+
+    [[nodiscard]] std::uint64_t lanes_of(node const& n) const {
+        return n.what == op::lookup ? 1 : f_.lanes;
+    }
+
+    std::string pair(std::string const& re, std::string const& im) {
+        if (f_.lanes == 1) {
+            return language_.pair(real_, re, im);
+        }
+        std::string const half = type_name(type::real, f_.lanes);
+        return concat('(', type_name(type::complex, f_.lanes), ")((", half, ")(", re, "), (", half,
+                      ")(", im, "))");
     }
 
     /// The kernel's own memories are plain arrays.
@@ -147,7 +164,8 @@ class function_printer {
         std::string text = name_of(a.space);
         bool const in_reals = port_of(a.space).may_be_unaligned;
         if (!in_reals && a.element != declared_element(a.space)) {
-            text = concat('(', language_.qualifier(a.space), type_name(a.element), "*)", text);
+            text = concat('(', language_.qualifier(a.space), type_name(a.element, f_.lanes), "*)",
+                          text);
         }
         if (a.base != no_node) {
             text += concat(" + ", in_reals ? "2 * " : "", value(a.base));
@@ -174,6 +192,15 @@ class function_printer {
         ir::port const port = port_of(a.space);
         return port.callback.empty() ? language_.store(port, name_of(a.space), pointer(a), stored)
                                      : call_back(a, stored);
+    }
+
+    [[nodiscard]] bool spreads_over_lanes(ir::address const& a) const {
+        return f_.lanes > 1 && a.space != memory::local;
+    }
+
+    lane_access lanes_at(ir::address const& a) {
+        std::string first = pointer(a);
+        return {f_, a, std::move(first), a.last_lane == no_node ? "" : value(a.last_lane)};
     }
 
     // Values.
@@ -217,9 +244,9 @@ class function_printer {
         std::string const first = value(n.operands[0]);
         switch (n.what) {
         case op::real_part:
-            return first + ".x";
+            return first + (lanes_of(at(n.operands[0])) == 1 ? ".x" : ".lo");
         case op::imaginary_part:
-            return first + ".y";
+            return first + (lanes_of(at(n.operands[0])) == 1 ? ".y" : ".hi");
         case op::negate:
             return concat(n.type == type::boolean ? "(!" : "(-", first, ')');
         case op::select: {
@@ -256,8 +283,8 @@ class function_printer {
     void declare(node_id id, std::string const& initial) {
         name_of(id) = concat(at(id).type == type::integer ? 'i' : 'v', next_name_++);
         scopes_.back().push_back(id);
-        line(
-            concat(type_name(at(id).type, is_wide(at(id))), ' ', name_of(id), " = ", initial, ';'));
+        line(concat(type_name(at(id).type, lanes_of(at(id)), is_wide(at(id))), ' ', name_of(id),
+                    " = ", initial, ';'));
     }
 
     // Statements.
@@ -284,38 +311,46 @@ class function_printer {
         line("}");
     }
 
-    /// Addresses are computed under the guard, as they may read tables.
-    void print_guarded_loads(std::vector<statement> const& loads) {
-        for (statement const& s : loads) {
-            declare(s.values[0],
-                    s.at.element == type::real ? "0" : language_.pair(real_, "0", "0"));
+    template <typename Body>
+    void guarded(node_id condition, Body body) {
+        if (condition == no_node) {
+            body();
+            return;
         }
-        open_branch(loads.front().condition);
-        for (statement const& s : loads) {
-            line(concat(name_of(s.values[0]), " = ", read(s.at), ';'));
-        }
+        open_branch(condition);
+        body();
         close_scope();
     }
 
-    void print_store(statement const& s, std::string const& stored) {
-        if (s.condition != no_node) {
-            open_branch(s.condition);
+    /// Addresses are computed under the guard, as they may read tables.
+    void print_guarded_loads(std::vector<statement> const& loads) {
+        for (statement const& s : loads) {
+            declare(s.values[0], s.at.element == type::real ? "0" : pair("0", "0"));
         }
-        line(write(s.at, stored) + ';');
-        if (s.condition != no_node) {
-            close_scope();
-        }
+        guarded(loads.front().condition, [&] {
+            for (statement const& s : loads) {
+                std::string const target = name_of(s.values[0]);
+                line(spreads_over_lanes(s.at) ? lanes_at(s.at).gather(target)
+                                              : concat(target, " = ", read(s.at), ';'));
+            }
+        });
+    }
+
+    void print_store(statement const& s) {
+        std::string const re = value(s.values[0]);
+        std::string const stored = s.values[1] == no_node ? re : pair(re, value(s.values[1]));
+        guarded(s.condition, [&] {
+            line(spreads_over_lanes(s.at) ? lanes_at(s.at).scatter(stored)
+                                          : write(s.at, stored) + ';');
+        });
     }
 
     void print(statement const& s) {
         switch (s.what) {
         case statement::kind::load:
             return declare(s.values[0], read(s.at));
-        case statement::kind::store: {
-            std::string const re = value(s.values[0]);
-            return print_store(
-                s, s.values[1] == no_node ? re : language_.pair(real_, re, value(s.values[1])));
-        }
+        case statement::kind::store:
+            return print_store(s);
         case statement::kind::signal:
         case statement::kind::await:
         case statement::kind::count:

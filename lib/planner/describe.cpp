@@ -66,7 +66,7 @@ std::string describe_view(view const& v) {
 }
 
 std::string describe_pass(kernel const& k, operand const& from, operand const& to) {
-    u64 transforms = 1;
+    u64 transforms = k.lanes;
     for (mode const& m : k.modes) {
         transforms *= m.how == method::batch ? m.length : 1;
     }

@@ -50,6 +50,13 @@ u64 unit_bytes(kernel const& k) {
     return k.groups_per_unit() * tile_bytes(k);
 }
 
+/// Whether a unit takes only part of the fastest dimension.
+bool is_strip(kernel const& k, side s) {
+    std::size_t const fastest = by_rising_stride(k.problem, s).front();
+    dimension const& d = k.problem.dimensions[fastest];
+    return d.counts_units && (d.role == role::open_batch || k.block(fastest) < d.extent);
+}
+
 /// The two share a launch, so they get tiles of one size, the same threads and the same units.
 kernel plan_joined(pass first, pass second, target on) {
     on.prefer.tile_bytes =
@@ -67,6 +74,10 @@ kernel plan_joined(pass first, pass second, target on) {
     kernel const& follower = joined.follower.front();
     // One group more than a unit is the least with which no group waits for a later one.
     joined.lag = follower.groups_per_unit() + 1 + on.prefer.lag_bytes / tile_bytes(follower);
+    // Data that is used once is marked so, lest it evict what the second pass is about to read.
+    // On the input that has a price, which pays only once a unit strains the cache.
+    joined.stream_input = unit_bytes(follower) > on.device.handover_cache_size / 4;
+    joined.stream_output = true;
     return joined;
 }
 
@@ -77,8 +88,11 @@ std::optional<step> try_joining(transfer first, transfer second, bool m_is_indep
     }
     mark_units(first, second, m_is_independent);
     step joined{plan_joined(first.problem, second.problem, on), first.from, second.to, first.to};
-    bool const fits = unit_bytes(joined.kernel.follower.front()) <=
-                      std::min<u64>(on.device.handover_cache_size, on.prefer.max_unit_bytes);
+    kernel const& follower = joined.kernel.follower.front();
+    u64 const limit = is_strip(joined.kernel, side::in) || is_strip(follower, side::out)
+                          ? on.prefer.max_strip_bytes
+                          : on.prefer.max_unit_bytes;
+    bool const fits = unit_bytes(follower) <= std::min<u64>(on.device.handover_cache_size, limit);
     return fits ? std::optional(joined) : std::nullopt;
 }
 
@@ -86,8 +100,9 @@ std::optional<step> try_joining(transfer first, transfer second, bool m_is_indep
 
 std::vector<step> plan_steps(std::vector<transfer> const& passes, bool m_is_independent,
                              target const& on) {
+    bool const can_join = on.device.handover_cache_size > 0 && on.prefer.lanes == 1;
     std::vector<std::optional<step>> joined(passes.size());
-    for (std::size_t i = 0; i + 1 < passes.size() && on.device.handover_cache_size > 0; ++i) {
+    for (std::size_t i = 0; i + 1 < passes.size() && can_join; ++i) {
         joined[i] = try_joining(passes[i], passes[i + 1], m_is_independent, on);
     }
     auto const unit_of = [&](std::size_t i) {

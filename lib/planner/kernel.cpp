@@ -1,6 +1,7 @@
 #include "planner/kernel.hpp"
 
 #include "planner/factoring.hpp"
+#include "planner/lanes.hpp"
 #include "planner/local_layout.hpp"
 #include "planner/stages.hpp"
 #include "planner/threads.hpp"
@@ -123,7 +124,12 @@ void add_tables(kernel& k, table_set& tables) {
 kernel shape_tile(pass const& problem, target const& on) {
     kernel k{.problem = simplified(problem)};
     k.modes = transform_modes(k.problem, on);
-    add_batch_modes(k, on);
+    choose_lanes(k, on);
+    if (k.lanes > 1) {
+        add_vector_modes(k, on);
+    } else {
+        add_batch_modes(k, on);
+    }
     k.stages = choose_stages(k, on);
     k.twiddle_base = std::max<u64>(on.prefer.twiddle_base, 2);
     return k;
@@ -136,7 +142,7 @@ std::vector<stage> deciding_stages(kernel const& k) {
 }
 
 u64 packed_bytes(kernel const& k) {
-    return k.stages.size() > 1 ? tile_slots(k.modes) * complex_bytes(k.problem.fp) : 0;
+    return k.stages.size() > 1 ? tile_slots(k.modes) * k.slot_bytes() : 0;
 }
 
 void finish(kernel& k, u64 threads, table_set& tables, target const& on) {
@@ -169,7 +175,7 @@ u64 stage::jobs() const {
 }
 
 u64 kernel::block(std::size_t dimension) const {
-    u64 held = 1;
+    u64 held = dimension == lane_dimension ? lanes : 1;
     for (mode const& m : modes) {
         held *= m.dimension == dimension ? m.length : 1;
     }
@@ -219,9 +225,7 @@ kernel plan_kernel_pair(pass const& first, pass const& second, target const& on)
     finish(next, threads, k.tables, on);
     k.local_elements = std::max(k.local_elements, next.local_elements);
     k.resident_groups = std::min(k.resident_groups, next.resident_groups);
-    k.stream_input = on.prefer.stream_input;
-    k.stream_output = on.prefer.stream_output;
-    k.acquire = on.prefer.acquire;
+
     k.follower.push_back(std::move(next));
     return k;
 }

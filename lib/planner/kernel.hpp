@@ -98,7 +98,9 @@ struct kernel {
     u64 resident_groups = 1; ///< The compiler must leave registers for so many.
     u64 local_elements = 0;
     u64 twiddle_base = 2;
-    bool acquire = true;
+    /// Each slot of the tile holds so many transforms, which are neighbours along one dimension.
+    u64 lanes = 1;
+    std::size_t lane_dimension = 0;
     bool stream_input = false;
     bool stream_output = false;
     table_set tables = {};
@@ -116,7 +118,8 @@ struct kernel {
     [[nodiscard]] side frequency_side() const {
         return time_side() == side::in ? side::out : side::in;
     }
-    [[nodiscard]] u64 local_bytes() const { return local_elements * complex_bytes(problem.fp); }
+    [[nodiscard]] u64 slot_bytes() const { return lanes * complex_bytes(problem.fp); }
+    [[nodiscard]] u64 local_bytes() const { return local_elements * slot_bytes(); }
     /// How much of a dimension one tile holds.
     [[nodiscard]] u64 block(std::size_t dimension) const;
     /// Tiles along the dimensions that count units, and along the others.

@@ -72,8 +72,8 @@ class fingerprint {
     }
     void add(table_set const& /*tables*/) {} // The code sees their offsets, which stand elsewhere.
     void add(kernel const& whole) {
-        auto const& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o] = whole;
-        add_all(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o);
+        auto const& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = whole;
+        add_all(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
     }
 
     std::string text_;

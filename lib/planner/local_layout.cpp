@@ -108,7 +108,7 @@ class layout_search {
   public:
     layout_search(kernel& k, target const& on)
         : k_(k), axes_(tile_axes(k)), banks_(bank_row_bytes / complex_bytes(on.fp)),
-          packed_(tile_slots(k.modes)) {
+          packed_(tile_slots(k.modes)), capacity_bytes_(on.device.local_memory_size) {
         // Padding must not cost a resident group where there are few.
         u64 const groups = groups_in_local_memory(packed_ * complex_bytes(on.fp), on.device);
         budget_ = local_memory_share(std::min<u64>(groups, 4), on.device) / complex_bytes(on.fp);
@@ -139,10 +139,29 @@ class layout_search {
         }
     }
 
-    void run(bool pad) {
+    /// A processor has no banks, but strides of a large power of two all fall into one cache set.
+    void pad_for_cache() {
+        constexpr u64 few_sets_bytes = 1024;
+        bank_choices choices(axes_.size());
+        for (std::size_t a = 1; a < axes_.size(); ++a) {
+            if (u64 const stride = apply(choices)[a];
+                stride * k_.slot_bytes() % few_sets_bytes == 0) {
+                choices[a] = stride + std::max<u64>(64 / k_.slot_bytes(), 1);
+            }
+        }
+        apply(choices);
+        if (k_.local_bytes() > capacity_bytes_) {
+            apply(bank_choices(axes_.size()));
+        }
+        for (std::size_t i = 0; i < k_.stages.size(); ++i) {
+            k_.stages[i].digits = samples_[i].front().digits;
+        }
+    }
+
+    void pad_for_banks() {
         bank_choices best(axes_.size());
         double best_cost = cost(best);
-        for (bool improved = pad; improved;) {
+        for (bool improved = true; improved;) {
             improved = false;
             for (std::size_t a = 1; a < axes_.size(); ++a) {
                 bank_choices trial = best;
@@ -218,6 +237,7 @@ class layout_search {
     std::vector<tile_axis> axes_;
     u64 banks_;
     u64 packed_;
+    u64 capacity_bytes_;
     u64 budget_ = 0;
     std::vector<std::vector<access_sample>> samples_;
 };
@@ -225,8 +245,13 @@ class layout_search {
 } // namespace
 
 void lay_out_tile(kernel& k, target const& on) {
-    if (k.stages.size() > 1) {
-        layout_search(k, on).run(/*pad=*/k.threads > 1);
+    if (k.stages.size() == 1) {
+        return;
+    }
+    if (k.threads == 1) {
+        layout_search(k, on).pad_for_cache();
+    } else {
+        layout_search(k, on).pad_for_banks();
     }
 }
 

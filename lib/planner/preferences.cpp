@@ -6,24 +6,51 @@
 
 namespace fftrig {
 
-preferences default_preferences(configuration const& cfg, device_info const& device) {
+namespace {
+
+preferences cpu_preferences(precision fp) {
+    constexpr u64 vector_bytes = 32;
     preferences prefer;
+    prefer.max_radix = prefer.max_convolution_radix = 8; // There are 16 vector registers.
+    prefer.max_direct_prime = 13;
+    prefer.convolution_tile_bytes = prefer.tile_bytes;
+    prefer.segment_bytes = 256;
+    prefer.points_per_thread = 1;
+    prefer.direct_load_bytes = prefer.direct_store_bytes = 512;
+    prefer.twiddle_base = 64;
+    prefer.lanes = vector_bytes / static_cast<u64>(fp);
+    return prefer;
+}
+
+} // namespace
+
+preferences default_preferences(configuration const& cfg, device_info const& device) {
+    if (device.type == device_type::cpu) {
+        return cpu_preferences(cfg.fp);
+    }
+    preferences prefer;
+    bool const single = cfg.fp == precision::f32;
     // Half of the registers hold data, and half the values on their way.
     u64 const register_points = device.register_space_max() / 2 / complex_bytes(cfg.fp);
-    prefer.max_direct_prime = std::clamp<u64>(register_points, 13, 31);
-    if (cfg.fp == precision::f64) {
-        prefer.points_per_thread = 8;
+    prefer.max_direct_prime = std::clamp<u64>(register_points, 13, 47);
+    if (!single) {
+        prefer.points_per_thread = 4;
         prefer.spare_registers = 48;
         prefer.max_convolution_radix = 21;
     }
-    if (device.type == device_type::cpu) {
-        prefer.max_direct_prime = 13;
-        prefer.max_convolution_radix = prefer.max_radix;
-        prefer.tile_bytes = prefer.convolution_tile_bytes = 16384;
-        prefer.points_per_thread = 1;
-        prefer.direct_load_bytes = prefer.direct_store_bytes = 0;
-        prefer.twiddle_base = 64;
+    // With several axes or passes, a stage saved counts for more than the longer compilation.
+    constexpr u64 longest_single_pass = 16384;
+    if (cfg.dim > 1 || cfg.shape[1] > longest_single_pass) {
+        prefer.max_radix = single ? 32 : 16;
     }
+    // A real element moves half the bytes for the same index arithmetic and the same registers.
+    if (cfg.type != transform_type::c2c) {
+        prefer.tile_bytes = 6144;
+        prefer.points_per_thread = single ? 32 : 8;
+        prefer.spare_registers = 32;
+        prefer.ample_registers = 96;
+    }
+    prefer.max_radix = std::min(prefer.max_radix, std::max<u64>(register_points, 8));
     return prefer;
 }
 

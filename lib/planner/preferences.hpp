@@ -10,20 +10,18 @@ namespace fftrig {
 struct preferences {
     u64 max_radix = 16;
     /// A convolution runs each stage twice, so a larger radix that saves one pays more.
-    u64 max_convolution_radix = 32;
+    u64 max_convolution_radix = 25;
     /// Larger primes go through Rader's or Bluestein's convolution.
     u64 max_direct_prime = 31;
     bool allow_rader = true;
     bool largest_radix_first = true;
     /// A work group takes further transforms until its tile is about this large.
-    u64 tile_bytes = 8192;
+    u64 tile_bytes = 16384;
     /// Tiles with a convolution have more barriers, which are free if a group is one warp.
-    u64 convolution_tile_bytes = 4096;
+    u64 convolution_tile_bytes = 6144;
     /// How many contiguous bytes a tile should take from each row that it crosses.
     u64 segment_bytes = 128;
-    /// Shorter segments are a last resort.
-    u64 least_segment_bytes = 32;
-    u64 points_per_thread = 16;
+    u64 points_per_thread = 8;
     /// Butterflies reach global memory directly if neighbouring threads cover this many contiguous
     /// bytes. Otherwise a copy through local memory comes between.
     u64 direct_load_bytes = 128;
@@ -36,18 +34,21 @@ struct preferences {
     u64 ample_registers = 128;
     /// The batch is walked in chunks that need no more scratch than this, if they can.
     u64 scratch_bytes = u64{1} << 29;
-    /// If not 0, the first factor of a length that takes three passes or more.
-    u64 first_factor = 0;
+    /// If not 0, the last factor of a length that is split.
+    u64 last_factor = 0;
+    /// Transforms that one thread runs side by side in vector registers, and the most local memory
+    /// that it may take for them.
+    u64 lanes = 1;
+    u64 max_lane_tile_bytes = 262144;
 
     // For two passes joined in one launch.
-    u64 max_unit_bytes = u64{9} << 20;
+    u64 max_unit_bytes = u64{1} << 30;
+    /// A unit that is a narrow strip of the tensor must be small, so that its neighbours are under
+    /// way too. Otherwise each visit to a page of memory fetches only one segment.
+    u64 max_strip_bytes = u64{1} << 20;
     u64 joined_tile_bytes = 32768;
     /// How far the second stays behind the first, beyond one unit.
-    u64 lag_bytes = u64{6} << 20;
-    /// Data that is used once is marked so, to keep it from evicting what the second pass reads.
-    bool stream_input = true;
-    bool stream_output = true;
-    bool acquire = true;
+    u64 lag_bytes = u64{10} << 20;
 };
 
 /// All that the planner's decisions depend on, besides the transform's shape.

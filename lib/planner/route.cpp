@@ -163,29 +163,36 @@ class route_search {
 
     [[nodiscard]] priced<leg> best_leg(unsigned first, unsigned last) const {
         priced<leg> best = {{leg::kind::on_chip, first, last}, on_chip_cost(first, last)};
-        constexpr double two_passes = 2;
-        if (first != last || best.cost <= two_passes) {
+        constexpr double joined_passes = 1.33;
+        if (first != last || best.cost <= joined_passes) {
             return best;
         }
         u64 const length = cfg_.shape[first];
         u64 const beside = neighbours(first, last);
-        if (auto const split = split_search(length, beside, on_).best(length);
-            split.cost < best.cost) {
+        split_search splits(length, beside, on_);
+        priced<std::vector<u64>> split = splits.best(length);
+        if (u64 const end = on_.prefer.last_factor;
+            end > 1 && end < length && length % end == 0 &&
+            single_axis_cost(end, false, unbounded, on_) + splits.best(length / end).cost <
+                impossible) {
+            split.choice = splits.best(length / end).choice;
+            split.choice.push_back(end);
+        }
+        // Two passes over columns will be joined, and then cost a third more than one.
+        if (split.choice.size() == 2 && beside > 1 && on_.device.handover_cache_size > 0) {
+            split.cost *= 0.66;
+        }
+        if (split.cost < best.cost) {
             best = {{leg::kind::split, first, last, split.choice}, split.cost};
-            if (u64 const lead = on_.prefer.first_factor;
-                lead != 0 && split.choice.size() > 2 && length % lead == 0) {
-                best.choice.factors = split_search(length, beside, on_).best(length / lead).choice;
-                best.choice.factors.insert(best.choice.factors.begin(), lead);
-            }
         }
         // Bluestein's error bound is wider, so it is only for lengths with a large prime factor.
         if (prime_factors(length).back() > 13) {
             u64 const padded = padded_length(length);
-            auto const split = split_search(padded, beside, on_).best(padded);
+            auto const padded_split = split_search(padded, beside, on_).best(padded);
             double const growth = static_cast<double>(padded) / static_cast<double>(length);
-            double const cost = (2 * split.cost - 1.5) * growth * (is_real(first) ? 2 : 1);
+            double const cost = (2 * padded_split.cost - 1.5) * growth * (is_real(first) ? 2 : 1);
             if (cost < best.cost) {
-                best = {{leg::kind::bluestein, first, last, split.choice}, cost};
+                best = {{leg::kind::bluestein, first, last, padded_split.choice}, cost};
             }
         }
         return best;

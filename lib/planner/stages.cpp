@@ -73,11 +73,17 @@ bool needs_copy(kernel const& k, stage const& outermost, side global, target con
     }
     u64 const wanted =
         global == side::in ? on.prefer.direct_load_bytes : on.prefer.direct_store_bytes;
+    bool const fits = tile_slots(k.modes) * k.slot_bytes() <= on.device.local_memory_size;
+    if (on.device.type == device_type::cpu) {
+        // A butterfly on long rows is more streams of addresses than a processor's prefetcher
+        // follows. `wanted` is the longest row that does without a copy.
+        u64 const row =
+            stride_of(k.problem, k.lane_dimension, global) * element_bytes(k.problem, global);
+        return fits && k.lanes > 1 && row > wanted;
+    }
     u64 const direct = run_bytes(k, outermost, global);
-    bool const fits =
-        tile_slots(k.modes) * complex_bytes(k.problem.fp) <= on.device.local_memory_size;
-    // The cache gathers partial sectors on the way in, but each store of one goes out by itself.
-    bool const ragged = global == side::out && direct % sector_bytes != 0 && direct < 4 * wanted;
+    // Each partial sector costs a whole request.
+    bool const ragged = direct % sector_bytes != 0 && direct < 4 * wanted;
     return fits && (direct < wanted || ragged) &&
            direct < run_bytes(k, copy_stage(k, global), global);
 }

@@ -78,7 +78,7 @@ void budget_registers(kernel& k, target const& on) {
     }
     // A spill goes out to the second-level cache and costs far more than a resident group gains.
     u64 const least = least_registers(k.stages, on);
-    u64 const ample = std::max(on.prefer.ample_registers, std::min<u64>(least + least / 4, 256));
+    u64 const ample = std::max(on.prefer.ample_registers, least);
     u64 const needed =
         std::min(groups_worth_having(k.local_bytes(), on), unit_registers / (k.threads * least));
     k.resident_groups = std::max({std::min({groups_in_local_memory(k.local_bytes(), on.device),

@@ -14,7 +14,7 @@ double segment_efficiency(u64 bytes) {
     if (bytes >= 128) {
         return 0.98;
     }
-    return bytes >= 64 ? 0.93 : 0.75 * static_cast<double>(bytes) / sector_bytes;
+    return bytes >= 64 ? 0.95 : 0.78 * static_cast<double>(bytes) / sector_bytes;
 }
 
 /// With few resident groups, no other group's loads cover the time that one spends computing.
@@ -22,7 +22,7 @@ double residency_efficiency(u64 groups) {
     if (groups >= 3) {
         return 1;
     }
-    return groups == 2 ? 0.97 : 0.85;
+    return groups == 2 ? 0.98 : 0.93;
 }
 
 /// A block near `wanted` that leaves little of the last tile empty and keeps tiles on sectors.
@@ -94,9 +94,8 @@ class block_chooser {
 };
 
 double pass_cost(u64 tile_bytes, u64 segment_bytes, target const& on) {
-    return (segment_bytes < on.prefer.least_segment_bytes ? 2 : 1) /
-           (segment_efficiency(segment_bytes) *
-            residency_efficiency(groups_in_local_memory(tile_bytes, on.device)));
+    return 1 / (segment_efficiency(segment_bytes) *
+                residency_efficiency(groups_in_local_memory(tile_bytes, on.device)));
 }
 
 } // namespace

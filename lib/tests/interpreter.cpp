@@ -36,7 +36,7 @@ template <typename Real>
 class machine {
   public:
     machine(ir::function const& f, launch const& work)
-        : f_(f), work_(work), values_(f.nodes.size()), stamps_(f.nodes.size()),
+        : f_(f), work_(work), values_(f.nodes.size() * f.lanes), stamps_(values_.size()),
           local_(work.local_bytes) {}
 
     void run_group(u64 group) {
@@ -88,6 +88,14 @@ class machine {
         }
     }
 
+    template <typename Action>
+    void for_each_lane(Action action) {
+        for (lane_ = 0; lane_ < f_.lanes; ++lane_) {
+            action();
+        }
+        lane_ = 0;
+    }
+
     void use_counter(statement const& s) {
         std::uint32_t count = 0;
         std::memcpy(&count, locate(s.at, true), sizeof(count));
@@ -113,17 +121,18 @@ class machine {
             case statement::kind::begin_loop:
                 for (u64 trip = 0; trip <= node(s.values[0]).max; ++trip) {
                     ++now_;
-                    slot(s.values[0]) = {trip};
+                    for_each_lane([&] { slot(s.values[0]) = {trip}; });
                     run_block(i + 1, end);
                 }
                 i = matching_end(i);
                 break;
             case statement::kind::load:
-                slot(s.values[0]) = holds(s.condition) ? read(s.at) : value{};
+                for_each_lane(
+                    [&] { slot(s.values[0]) = holds(s.condition) ? read(s.at) : value{}; });
                 break;
             case statement::kind::store:
                 if (holds(s.condition)) {
-                    write(s);
+                    for_each_lane([&] { write(s); });
                 }
                 break;
             default:
@@ -144,7 +153,8 @@ class machine {
     }
 
     [[nodiscard]] ir::node const& node(node_id id) const { return f_.nodes[static_cast<u64>(id)]; }
-    value& slot(node_id id) { return values_[static_cast<u64>(id)]; }
+    [[nodiscard]] u64 place_of(node_id id) const { return static_cast<u64>(id) * f_.lanes + lane_; }
+    value& slot(node_id id) { return values_[place_of(id)]; }
     bool holds(node_id condition) { return condition == no_node || integer(condition) != 0; }
     u64 integer(node_id id) { return evaluate(id).integer; }
     Real real(node_id id) { return evaluate(id).parts[0]; }
@@ -172,9 +182,16 @@ class machine {
         auto* const buffer = static_cast<host_buffer*>(std::array<void*, 7>{
             a.in.value, a.out.value, a.between.value, a.counters.value, &local_, a.tables.value,
             a.chirps.value}[static_cast<u64>(at.space)]);
-        u64 const element =
-            (at.base == no_node ? 0 : integer(at.base)) + static_cast<u64>(at.offset);
+        u64 element = (at.base == no_node ? 0 : integer(at.base)) + static_cast<u64>(at.offset);
         u64 const size = size_of(at.element);
+        if (at.space == memory::local) {
+            u64 const per_lane = local_.size() / f_.lanes / size;
+            require(element < per_lane, "an access out of bounds");
+            element += lane_ * per_lane;
+        } else {
+            element += at.lane_stride *
+                       (at.last_lane == no_node ? lane_ : std::min(lane_, integer(at.last_lane)));
+        }
         require(buffer != nullptr && element < buffer->size() / size, "an access out of bounds");
         if (at.space == memory::local) {
             note_local_access(element * size, size, writing);
@@ -199,10 +216,9 @@ class machine {
 
     value const& evaluate(node_id id) {
         ir::node const& n = node(id);
-        if (n.what != op::loaded && n.what != op::counter &&
-            stamps_[static_cast<u64>(id)] != now_) {
+        if (n.what != op::loaded && n.what != op::counter && stamps_[place_of(id)] != now_) {
             slot(id) = compute(n);
-            stamps_[static_cast<u64>(id)] = now_;
+            stamps_[place_of(id)] = now_;
             require(n.type != type::integer || slot(id).integer <= n.max,
                     "an integer out of range");
         }
@@ -281,6 +297,7 @@ class machine {
     u64 now_ = 0;
     u64 group_ = 0;
     u64 thread_ = 0;
+    u64 lane_ = 0;
     host_buffer local_;
     std::vector<local_access> accesses_;
 };

@@ -281,6 +281,8 @@ target random_target(std::mt19937_64& random, configuration const& cfg) {
         p.scratch_bytes = pick(random, {1, 20000, 1 << 30});
         p.joined_tile_bytes = pick(random, {0, 4096});
         p.lag_bytes = 0;
+        p.last_factor = pick(random, {0, 0, 2, 5});
+        p.lanes = pick(random, {1, 1, 2, 8});
     }
     return on;
 }

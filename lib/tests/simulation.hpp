@@ -17,6 +17,6 @@ configuration random_configuration(std::mt19937_64& random, u64 max_points);
 /// From a large GPU with default choices to a tiny one with arbitrary choices.
 target random_target(std::mt19937_64& random, configuration const& cfg);
 
-inline device_info const hopper = {1024, {32}, 232448, device_type::gpu, 16 << 20};
+inline device_info const hopper = {1024, {32}, 232448, device_type::gpu, 20 << 20};
 
 } // namespace fftrig::testing

@@ -37,7 +37,7 @@ class cuda_device final : public device {
 /// A function of the architecture alone, so that plans made ahead of time agree with the device's.
 /// Joined passes have been measured on Hopper only.
 constexpr std::size_t handover_cache_size(std::uint64_t architecture) {
-    return architecture == 90 ? std::size_t{16} << 20 : 0;
+    return architecture == 90 ? std::size_t{20} << 20 : 0;
 }
 
 /// The stream's context. For a default stream with none current, the primary one of device 0.
