@@ -38,10 +38,14 @@ preferences default_preferences(configuration const& cfg, device_info const& dev
         prefer.spare_registers = 48;
         prefer.max_convolution_radix = 21;
     }
+    // A convolution does best in one warp, whose barriers are free.
+    if (prime_factors(cfg.shape[1]).size() == 1 && cfg.shape[1] > prefer.max_direct_prime) {
+        prefer.points_per_thread *= 2;
+    }
     // With several axes or passes, a stage saved counts for more than the longer compilation.
     constexpr u64 longest_single_pass = 16384;
     if (cfg.dim > 1 || cfg.shape[1] > longest_single_pass) {
-        prefer.max_radix = single ? 32 : 16;
+        prefer.max_radix = single ? 32 : 24;
     }
     // A real element moves half the bytes for the same index arithmetic and the same registers.
     if (cfg.type != transform_type::c2c) {

@@ -18,7 +18,7 @@ struct preferences {
     /// A work group takes further transforms until its tile is about this large.
     u64 tile_bytes = 16384;
     /// Tiles with a convolution have more barriers, which are free if a group is one warp.
-    u64 convolution_tile_bytes = 6144;
+    u64 convolution_tile_bytes = 5120;
     /// How many contiguous bytes a tile should take from each row that it crosses.
     u64 segment_bytes = 128;
     u64 points_per_thread = 8;
@@ -46,7 +46,7 @@ struct preferences {
     /// A unit that is a narrow strip of the tensor must be small, so that its neighbours are under
     /// way too. Otherwise each visit to a page of memory fetches only one segment.
     u64 max_strip_bytes = u64{1} << 20;
-    u64 joined_tile_bytes = 32768;
+    u64 joined_tile_bytes = 65536;
     /// How far the second stays behind the first, beyond one unit.
     u64 lag_bytes = u64{10} << 20;
 };

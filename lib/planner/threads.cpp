@@ -24,7 +24,10 @@ u64 points_in_registers(std::vector<stage> const& stages, target const& on) {
 /// The fewest registers with which the stages are unlikely to spill.
 u64 least_registers(std::vector<stage> const& stages, target const& on) {
     u64 const data = points_in_registers(stages, on) * complex_bytes(on.fp) / 4;
-    return std::min<u64>(round_up(data + on.prefer.spare_registers, 8), 256);
+    // A convolution's middle stage holds the filter too.
+    bool const filters = std::ranges::any_of(stages, [](stage const& s) { return s.what == action::turn; });
+    u64 const floor = filters ? 48 + 4 * complex_bytes(on.fp) : 0;
+    return std::clamp<u64>(round_up(data + on.prefer.spare_registers, 8), floor, 256);
 }
 
 /// A second group lets one load while the other computes. More matter little.
