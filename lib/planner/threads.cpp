@@ -24,7 +24,10 @@ u64 points_in_registers(std::vector<stage> const& stages, target const& on) {
 /// The fewest registers with which the stages are unlikely to spill.
 u64 least_registers(std::vector<stage> const& stages, target const& on) {
     u64 const data = points_in_registers(stages, on) * complex_bytes(on.fp) / 4;
-    return std::min<u64>(round_up(data + on.prefer.spare_registers, 8), 256);
+    // A convolution's middle stage holds the filter too.
+    bool const filters = std::ranges::any_of(stages, [](stage const& s) { return s.what == action::turn; });
+    u64 const floor = filters ? 48 + 4 * complex_bytes(on.fp) : 0;
+    return std::clamp<u64>(round_up(data + on.prefer.spare_registers, 8), floor, 256);
 }
 
 /// A second group lets one load while the other computes. More matter little.
@@ -78,7 +81,7 @@ void budget_registers(kernel& k, target const& on) {
     }
     // A spill goes out to the second-level cache and costs far more than a resident group gains.
     u64 const least = least_registers(k.stages, on);
-    u64 const ample = std::max(on.prefer.ample_registers, std::min<u64>(least + least / 4, 256));
+    u64 const ample = std::max(on.prefer.ample_registers, least);
     u64 const needed =
         std::min(groups_worth_having(k.local_bytes(), on), unit_registers / (k.threads * least));
     k.resident_groups = std::max({std::min({groups_in_local_memory(k.local_bytes(), on.device),
