@@ -42,6 +42,7 @@ std::optional<kernel> sole_kernel(Config const& c) {
     configuration const cfg = transform_of(c);
     validate(cfg);
     target on{c.device, c.fp, default_preferences(cfg, c.device)};
+    on.prefer.lanes = 1;
     if constexpr (is_small_batch<Config>) {
         if (c.N > most_points_in_registers) {
             return std::nullopt;

@@ -9,6 +9,10 @@ set_source_files_properties(stored_kernels_test.cpp PROPERTIES
 set_tests_properties(fftrig-device-tests PROPERTIES LABELS device TIMEOUT 1800)
 
 fftrig_add_pytest(fftrig-tool-tests test_tool.py FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>)
+fftrig_add_pytest(fftrig-kernel-verb-tests test_kernel_verbs.py
+  FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>
+  FFTRIG_BENCH=$<TARGET_FILE:fftrig-bench>
+  FFTRIG_HAS_CUDA=$<BOOL:${FFTRIG_HAS_CUDA}>)
 
 find_program(FFTRIG_OCLGRIND oclgrind)
 if(FFTRIG_OCLGRIND)
