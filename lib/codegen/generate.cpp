@@ -65,17 +65,13 @@ ir::function generate(kernel const& k) {
     }
     pass const& last = k.follower.empty() ? k.problem : k.follower.front().problem;
     pass const& with_callback = k.problem.callback_source.empty() ? last : k.problem;
-    return b.finish({kernel_name(k),
-                     k.problem.fp,
-                     k.threads,
-                     k.resident_groups,
-                     k.local_elements,
-                     k.lanes,
-                     port_of(k.problem.in, k.stream_input),
-                     port_of(last.out, k.stream_output),
-                     {.may_be_unaligned = !k.follower.empty() && k.problem.out.may_be_unaligned},
-                     with_callback.callback_source,
-                     with_callback.callbacks_take_user_data});
+    ir::function f{.name = kernel_name(k), .fp = k.problem.fp, .threads = k.threads, .resident_groups = k.resident_groups, .local_elements = k.local_elements, .lanes = k.lanes};
+    f.in = port_of(k.problem.in, k.stream_input);
+    f.out = port_of(last.out, k.stream_output);
+    f.between.may_be_unaligned = !k.follower.empty() && k.problem.out.may_be_unaligned;
+    f.callback_source = with_callback.callback_source;
+    f.callbacks_take_user_data = with_callback.callbacks_take_user_data;
+    return b.finish(std::move(f));
 }
 
 } // namespace fftrig
