@@ -4,8 +4,6 @@ fftrig_add_catch_test(fftrig-device-tests
   SOURCES algorithms_test.cpp cache_test.cpp callbacks_test.cpp devices.cpp hard_cases_test.cpp
           stored_kernels_test.cpp verifier_test.cpp
   LIBRARIES fftrig-verify)
-set_source_files_properties(stored_kernels_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS FFTRIG_TEST_DATA="${PROJECT_SOURCE_DIR}/lib/tests/caches/data")
 set_tests_properties(fftrig-device-tests PROPERTIES LABELS device TIMEOUT 1800)
 
 fftrig_add_pytest(fftrig-tool-tests test_tool.py FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>)

@@ -26,6 +26,24 @@ std::size_t compilations_for(verifier& v, char const* descriptor, jit_cache& cac
     return profile.compilations;
 }
 
+/// Does `scfo2*100`, on a grid of two dimensions.
+kernel_override sums_and_differences(source_language language) {
+    std::string const opening = language == source_language::cuda ? R"(
+extern "C" __global__ void pairs(float* in, float* out, unsigned count) {
+    unsigned k = threadIdx.x + blockDim.x * (blockIdx.x + gridDim.x * blockIdx.y);)"
+                                                                  : R"(
+kernel void pairs(global float* in, global float* out, unsigned count) {
+    unsigned k = get_global_id(0) + get_global_size(0) * get_global_id(1);)";
+    std::string const rest = R"(
+    for (unsigned i = 4 * k; k < count && i < 4 * k + 2; ++i) {
+        out[i] = in[i] + in[i + 2];
+        out[i + 2] = in[i] - in[i + 2];
+    }
+})";
+    return {language,  opening + rest, "pairs", {plan_pointer::in, plan_pointer::out, 100U},
+            {5, 2, 1}, {16, 1, 1}};
+}
+
 /// Launches a direct generator's kernel as docs/caching.md says, with the tables as user data.
 template <typename Config>
 void expect_launch_is_right(verifier& v, configuration const& cfg, Config const& c,
@@ -67,7 +85,7 @@ TEST_CASE_METHOD(clean_environment,
         for (verifier* each : {&other, &v, &other}) {
             CHECK(compilations_for(*each, "srfo60*7", both) == 0);
         }
-        CHECK(memory.counts().hits == 1);
+        CHECK(memory.counts().hits >= 1); // On CUDA the two share the primary context.
         CHECK(compilations_for(v, "scfo8*100000", disk) == 0);
 
         for (auto const& file : folder.files()) {
@@ -102,16 +120,16 @@ TEST_CASE_METHOD(clean_environment,
 TEST_CASE_METHOD(clean_environment, "the override is what runs, be it right or wrong", "[stored]") {
     on_each_device([](verifier& v) {
         configuration const cfg = parse_fft_descriptor("scfo2*100");
+        kernel_override written = sums_and_differences(v.dev().description().language());
         override_store store;
-        store.load(FFTRIG_TEST_DATA "/overrides-v1.txt");
+        store.register_kernel(cfg, written);
         expect_right(v, cfg, {&store});
 
-        kernel_override lazy = *store.find_override("scfo2*100", v.dev().description().language());
-        lazy.parameters.back() = 99U;
-        store.register_kernel(cfg, lazy);
+        written.parameters.back() = 99U;
+        store.register_kernel(cfg, written);
         CHECK(v.verify(cfg, {&store}).status == status::wrong);
-        lazy.block = {1024, 1024, 1};
-        store.register_kernel(cfg, lazy);
+        written.block = {1024, 1024, 1};
+        store.register_kernel(cfg, written);
         CHECK(v.verify(cfg, {&store}).status == status::unsupported);
     });
 }
