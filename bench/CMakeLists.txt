@@ -21,10 +21,15 @@ add_library(fftrig-bench-core STATIC
   adapters/override.cpp
   adapters/vkfft_layout.cpp
   command_line.cpp
+  measure/conditions.cpp
   measure/device_copy.cpp
+  measure/energy.cpp
   measure/google_benchmark.cpp
+  measure/nvml.cpp
+  measure/peak_flops.cpp
   measure/plan_time.cpp
   measure/race.cpp
+  measure/residency.cpp
   plan_study/experiments.cpp
   plan_study/modes.cpp
   plan_study/study.cpp
@@ -35,12 +40,14 @@ add_library(fftrig-bench-core STATIC
   sweep/name_filter.cpp
   sweep/remote.cpp
   sweep/results_file.cpp
+  sweep/shard.cpp
   sweep/sweep.cpp
   ${commit_source})
 add_dependencies(fftrig-bench-core fftrig-commit)
 target_link_libraries(fftrig-bench-core
   PUBLIC fftrig-verify
-  PRIVATE benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json FFTW::single FFTW::double)
+  PRIVATE benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json FFTW::single FFTW::double
+          ${CMAKE_DL_LIBS})
 # Large header-only libraries, outside all timing: optimising them only slows the build.
 set_source_files_properties(command_line.cpp sweep/results_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(sweep/results_file.cpp PROPERTIES

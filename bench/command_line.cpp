@@ -39,6 +39,19 @@ std::variant<command_line, int> parse_command_line(int argc, char** argv) {
     app.add_option("--results", c.results, "Run in worker processes, and keep this file current")
         ->type_name("FILE");
     app.add_flag("--no-plan-time", c.no_plan_time, "Skip the cold and cached plan times");
+    app.add_flag("--no-ceilings", c.no_ceilings, "Skip the peak arithmetic rate, for the roofline");
+    app.add_flag("--energy", c.energy, "Measure energy with NVML, for a second in each case");
+    app.add_option("--retries", c.retries, "How often a disturbed case is timed again (default 2)")
+        ->transform(verify::whole_number(0, 100))
+        ->type_name("N");
+    app.add_option_function<std::string>(
+           "--residency", [&](auto const& name) { c.where = parse_residency(name); },
+           "Data out of the cache (cold), left in it (warm, the default), or on the host (host)")
+        ->type_name("MODE");
+    app.add_option_function<std::string>(
+           "--shard", [&](auto const& text) { c.part = shard::parse(text); },
+           "Only part i of n, for `fftrig merge`")
+        ->type_name("i/n");
 
     std::vector<std::string> ours;
     for (std::string const argument : std::span(argv + 1, argv + argc)) {
@@ -52,6 +65,9 @@ std::variant<command_line, int> parse_command_line(int argc, char** argv) {
         return app.exit(error) == 0 ? verify::exit_fine : verify::exit_usage;
     }
 
+    if (c.where == residency::cold) { // Emptying the cache takes far longer than most transforms.
+        c.benchmark_flags.insert(c.benchmark_flags.begin(), one_execution_per_sample());
+    }
     if (std::any_of(c.benchmark_flags.begin(), c.benchmark_flags.end(), asks_for_list)) {
         c.results.clear();
     }

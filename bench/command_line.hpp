@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bench/plan_study/options.hpp"
+#include "bench/sweep/shard.hpp"
 #include "verify/sweep_options.hpp"
 
 #include <string>
@@ -14,6 +15,11 @@ struct command_line {
     std::vector<std::string> libraries;
     std::string results; ///< Empty for a plain Google Benchmark run.
     bool no_plan_time = false;
+    bool no_ceilings = false;
+    bool energy = false;
+    std::size_t retries = 2;
+    residency where = residency::warm;
+    std::optional<shard> part;
     std::vector<std::string> benchmark_flags;
 };
 

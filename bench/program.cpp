@@ -39,6 +39,23 @@ std::vector<fixture> make_fixtures(std::vector<verify::sweep_case> const& cases,
     return fixtures;
 }
 
+void refuse_what_cannot_be_measured(command_line const& c, verify::device_description const& dev,
+                                    std::vector<library> const& libraries) {
+    if (c.energy && c.results.empty()) {
+        throw verify::usage_error("--energy needs --results");
+    }
+    if (c.energy && !nvml_device(dev).joules()) {
+        fmt::print(stderr, "warning: NVML has no energy counter for {}\n", dev.id);
+    }
+    for (auto const& l : libraries) {
+        if (c.where == residency::cold && l.runs_on_host && dev.info.type != device_type::cpu) {
+            throw verify::usage_error(
+                fmt::format("--residency cold empties the cache of {}, and {} does not run there",
+                            dev.id, l.name));
+        }
+    }
+}
+
 int run(command_line const& c, std::vector<library> const& built) {
     apply_benchmark_flags(c.benchmark_flags);
     auto const cases = verify::select_cases(c.sweep);
@@ -48,22 +65,32 @@ int run(command_line const& c, std::vector<library> const& built) {
     }
     auto const dev = verify::choose_device(c.sweep.device);
     auto const libraries = choose_libraries(with_overrides(built), c.libraries, dev);
-    auto const fixtures = make_fixtures(cases, libraries);
+    refuse_what_cannot_be_measured(c, dev, libraries);
+    auto const all = make_fixtures(cases, libraries);
+    auto const fixtures = c.part.value_or(shard{}).share_of(all);
     if (c.results.empty()) {
-        return run_plainly(fixtures, libraries, dev);
+        return run_plainly(fixtures, libraries, dev, c.where);
     }
 
-    run_context const context{dev, libraries,
+    run_context const context{dev,
+                              libraries,
                               c.sweep.jobs != 0 ? c.sweep.jobs : default_jobs(dev, libraries),
-                              fixtures.size()};
+                              fixtures.size(),
+                              c.where,
+                              c.part ? c.part->to_string() : "",
+                              fingerprint(all)};
     results_file file(c.results, context);
     interrupt_watch const watch([&] {
         file.close();
         fmt::print(stderr, "interrupted; the finished cases are in {}\n", c.results);
     });
+    sweep_steps const steps{.plan_time = !c.no_plan_time,
+                            .ceilings = !c.no_ceilings,
+                            .energy = c.energy,
+                            .retries = c.retries};
     return run_sweep(fixtures, context,
-                     {dev.id, verify::seconds(c.sweep.timeout_s), c.benchmark_flags},
-                     !c.no_plan_time, file);
+                     {dev.id, verify::seconds(c.sweep.timeout_s), c.benchmark_flags, c.where},
+                     steps, file);
 }
 
 } // namespace

@@ -61,13 +61,17 @@ class fftw_contender final : public contender {
         }
     }
 
-    double time(verify::device&, std::size_t count,
-                std::function<void()> const& restore_input) override {
+    /// Its data is on the host already, so it has no transfers to pay for.
+    double time(verify::device& dev, std::size_t count, routine const& around) override {
         std::chrono::duration<double> total{};
         for (std::size_t i = 0; i <= count; ++i) {
-            if (restore_input) {
-                restore_input();
+            if (around.restore_input) {
+                around.restore_input();
                 fetch(input_, problem_.input);
+            }
+            if (around.empty_caches) {
+                around.empty_caches();
+                dev.finish();
             }
             auto const start = std::chrono::steady_clock::now();
             api::execute(plan_.get());

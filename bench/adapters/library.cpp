@@ -9,11 +9,10 @@
 
 namespace fftrig::bench {
 
-double contender::time(verify::device& dev, std::size_t count,
-                       std::function<void()> const& restore_input) {
+double contender::time(verify::device& dev, std::size_t count, routine const& around) {
     // An untimed execution first. It leaves the caches as this library does, and keeps the device
     // busy while the host enqueues the rest.
-    if (!restore_input) {
+    if (around.empty()) {
         execute();
         dev.start_timer();
         for (std::size_t i = 0; i < count; ++i) {
@@ -22,14 +21,22 @@ double contender::time(verify::device& dev, std::size_t count,
         dev.stop_timer();
         return dev.take_timed_seconds();
     }
-    restore_input();
+    auto const run = [](std::function<void()> const& step) {
+        if (step) {
+            step();
+        }
+    };
+    run(around.restore_input);
     execute();
     constexpr std::size_t most_open_intervals = 1024;
     double seconds = 0;
     for (std::size_t i = 1; i <= count; ++i) {
-        restore_input();
+        run(around.restore_input);
+        run(around.empty_caches);
         dev.start_timer();
+        run(around.upload);
         execute();
+        run(around.download);
         dev.stop_timer();
         if (i == count || i % most_open_intervals == 0) {
             seconds += dev.take_timed_seconds();

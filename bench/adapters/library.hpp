@@ -19,6 +19,18 @@ struct problem {
     plan_profile* profile = nullptr; ///< Likewise.
 };
 
+/// What goes with each timed execution, in this order. Any of them may be empty.
+struct routine {
+    std::function<void()> restore_input = {}; ///< Not timed.
+    std::function<void()> empty_caches = {};  ///< Not timed.
+    std::function<void()> upload = {};
+    std::function<void()> download = {}; ///< After the execution.
+
+    [[nodiscard]] bool empty() const {
+        return !(restore_input || empty_caches || upload || download);
+    }
+};
+
 /// One library's plan for a problem.
 class contender {
   public:
@@ -27,10 +39,8 @@ class contender {
     /// Enqueues one execution.
     virtual void execute() = 0;
 
-    /// The seconds that `count` executions take, by device events. `restore_input`, unless empty,
-    /// is called before each, outside the timed region.
-    virtual double time(verify::device& dev, std::size_t count,
-                        std::function<void()> const& restore_input);
+    /// The seconds that `count` executions take, by device events.
+    virtual double time(verify::device& dev, std::size_t count, routine const& around);
 };
 
 /// An adapter. `plan` throws `bad_configuration` for a problem that the library cannot do.

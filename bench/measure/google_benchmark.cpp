@@ -50,7 +50,8 @@ class sample_collector final : public benchmark::BenchmarkReporter {
 /// Sets up a case when the first of its benchmarks runs, and keeps it until another case's does.
 class plain_run {
   public:
-    explicit plain_run(std::string device_id) : device_id_(std::move(device_id)) {}
+    plain_run(std::string device_id, residency where)
+        : device_id_(std::move(device_id)), where_(where) {}
 
     void run(benchmark::State& state, fixture const& f, std::string const& starter, bool is_ours) {
         verify::outcome result;
@@ -73,7 +74,7 @@ class plain_run {
   private:
     race& race_for(fixture const& f) {
         if (!track_) {
-            track_.emplace(device_id_);
+            track_.emplace(device_id_, where_);
         }
         if (!race_ || current_ != &f) {
             current_ = &f;
@@ -96,6 +97,7 @@ class plain_run {
     }
 
     std::string device_id_;
+    residency where_;
     std::optional<track> track_;
     std::optional<race> race_;
     fixture const* current_ = nullptr;
@@ -106,6 +108,10 @@ class plain_run {
 
 std::string benchmark_name(std::string const& library, configuration const& cfg) {
     return library + "/" + cfg.to_string() + "/manual_time";
+}
+
+std::string one_execution_per_sample() {
+    return "--benchmark_min_time=0.000000001" FFTRIG_BENCHMARK_SECONDS_SUFFIX;
 }
 
 void apply_benchmark_flags(std::vector<std::string> const& flags) {
@@ -171,14 +177,15 @@ std::vector<sample> run_interleaved(race& r, configuration const& cfg,
 }
 
 int run_plainly(std::vector<fixture> const& fixtures, std::vector<library> const& libraries,
-                verify::device_description const& dev) {
+                verify::device_description const& dev, residency where) {
     benchmark::AddCustomContext("commit", built_commit());
     benchmark::AddCustomContext("device", dev.name);
     benchmark::AddCustomContext("driver", dev.driver);
+    benchmark::AddCustomContext("residency", to_string(where));
     for (auto const& l : libraries) {
         benchmark::AddCustomContext(l.name + "_version", l.version);
     }
-    plain_run plain(dev.id);
+    plain_run plain(dev.id, where);
     for (auto const& f : fixtures) {
         add_benchmark(copy_name, f.subject.cfg,
                       [&](benchmark::State& state) { plain.run(state, f, copy_name, false); });

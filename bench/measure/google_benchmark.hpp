@@ -21,6 +21,9 @@ struct sample {
 /// The name under which Google Benchmark reports a library's run of a transform.
 std::string benchmark_name(std::string const& library, configuration const& cfg);
 
+/// The flag for that.
+std::string one_execution_per_sample();
+
 /// Hands Google Benchmark our defaults and then these flags. Throws `usage_error`.
 void apply_benchmark_flags(std::vector<std::string> const& flags);
 /// The same, for `run_interleaved`.
@@ -42,6 +45,6 @@ struct fixture {
 /// Runs everything in this process, as any Google Benchmark program does, and leaves the output to
 /// it. Returns the exit status.
 int run_plainly(std::vector<fixture> const& fixtures, std::vector<library> const& libraries,
-                verify::device_description const& dev);
+                verify::device_description const& dev, residency where);
 
 } // namespace fftrig::bench

@@ -1,5 +1,6 @@
 #include "bench/measure/race.hpp"
 
+#include "bench/measure/energy.hpp"
 #include "bench/measure/workload.hpp"
 #include "verify/device/catalogue.hpp"
 
@@ -11,8 +12,12 @@ namespace fftrig::bench {
 
 using verify::status;
 
-track::track(std::string const& device_id)
-    : verifier(verify::open_device(device_id)), copier(verifier.dev()) {}
+track::track(std::string const& device_id, residency where)
+    : verifier(verify::open_device(device_id)), copier(verifier.dev()), where(where) {
+    if (where == residency::cold) {
+        sweeper.emplace(verifier.dev());
+    }
+}
 
 race::race(track& on, configuration const& cfg, std::vector<library> const& libraries,
            verify::announcer const& announce)
@@ -40,6 +45,26 @@ race::race(track& on, configuration const& cfg, std::vector<library> const& libr
     outcomes_[copy_name] = {};
     starters_[copy_name] =
         on.copier.fastest_copy(device_.allocate(copy_bytes), pristine_input_, copy_bytes);
+    set_up_routine(on, cfg);
+}
+
+void race::set_up_routine(track const& on, configuration const& cfg) {
+    verify::buffer const& input = trial_->input();
+    if (input_needs_restoring_) {
+        routine_.restore_input = [&] { device_.copy(input, pristine_input_, input.bytes); };
+    }
+    if (on.sweeper) {
+        routine_.empty_caches = std::cref(*on.sweeper);
+    }
+    if (on.where == residency::host) {
+        host_input_.resize(input_layout(cfg).span_bytes());
+        host_output_.resize(output_layout(cfg).span_bytes());
+        device_.download(host_input_.data(), input, host_input_.size());
+        routine_.upload = [&] { device_.upload(input, host_input_.data(), host_input_.size()); };
+        routine_.download = [this] {
+            device_.download(host_output_.data(), trial_->output(), host_output_.size());
+        };
+    }
 }
 
 void race::enter(library const& l, problem const& p) {
@@ -67,11 +92,25 @@ std::vector<std::string> race::starters() const {
 }
 
 double race::time(std::string const& name, std::size_t count) {
-    std::function<void()> restore;
+    return starters_.at(name)->time(device_, count, routine_);
+}
+
+std::optional<double> race::energy(std::string const& name, nvml_device const& gpu) {
     if (input_needs_restoring_) {
-        restore = [&] { device_.copy(trial_->input(), pristine_input_, trial_->input().bytes); };
+        return std::nullopt;
     }
-    return starters_.at(name)->time(device_, count, restore);
+    constexpr double seconds_between_readings = 0.01;
+    contender& starter = *starters_.at(name);
+    double const once = std::max(starter.time(device_, 1, {}), 1e-6);
+    auto const count = static_cast<std::size_t>(std::ceil(seconds_between_readings / once));
+    auto const run = [&] {
+        for (std::size_t i = 0; i < count; ++i) {
+            starter.execute();
+        }
+        device_.finish();
+        return count;
+    };
+    return joules_per_execution([&] { return gpu.joules(); }, run);
 }
 
 } // namespace fftrig::bench

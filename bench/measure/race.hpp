@@ -1,6 +1,8 @@
 #pragma once
 
 #include "bench/measure/device_copy.hpp"
+#include "bench/measure/nvml.hpp"
+#include "bench/measure/residency.hpp"
 #include "verify/check/verifier.hpp"
 #include "verify/process/worker.hpp"
 
@@ -11,10 +13,12 @@ namespace fftrig::bench {
 
 /// What a process keeps from one case to the next.
 struct track {
-    explicit track(std::string const& device_id);
+    track(std::string const& device_id, residency where);
 
     verify::verifier verifier;
     device_copier copier;
+    residency where;
+    std::optional<cache_sweeper> sweeper; ///< Only for cold data.
 };
 
 /// One case, ready to be timed: each library has planned it and been judged, on the same buffers.
@@ -23,6 +27,8 @@ class race {
     /// Announces each library before it calls it. Errors other than a refusal are thrown.
     race(track& on, configuration const& cfg, std::vector<library> const& libraries,
          verify::announcer const& announce);
+    race(race const&) = delete;
+    race& operator=(race const&) = delete;
 
     /// Of a library or of the copy.
     [[nodiscard]] verify::outcome const& outcome_of(std::string const& name) const {
@@ -33,14 +39,21 @@ class race {
 
     /// The seconds that a starter takes for `count` executions.
     double time(std::string const& name, std::size_t count);
+    /// The joules of one execution, back to back. Empty if the input would have to be restored,
+    /// which the counter could not leave out.
+    std::optional<double> energy(std::string const& name, nvml_device const& gpu);
 
   private:
+    void set_up_routine(track const& on, configuration const& cfg);
     void enter(library const& l, problem const& p);
 
     verify::device& device_;
     std::optional<verify::trial> trial_;
     verify::buffer pristine_input_; ///< Also the copy's source.
     bool input_needs_restoring_ = false;
+    std::vector<std::byte> host_input_;
+    std::vector<std::byte> host_output_;
+    routine routine_;
     std::map<std::string, verify::outcome> outcomes_;
     std::map<std::string, std::unique_ptr<contender>> starters_;
 };

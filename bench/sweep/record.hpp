@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bench/measure/conditions.hpp"
 #include "bench/measure/google_benchmark.hpp"
 #include "bench/measure/plan_time.hpp"
 
@@ -13,6 +14,7 @@ struct library_record {
     library const* entrant;
     verify::outcome outcome = {};
     std::optional<plan_times> planning = {};
+    std::optional<double> energy_j = {};
 
     [[nodiscard]] bool is_faulty() const {
         return outcome.status == verify::status::wrong || outcome.status == verify::status::failed;
@@ -24,6 +26,8 @@ struct case_record {
     verify::sweep_case subject;
     std::vector<library_record> libraries = {};
     std::vector<sample> samples = {};
+    conditions surroundings = {};
+    std::size_t retries = 0;
 
     [[nodiscard]] std::vector<sample> samples_of(std::string const& starter) const {
         std::vector<sample> found = samples;

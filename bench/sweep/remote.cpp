@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cmath>
+#include <thread>
 
 namespace fftrig::bench {
 namespace {
@@ -13,25 +15,52 @@ using verify::status;
 
 constexpr char const* race_role = "race";
 constexpr char const* probe_role = "probe";
+constexpr std::chrono::milliseconds pause_before_retry{250}; // Lets a burst pass.
 
 std::vector<std::string> remaining_text(message& m) {
     return {m.fields().begin(), m.fields().end()};
 }
 
-/// Requests: `open` (device, flags), then for each case `prepare` (descriptor, libraries) and
-/// `measure`.
+void put_optional(message& m, std::optional<double> value) {
+    m.put(value.value_or(std::nan("")));
+}
+
+std::optional<double> take_optional(message& m) {
+    double const value = m.take_number();
+    return std::isnan(value) ? std::nullopt : std::optional(value);
+}
+
+/// Requests: `open` (device, residency, flags), perhaps `peak`, and then for each case `prepare`
+/// (descriptor, libraries), `measure` once or more, perhaps `energy` (library), and `close`.
 class race_server {
   public:
     explicit race_server(std::vector<library> const& built) : built_(built) {}
 
     message operator()(message& request, verify::announcer const& announce) {
         std::string const verb = request.take_text();
+        message reply;
         if (verb == "open") {
-            track_.emplace(request.take_text());
+            std::string const device_id = request.take_text();
+            track_.emplace(device_id, parse_residency(request.take_text()));
+            gpu_.emplace(track_->verifier.dev().description());
             apply_benchmark_flags_for_races(remaining_text(request));
-            return {};
+        } else if (verb == "peak") {
+            peak_flops const peak = measure_peak_flops(track_->verifier.dev());
+            put_optional(reply, peak.in_single);
+            put_optional(reply, peak.in_double);
+        } else if (verb == "prepare") {
+            reply = prepare(request, announce);
+        } else if (verb == "measure") {
+            reply = measure(announce);
+        } else if (verb == "energy") {
+            std::string const name = request.take_text();
+            announce(name);
+            put_optional(reply, race_->energy(name, *gpu_));
+        } else {
+            announce("");
+            race_.reset();
         }
-        return verb == "prepare" ? prepare(request, announce) : measure(announce);
+        return reply;
     }
 
   private:
@@ -51,18 +80,24 @@ class race_server {
     }
 
     message measure(verify::announcer const& announce) {
+        std::vector<sample> samples;
+        conditions const seen = observe(track_->verifier.dev().description(), *gpu_, [&] {
+            samples = run_interleaved(*race_, *cfg_, announce);
+        });
         message reply;
-        for (auto const& s : run_interleaved(*race_, *cfg_, announce)) {
+        put_optional(reply, seen.clock_mhz);
+        put_optional(reply, seen.free_memory_bytes);
+        reply.put(seen.throttling).put(seen.disturbance);
+        for (auto const& s : samples) {
             reply.put(s.starter).put(static_cast<double>(s.iterations));
             reply.put(s.device_s).put(s.host_cpu_s);
         }
-        announce("");
-        race_.reset();
         return reply;
     }
 
     std::vector<library> const& built_;
     std::optional<track> track_;
+    std::optional<nvml_device> gpu_;
     std::optional<configuration> cfg_;
     std::optional<race> race_;
 };
@@ -94,7 +129,39 @@ bool has_failed(library_record const& r) {
     return r.outcome.status == status::failed;
 }
 
+void take_measurement(message reply, case_record& record) {
+    record.surroundings = {take_optional(reply), take_optional(reply), reply.take_text(),
+                           reply.take_text()};
+    record.samples.clear();
+    while (!reply.empty()) {
+        record.samples.push_back({reply.take_text(), static_cast<std::int64_t>(reply.take_number()),
+                                  reply.take_number(), reply.take_number()});
+    }
+}
+
 } // namespace
+
+message remote_race::ask(message const& request) {
+    if (!worker_) {
+        worker_.emplace(quiet({race_role, options_.timeout}));
+        message open({"open", options_.device_id, to_string(options_.where)});
+        for (auto const& flag : options_.benchmark_flags) {
+            open.put(flag);
+        }
+        worker_->ask(open);
+    }
+    return worker_->ask(request);
+}
+
+peak_flops remote_race::measure_peak_flops() {
+    try {
+        message reply = ask(message().put("peak"));
+        return {take_optional(reply), take_optional(reply)};
+    } catch (verify::worker_failure const&) {
+        worker_.reset();
+        return {};
+    }
+}
 
 void remote_race::prepare(case_record& record) {
     for (bool again = true; again;) {
@@ -105,15 +172,7 @@ void remote_race::prepare(case_record& record) {
             }
         }
         try {
-            if (!worker_) {
-                worker_.emplace(quiet({race_role, options_.timeout}));
-                message open({"open", options_.device_id});
-                for (auto const& flag : options_.benchmark_flags) {
-                    open.put(flag);
-                }
-                worker_->ask(open);
-            }
-            message reply = worker_->ask(request);
+            message reply = ask(request);
             for (auto& r : record.libraries) {
                 if (!has_failed(r)) {
                     r.outcome = reply.take_outcome();
@@ -126,16 +185,25 @@ void remote_race::prepare(case_record& record) {
     }
 }
 
-void remote_race::measure(case_record& record) {
+void remote_race::measure(case_record& record, std::size_t most_retries, bool with_energy) {
     while (worker_) {
         try {
-            for (message reply = worker_->ask(message().put("measure")); !reply.empty();) {
-                record.samples.push_back({reply.take_text(),
-                                          static_cast<std::int64_t>(reply.take_number()),
-                                          reply.take_number(), reply.take_number()});
+            take_measurement(ask(message().put("measure")), record);
+            while (!record.surroundings.disturbance.empty() && record.retries < most_retries) {
+                ++record.retries;
+                std::this_thread::sleep_for(pause_before_retry);
+                take_measurement(ask(message().put("measure")), record);
             }
+            for (auto& r : record.libraries) {
+                if (with_energy && r.outcome.status == status::ok && !r.entrant->runs_on_host) {
+                    message reply = ask(message().put("energy").put(r.entrant->name));
+                    r.energy_j = take_optional(reply);
+                }
+            }
+            ask(message().put("close"));
             return;
         } catch (verify::worker_failure const& failure) {
+            record.samples.clear();
             if (blame(record, failure.what())) {
                 prepare(record);
             }

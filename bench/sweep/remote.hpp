@@ -2,6 +2,7 @@
 
 // A race and a plan probe, each in a worker process: both ends of the conversation.
 
+#include "bench/measure/peak_flops.hpp"
 #include "bench/sweep/record.hpp"
 #include "verify/process/worker.hpp"
 
@@ -13,6 +14,7 @@ struct remote_options {
     std::string device_id;
     verify::seconds timeout;
     std::vector<std::string> benchmark_flags;
+    residency where;
 };
 
 /// Runs one race after another in a worker. If a library brings the worker down, that library has
@@ -23,10 +25,14 @@ class remote_race {
 
     /// Plans and verifies. It fills in the outcomes.
     void prepare(case_record& record);
-    /// Times the record that was prepared last. It fills in the samples.
-    void measure(case_record& record);
+    /// Times the record that was prepared last. It fills in the samples and their conditions.
+    void measure(case_record& record, std::size_t most_retries, bool with_energy);
+    /// Empty after a failure, which does not stop a sweep.
+    peak_flops measure_peak_flops();
 
   private:
+    /// Starts a worker if there is none.
+    verify::message ask(verify::message const& request);
     /// False if the failure leaves nothing to try again.
     bool blame(case_record& record, std::string const& cause);
 

@@ -35,6 +35,10 @@ void append(std::string& list, json const& item) {
     list.append(list.empty() ? "" : ",\n").append(to_text(item));
 }
 
+json or_null(std::optional<double> value) {
+    return value ? json(*value) : json();
+}
+
 std::string now_in_utc() {
     std::time_t const now = std::time(nullptr);
     std::tm parts{};
@@ -71,7 +75,10 @@ json to_json(run_context const& c) {
             {"device_cache_bytes", c.device.cache_bytes},
             {"libraries", versions},
             {"jobs", c.jobs},
-            {"planned_cases", c.planned_cases}};
+            {"planned_cases", c.planned_cases},
+            {"residency", to_string(c.where)},
+            {"shard", c.shard},
+            {"selection", c.selection}};
 }
 
 json to_json(library_record const& r, configuration const& cfg) {
@@ -79,9 +86,10 @@ json to_json(library_record const& r, configuration const& cfg) {
             {"status", to_string(r.outcome.status)},
             {"reason", r.outcome.reason},
             {"benchmark", benchmark_name(r.entrant->name, cfg)},
-            {"rel_l2_error", r.outcome.error ? json(*r.outcome.error) : json()},
+            {"rel_l2_error", or_null(r.outcome.error)},
             {"plan_cold_s", r.planning ? json(r.planning->cold_s) : json()},
-            {"plan_cached_s", r.planning ? json(r.planning->cached_s) : json()}};
+            {"plan_cached_s", r.planning ? json(r.planning->cached_s) : json()},
+            {"energy_j", or_null(r.energy_j)}};
 }
 
 json to_json(case_record const& record) {
@@ -114,6 +122,11 @@ json to_json(case_record const& record) {
               {"axes", numpy.axes},
               {"text", numpy.text}}},
             {"copy", record.samples.empty() ? json() : copy},
+            {"clock_mhz", or_null(record.surroundings.clock_mhz)},
+            {"free_memory_bytes", or_null(record.surroundings.free_memory_bytes)},
+            {"throttling", record.surroundings.throttling},
+            {"disturbed", record.surroundings.disturbance},
+            {"retries", record.retries},
             {"results", results}};
 }
 
@@ -150,6 +163,14 @@ results_file::results_file(std::string path, run_context const& context)
         throw verify::usage_error(path_ + ": cannot be replaced, as it is not a regular file");
     }
     save();
+}
+
+void results_file::set_peak_flops(peak_flops const& peak) {
+    std::lock_guard const lock(mutex_);
+    json context = json::parse(context_);
+    context["peak_flops_single"] = or_null(peak.in_single);
+    context["peak_flops_double"] = or_null(peak.in_double);
+    context_ = to_text(context, 1);
 }
 
 void results_file::add(case_record const& record) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bench/measure/peak_flops.hpp"
 #include "bench/sweep/record.hpp"
 
 #include <chrono>
@@ -13,6 +14,9 @@ struct run_context {
     std::vector<library> libraries;
     std::size_t jobs;
     std::size_t planned_cases;
+    residency where = residency::warm;
+    std::string shard = {};     ///< Such as `2/4`, or empty.
+    std::string selection = {}; ///< The fingerprint of the whole sweep.
 };
 
 /// Times that are not those of a race, such as a plan's.
@@ -31,6 +35,7 @@ class results_file {
     /// Writes the file, with no cases yet.
     results_file(std::string path, run_context const& context);
 
+    void set_peak_flops(peak_flops const& peak);
     /// Saves too, unless the file has grown so large that saving would slow the sweep.
     void add(case_record const& record);
     /// A case that holds only these, with the labels and counters as keys of its results.

@@ -133,6 +133,9 @@ void show_progress(case_record const& c, std::size_t done, std::size_t total) {
                                   r.outcome.reason.substr(0, r.outcome.reason.find('\n')));
         }
     }
+    if (!c.surroundings.disturbance.empty()) {
+        line += "  (disturbed: " + c.surroundings.disturbance + ")";
+    }
     fmt::print(stderr, "{}\n{}", line, faults);
 }
 
@@ -151,13 +154,18 @@ std::size_t default_jobs(verify::device_description const& dev,
 }
 
 int run_sweep(std::vector<fixture> const& fixtures, run_context const& context,
-              remote_options const& options, bool with_plan_time, results_file& file) {
+              remote_options const& options, sweep_steps const& steps, results_file& file) {
     fmt::print(stderr, "Timing on {} ({}); figures are shares of a device copy's bandwidth\n",
                context.device.id, context.device.name);
     std::deque<remote_race> races;
     while (races.size() < context.jobs) {
         races.emplace_back(options);
     }
+    if (steps.ceilings) {
+        file.set_peak_flops(races.front().measure_peak_flops());
+    }
+    // A machine that is disturbed throughout makes a sweep only half as long again.
+    std::size_t retries_left = std::max(steps.retries, fixtures.size() / 2);
     probe_set probes;
     bool ours_is_faulty = false;
 
@@ -166,14 +174,15 @@ int run_sweep(std::vector<fixture> const& fixtures, run_context const& context,
         verify::in_parallel(wave.size() + 1, [&](std::size_t i) {
             if (i < wave.size()) {
                 races[i].prepare(wave[i]);
-            } else if (with_plan_time) {
+            } else if (steps.plan_time) {
                 probes.restart(wave, options, context.device);
             }
         });
         probes.measure(context.jobs);
 
         for (std::size_t i = 0; i < wave.size(); ++i) {
-            races[i].measure(wave[i]);
+            races[i].measure(wave[i], std::min(steps.retries, retries_left), steps.energy);
+            retries_left -= wave[i].retries;
             file.add(wave[i]);
             show_progress(wave[i], ++done, fixtures.size());
             for (auto const& r : wave[i].libraries) {

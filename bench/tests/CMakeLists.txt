@@ -1,4 +1,5 @@
-fftrig_add_catch_test(fftrig-adapter-tests SOURCES layouts_test.cpp LIBRARIES fftrig-bench-core)
+fftrig_add_catch_test(fftrig-adapter-tests
+  SOURCES layouts_test.cpp measuring_test.cpp LIBRARIES fftrig-bench-core)
 
 add_executable(fftrig-faulty-bench faulty_bench.cpp)
 target_link_libraries(fftrig-faulty-bench PRIVATE fftrig-bench-core)

@@ -49,15 +49,17 @@ def test_a_sweep_records_all_that_the_format_promises() -> None:
     Path("suite.txt").write_text("mine srfi16*64 calls=7\n")
     results = sweep(BENCH, "--suite suite.txt --library fftrig,fftw")
     (case,) = results["cases"]
-    assert results["context"].keys() == SAMPLE["context"].keys()
+    assert results["context"].keys() >= SAMPLE["context"].keys()
     assert results["benchmarks"][0].keys() == SAMPLE["benchmarks"][0].keys()
-    assert case.keys() == SAMPLE["cases"][0].keys()
+    assert case.keys() >= SAMPLE["cases"][0].keys()
     assert (case["family"], case["calls"]) == ("mine", 7)
     assert case["bytes"] == 64 * (16 * 4 + 9 * 8)
+    assert results["context"]["peak_flops_single"] > 0
+    assert case["free_memory_bytes"] > 0
     assert case["flops"] == 64 * 2.5 * 16 * 4
     assert statuses(case) == {"fftrig": "ok", "fftw": "ok"}
     for result in case["results"]:
-        assert result.keys() == SAMPLE["cases"][0]["results"][0].keys()
+        assert result.keys() >= SAMPLE["cases"][0]["results"][0].keys()
         assert 0 < result["rel_l2_error"] < case["error_bound"]
         assert min(result["plan_cold_s"], result["plan_cached_s"]) > 0
     for entry in [case["copy"], *case["results"]]:
@@ -125,6 +127,34 @@ def test_an_interrupted_sweep_keeps_its_cases_and_leaves_no_worker(sent: signal.
     assert results["context"]["planned_cases"] == 2
 
 
+@pytest.mark.parametrize("residency", ["cold", "host"])
+def test_a_residency_is_timed_and_recorded(residency: str) -> None:
+    flags = f"--library fftrig --residency {residency} --no-plan-time --no-ceilings --retries 0"
+    results = sweep(BENCH, f"scfo8*4 srfi16*64 {flags}")
+    assert results["context"]["residency"] == residency
+    assert [statuses(case) for case in results["cases"]] == [{"fftrig": "ok"}] * 2
+    if residency == "cold":
+        assert {row["iterations"] for row in results["benchmarks"]} == {1}
+
+
+def test_a_case_on_a_crowded_core_is_retried_within_the_budget_and_then_marked() -> None:
+    on_one_core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+    flags = (
+        "--device opencl:0 --library fftw --no-plan-time --no-ceilings --benchmark_repetitions=30"
+    )
+    with subprocess.Popen([*on_one_core, "yes"], stdout=subprocess.DEVNULL) as crowd:
+        try:
+            arguments = f"scfo8*4 scfo8*5 {flags} --retries 1 --results {RESULTS}".split()
+            subprocess.run([*on_one_core, BENCH, *arguments], check=True)
+        finally:
+            crowd.kill()
+    results = json.loads(RESULTS.read_text())
+    if results["context"]["device_type"] != "cpu":
+        pytest.skip("a GPU's times do not depend on the host's cores")
+    assert [case["retries"] for case in results["cases"]] == [1, 0]
+    assert all("waited for a core" in case["disturbed"] for case in results["cases"])
+
+
 def test_a_series_over_the_batch_is_planned_cold_once() -> None:
     results = sweep(BENCH, "--sizes 8 --batches 2,100,200 --library fftw")
     small, large, larger = (case["results"][0]["plan_cold_s"] for case in results["cases"])
@@ -167,6 +197,8 @@ def test_googles_compare_py_accepts_the_results() -> None:
         ("--suite bad.txt", "bad.txt:2"),
         ("scfo8 --library mkl", "choose from fftrig"),
         ("scfo8 --device gpu", "opencl:0"),
+        ("scfo8 --shard 3/2", "1 <= i <= n"),
+        ("scfo8 --residency hot", "cold, warm or host"),
         ("scfo8 --fast", "--fast"),
         ("scfo8 --benchmark_fast", "--benchmark_fast"),
         ("scfo8 --benchmark_repetitions=0", "positive"),

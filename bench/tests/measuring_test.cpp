@@ -1,0 +1,75 @@
+#include "bench/adapters/library.hpp"
+#include "bench/measure/conditions.hpp"
+#include "bench/measure/energy.hpp"
+
+#include <catch_compat.hpp>
+
+#include <cmath>
+
+using namespace fftrig::bench;
+using namespace fftrig::verify;
+
+namespace {
+
+/// A device and a plan that only write down what they are asked to do.
+struct diary final : device, contender {
+    void execute() override { text += "execute "; }
+    void start_timer() override { text += "[ "; }
+    void stop_timer() override { text += "] "; }
+    double take_timed_seconds() override { return 0; }
+
+    [[nodiscard]] device_description const& description() const override { return about; }
+    buffer allocate(std::size_t) override { return {}; }
+    void upload(buffer const&, void const*, std::size_t) override {}
+    void download(void*, buffer const&, std::size_t) override {}
+    void copy(buffer const&, buffer const&, std::size_t) override {}
+    void fill(buffer const&, std::uint32_t) override {}
+    void finish() override {}
+    program compile(std::string const&) override { return {}; }
+    std::unique_ptr<device_plan> make_plan(fftrig::configuration const&,
+                                           fftrig::plan_options const&) override {
+        return {};
+    }
+
+    std::string text;
+    device_description about;
+};
+
+} // namespace
+
+TEST_CASE("transfers are timed, and restoring the input and emptying the caches are not") {
+    diary d;
+    auto const note = [&](char const* word) { return [&d, word] { d.text += word; }; };
+    d.time(d, 1, {note("restore "), note("empty "), note("upload "), note("download ")});
+    CHECK(d.text == "restore execute restore empty [ upload execute download ] ");
+}
+
+TEST_CASE("heat disturbs a measurement, and idling or the power cap does not") {
+    constexpr std::uint64_t idle = 0x01;
+    constexpr std::uint64_t power_cap = 0x04;
+    constexpr std::uint64_t heat = 0x20;
+    CHECK(judge_throttling(idle).throttling.empty());
+    CHECK(judge_throttling(power_cap).throttling == "power cap");
+    CHECK(judge_throttling(power_cap).disturbance.empty());
+    CHECK(judge_throttling(power_cap | heat).throttling == "power cap, heat");
+    CHECK(judge_throttling(power_cap | heat).disturbance == "throttled by heat");
+}
+
+TEST_CASE("energy is right although its counter is coarse and starts mid-step") {
+    // A simulated board: 400 W, updated every 100 ms, and executions of 1 ms.
+    int const start_ms = GENERATE(0, 37, 99);
+    int now_ms = start_ms;
+    auto const joules = joules_per_execution([&] { return 40 * std::floor(now_ms / 100.0); },
+                                             [&] {
+                                                 now_ms += 7;
+                                                 return 7;
+                                             });
+    REQUIRE(joules);
+    CHECK(std::abs(*joules / 0.4 - 1) < 0.01);
+}
+
+TEST_CASE("a counter that is missing or stuck gives no energy") {
+    auto const run = [] { return 1; };
+    CHECK_FALSE(joules_per_execution([] { return std::nullopt; }, run));
+    CHECK_FALSE(joules_per_execution([] { return 5.0; }, run));
+}
