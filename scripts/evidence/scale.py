@@ -52,7 +52,7 @@ def main() -> None:
             path = Path(folder, "history.db")
             fill(path, runs, benchmarks)
             changes = cost("changes", "--json", "--db", path)
-            site = cost("site", "--out", folder, "--db", path)
+            site = cost("site", "--out", folder, "--db", path) if size == SIZES[0] else ""
             megabytes = path.stat().st_size / 2**20
             print(f"| {runs} | {benchmarks} | {megabytes:.0f} MiB | {changes} | {site} |")
 

@@ -7,6 +7,7 @@ import importlib
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
 
 from fftrig import __version__, native
@@ -85,5 +86,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             f"{sys.executable} lacks the library '{error.name}'; run scripts/setup, or set "
             "FFTRIG_PYTHON to a Python with numpy, scipy, matplotlib, jinja2 and rich"
         )
+    except Exception:  # Python's own status would be 1, which here means a regression.
+        traceback.print_exc()
+        message = "an internal error; please report it with the lines above"
     print(f"fftrig: {message}", file=sys.stderr)
     return Exit.BAD_INPUT

@@ -44,7 +44,9 @@ def fftrig(capfd):
             status = cli.main([str(argument) for argument in arguments])
         except SystemExit as stop:
             status = stop.code
-        return Reply(status, *capfd.readouterr())
+        reply = Reply(status, *capfd.readouterr())
+        assert "Traceback" not in reply.err, reply.err
+        return reply
 
     return call
 
