@@ -3,8 +3,8 @@
 #include <fftrig/parser.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cmath>
+#include <cstdlib>
 #include <thread>
 
 namespace fftrig::bench {

@@ -6,6 +6,7 @@
 
 #include <cmath>
 
+using namespace fftrig;
 using namespace fftrig::bench;
 using namespace fftrig::verify;
 
@@ -26,10 +27,13 @@ struct diary final : device, contender {
     void fill(buffer const&, std::uint32_t) override {}
     void finish() override {}
     program compile(std::string const&) override { return {}; }
-    std::unique_ptr<device_plan> make_plan(fftrig::configuration const&,
-                                           fftrig::plan_options const&) override {
+    std::unique_ptr<device_plan> make_plan(configuration const&, plan_options const&) override {
         return {};
     }
+    void warm_cache(std::vector<configuration> const&, jit_cache*) override {}
+    aot_binary compile_aot(std::vector<configuration> const&) override { return {}; }
+    aot_module create_aot_module(std::vector<std::uint8_t> const&) override { return {}; }
+    std::vector<std::uint8_t> compile_to_native(std::string const&) override { return {}; }
 
     std::string text;
     device_description about;
