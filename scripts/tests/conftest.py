@@ -35,8 +35,10 @@ def _own_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def fftrig(capfd):
+def fftrig(capfd, monkeypatch):
     """Runs the command in this process."""
+    # Handing over to a native program would end the test run early, and with its status.
+    monkeypatch.setattr(os, "execv", lambda *_: pytest.fail("run this verb in a subprocess"))
 
     def call(*arguments):
         capfd.readouterr()

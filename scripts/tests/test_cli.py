@@ -14,7 +14,7 @@ def test_version_is_that_of_the_cmake_project(fftrig):
     assert fftrig("--version").out == f"fftrig {version}\n"
 
 
-@pytest.mark.parametrize("verb", sorted(set(cli.PYTHON_VERBS) - {"run"}))
+@pytest.mark.parametrize("verb", sorted(set(cli.PYTHON_VERBS) - {"run", "plan-time"}))
 def test_every_verb_has_help(fftrig, verb):
     reply = fftrig(verb, "--help")
     assert reply.status == 0
