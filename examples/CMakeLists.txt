@@ -24,3 +24,9 @@ if(FFTRIG_HAS_CUDA AND TARGET CUDA::cuda_driver)
     LABELS device ENVIRONMENT "FFTRIG_JIT=forbid;LD_DEBUG=files" FAIL_REGULAR_EXPRESSION libnvrtc
     SKIP_REGULAR_EXPRESSION "error while loading shared libraries: libcuda;no CUDA device;no module that loads")
 endif()
+
+add_executable(tune-sum tune_sum.cpp)
+target_link_libraries(tune-sum PRIVATE fftrig::fftrig)
+set_target_properties(tune-sum PROPERTIES CXX_STANDARD 17)
+add_test(NAME example-tune-sum COMMAND tune-sum)
+set_tests_properties(example-tune-sum PROPERTIES LABELS device)

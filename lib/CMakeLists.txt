@@ -105,6 +105,8 @@ if(FFTRIG_HAS_CUDA)
   target_compile_definitions(fftrig PUBLIC FFTRIG_HAS_CUDA=1)
 endif()
 
+add_subdirectory(tune)
+
 if(FFTRIG_BUILD_TESTS)
   add_subdirectory(tests)
 endif()

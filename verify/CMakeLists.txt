@@ -26,6 +26,7 @@ add_library(fftrig-verify STATIC
   check/trial.cpp
   check/verifier.cpp
   device/catalogue.cpp
+  device/compute_device.cpp
   device/opencl_device.cpp
   process/channel.cpp
   process/message.cpp
@@ -45,7 +46,8 @@ if(FFTRIG_HAS_CUDA)
 endif()
 
 add_executable(fftrig-tool
-  tool/cache.cpp tool/describe.cpp tool/devices.cpp tool/main.cpp tool/offline.cpp tool/verify.cpp)
+  tool/cache.cpp tool/describe.cpp tool/devices.cpp tool/main.cpp tool/offline.cpp
+  tool/tune.cpp tool/verify.cpp)
 add_executable(fftrig::tool ALIAS fftrig-tool)
 target_link_libraries(fftrig-tool PRIVATE fftrig-verify CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Large header-only libraries, in code that runs once: optimising them only slows the build.

@@ -38,6 +38,15 @@ inline void add_device_flag(CLI::App& app, std::string& id) {
         ->type_name("D");
 }
 
+/// It sets FFTRIG_TUNING, which reaches the library in worker processes too.
+inline void add_tuning_flag(CLI::App& app) {
+    app.add_option_function<std::string>(
+           "--tuning", [](std::string const& path) { setenv("FFTRIG_TUNING", path.c_str(), 1); },
+           "Schedules from `fftrig tune`; by default FFTRIG_TUNING")
+        ->check(CLI::ExistingFile.description(""))
+        ->type_name("FILE");
+}
+
 inline void add_selection_flags(CLI::App& app, selection& s, std::string const& default_batch) {
     s.grid.batches = {default_batch};
     app.add_option("descriptor", s.descriptors, "Transforms, such as 'scfo64*1000'")->type_name("");
@@ -80,6 +89,7 @@ inline void add_overrides_flag(CLI::App& app, sweep_options& options) {
 inline void add_sweep_flags(CLI::App& app, sweep_options& options,
                             std::string const& default_batch) {
     add_selection_flags(app, options.cases, default_batch);
+    add_tuning_flag(app);
     add_device_flag(app, options.device);
     app.add_option("--jobs", options.jobs, "Worker processes at once; by default to suit the cores")
         ->transform(whole_number(1, 256))

@@ -68,4 +68,8 @@ std::string recording_folder_from_environment() {
     return variable("FFTRIG_RECORD");
 }
 
+std::string tuning_file_from_environment() {
+    return variable("FFTRIG_TUNING");
+}
+
 } // namespace fftrig

@@ -20,4 +20,7 @@ std::vector<disk_cache> disk_caches_from_environment();
 /// FFTRIG_RECORD, or "".
 std::string recording_folder_from_environment();
 
+/// FFTRIG_TUNING, or "".
+std::string tuning_file_from_environment();
+
 } // namespace fftrig

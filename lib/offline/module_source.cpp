@@ -2,9 +2,10 @@
 
 #include "codegen/generate.hpp"
 #include "codegen/printer.hpp"
+#include "fftrig/describe.hpp"
 #include "fftrig/generator.hpp"
 #include "fftrig/layout.hpp"
-#include "planner/schedule.hpp"
+#include "tune/tuned_schedule.hpp"
 
 #include <algorithm>
 #include <ostream>
@@ -13,7 +14,8 @@
 namespace fftrig {
 
 std::vector<needed_kernel> needed_kernels(std::vector<configuration> const& cfgs,
-                                          device_info const& info) {
+                                          device_info const& info,
+                                          std::optional<std::uint64_t> device_id) {
     std::vector<needed_kernel> kernels;
     std::unordered_set<std::string> seen;
     for (configuration cfg : cfgs) {
@@ -26,7 +28,7 @@ std::vector<needed_kernel> needed_kernels(std::vector<configuration> const& cfgs
         };
         validate(cfg);
         cfg.shape[cfg.dim + 1] = std::max<std::size_t>(cfg.shape[cfg.dim + 1], 1);
-        schedule const planned = make_schedule(cfg, info);
+        schedule const planned = tuned_schedule(cfg, info, device_id).make();
         for (phase const& p : planned.phases) {
             add(p.steps);
         }
@@ -56,6 +58,11 @@ std::vector<std::string> generate_fft_kernels(std::ostream& os,
     os << module_source(kernels,
                         language == source_language::cuda ? cuda_dialect() : opencl_dialect());
     return names_of(kernels);
+}
+
+std::string describe_passes(configuration const& cfg, device_info const& info) {
+    validate(cfg);
+    return describe(tuned_schedule(cfg, info, std::nullopt).make());
 }
 
 } // namespace fftrig

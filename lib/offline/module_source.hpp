@@ -3,6 +3,7 @@
 #include "codegen/dialect.hpp"
 #include "planner/kernel.hpp"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,9 +16,10 @@ struct needed_kernel {
 };
 
 /// Each kernel once, in order. They serve every batch count, even where a transform's is 0. Throws
-/// `bad_configuration`.
+/// `bad_configuration`. The id tells a tuning file's devices apart.
 std::vector<needed_kernel> needed_kernels(std::vector<configuration> const& cfgs,
-                                          device_info const& info);
+                                          device_info const& info,
+                                          std::optional<std::uint64_t> device_id = {});
 
 std::vector<std::string> names_of(std::vector<needed_kernel> const& kernels);
 

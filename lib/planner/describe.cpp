@@ -1,5 +1,3 @@
-#include "fftrig/describe.hpp"
-
 #include "core/text.hpp"
 #include "planner/schedule.hpp"
 
@@ -105,10 +103,6 @@ std::string describe(schedule const& s) {
     return concat(text, counted(passes, "pass", "passes"), ", ", s.scratch_bytes(),
                   " bytes of scratch, ", table_elements * complex_bytes(s.fp),
                   " bytes of tables\n");
-}
-
-std::string describe_passes(configuration const& cfg, device_info const& info) {
-    return describe(make_schedule(cfg, info));
 }
 
 } // namespace fftrig

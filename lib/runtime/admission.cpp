@@ -5,6 +5,7 @@
 #include "fftrig/layout.hpp"
 #include "runtime/reuse.hpp"
 #include "runtime/stopwatch.hpp"
+#include "tune/tuned_schedule.hpp"
 
 #include <algorithm>
 
@@ -27,12 +28,14 @@ void require_room(configuration const& cfg, char const* what, u64 needed, u64 av
 }
 
 /// Holds everything that a schedule depends on.
-jit_cache_key schedule_key(configuration const& cfg, device_info const& info) {
+jit_cache_key schedule_key(configuration const& cfg, device_info const& info,
+                           tuned_schedule const& tuned) {
     user_module const& user = cfg.callbacks;
     auto const name = [](char const* function) { return function != nullptr ? function : ""; };
-    return {concat("schedule ", cfg.to_string(), ' ', static_cast<int>(cfg.placement), ' ',
-                   output_factor(cfg), ' ', info.to_string(), ' ', name(user.load_function), ' ',
-                   name(user.store_function), user.takes_user_data ? " user " : " none ",
+    return {concat("schedule ", tuned.key(), ' ', cfg.to_string(), ' ',
+                   static_cast<int>(cfg.placement), ' ', output_factor(cfg), ' ', info.to_string(),
+                   ' ', name(user.load_function), ' ', name(user.store_function),
+                   user.takes_user_data ? " user " : " none ",
                    user ? std::string_view(user.data, user.length) : "")};
 }
 
@@ -70,8 +73,9 @@ schedule admit(configuration const& cfg, device_properties const& device,
     }
     require_room(cfg, "the data takes", data_bytes(cfg), device.memory_bytes);
 
+    tuned_schedule const tuned(cfg, info, device.device_id);
     schedule planned =
-        reuse(options.cache, schedule_key(cfg, info), [&] { return make_schedule(cfg, info); });
+        reuse(options.cache, schedule_key(cfg, info, tuned), [&] { return tuned.make(); });
     u64 const tables = planned.chirps.size() * complex_bytes(cfg.fp);
     require_room(cfg, "data, scratch and tables take",
                  data_bytes(cfg) + planned.scratch_bytes() + tables, device.memory_bytes);

@@ -12,7 +12,7 @@ aot_binary compile_aot(std::vector<configuration> const& cfgs, device& dev) {
     for (configuration const& cfg : cfgs) {
         require_precision(cfg, dev.properties());
     }
-    auto const kernels = needed_kernels(cfgs, dev.properties().info);
+    auto const kernels = needed_kernels(cfgs, dev.properties().info, dev.properties().device_id);
     std::vector<generated_kernel> generated(kernels.size());
     std::transform(kernels.begin(), kernels.end(), generated.begin(), [](needed_kernel const& k) {
         return generated_kernel{k.name, k.code.threads};

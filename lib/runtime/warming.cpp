@@ -3,9 +3,8 @@
 #include "fftrig/layered_cache.hpp"
 #include "offline/module_source.hpp"
 #include "runtime/admission.hpp"
+#include "runtime/cores.hpp"
 #include "runtime/modules.hpp"
-
-#include <sched.h>
 
 #include <atomic>
 #include <future>
@@ -33,11 +32,6 @@ class one_at_a_time final : public layered_cache {
     mutable std::mutex mutex_;
 };
 
-std::size_t usable_cores() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 } // namespace
 
 void warm_on_all_cores(std::vector<configuration> const& cfgs, jit_cache* cache,
@@ -47,7 +41,7 @@ void warm_on_all_cores(std::vector<configuration> const& cfgs, jit_cache* cache,
         for (configuration const& cfg : cfgs) {
             require_precision(cfg, dev.properties());
         }
-        kernels = needed_kernels(cfgs, dev.properties().info);
+        kernels = needed_kernels(cfgs, dev.properties().info, dev.properties().device_id);
     });
 
     one_at_a_time shared{cache};

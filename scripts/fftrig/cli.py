@@ -20,6 +20,7 @@ NATIVE_VERBS = {
     "generate": "print kernel source, with no device",
     "aot": "compile transforms ahead of time",
     "cache": "show, list, clear or warm the disk cache",
+    "tune": "search for faster schedules, and keep them in a tuning file",
 }
 PYTHON_VERBS = {
     "run": "verify, time and report",

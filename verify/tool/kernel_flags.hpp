@@ -17,6 +17,7 @@ inline CLI::App* add_generate(CLI::App& app, generate_options& options) {
     verb->add_option("--device-info", options.device_info,
                      "Such as '{1024, {16, 32}, 131072, gpu}'")
         ->excludes("--device");
+    add_tuning_flag(*verb);
     verb->add_option("--language", options.language, "By default opencl")
         ->transform(CLI::IsMember({"opencl", "cuda"}, CLI::ignore_case));
     verb->add_option("--out", options.out, "By default standard output")->type_name("FILE");
@@ -31,6 +32,7 @@ inline CLI::App* add_aot(CLI::App& app, aot_options& options) {
              "default the best device");
     verb->add_option("--device-info", options.device_info,
                      "The limits of a CUDA architecture that fftrig does not know");
+    add_tuning_flag(*verb);
     verb->add_option("--out", options.out, "The bundle")->type_name("FILE")->required();
     return verb;
 }
@@ -54,6 +56,7 @@ inline CLI::App* add_cache(CLI::App& app, cache_options& options) {
     auto* const warm = add_action("warm", "Compile transforms into it, on all cores");
     add_selection_flags(*warm, options.cases, "1");
     add_device_flag(*warm, options.device);
+    add_tuning_flag(*warm);
     return verb;
 }
 

@@ -1,6 +1,7 @@
 #include "verify/process/worker.hpp"
 #include "verify/sweep_flags.hpp"
 #include "verify/tool/kernel_flags.hpp"
+#include "verify/tool/tune_flags.hpp"
 #include "verify/tool/verbs.hpp"
 #include "verify/usage_error.hpp"
 
@@ -35,6 +36,7 @@ void add_describe(CLI::App& app, describe_options& options) {
     verb->add_flag("--inverse", options.array.inverse, "The backward transform")->needs(shape);
     verb->add_flag("--in-place", options.array.in_place, "One buffer")->needs(shape);
     add_device_flag(*verb, options.device);
+    add_tuning_flag(*verb);
     verb->add_option("--device-info", options.device_info,
                      "Plan for a device that is not here, such as '{1024, {32}, 232448, gpu}'")
         ->excludes("--device");
@@ -58,6 +60,8 @@ int run(int argc, char** argv) {
     auto* const generate = add_generate(app, generating);
     auto* const aot = add_aot(app, compiling);
     auto* const cache = add_cache(app, caching);
+    tune_options tuning;
+    auto* const tune = add_tune(app, tuning);
 
     try {
         app.parse(argc, argv);
@@ -76,6 +80,9 @@ int run(int argc, char** argv) {
     if (cache->parsed()) {
         return run_cache(caching);
     }
+    if (tune->parsed()) {
+        return run_tune(tuning);
+    }
     return verify->parsed() ? run_verify(verifying) : run_describe(describing);
 }
 
@@ -85,6 +92,9 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
     using namespace fftrig::verify;
     try {
+        if (worker_role(argc, argv) == "tune") {
+            serve_tune();
+        }
         if (!worker_role(argc, argv).empty()) {
             serve_verify();
         }

@@ -102,6 +102,10 @@ device_memory cuda_device::allocate(std::size_t bytes) {
         return {};
     }
     check(status, "cuMemAlloc");
+    return own(address);
+}
+
+device_memory cuda_device::own(CUdeviceptr address) const {
     return {{reinterpret_cast<void*>(address)},
             [address, context = context_, id = properties_.context_id](device_pointer) {
                 release_in(context, id, [&](auto const& cu) { cu.cuMemFree(address); });

@@ -26,6 +26,9 @@ class cuda_device final : public device {
     void upload(device_pointer to, std::span<std::byte const> bytes) override;
     void run_now(launch const& work) override;
 
+    /// Takes over memory that `cuMemFree` releases.
+    [[nodiscard]] device_memory own(CUdeviceptr address) const;
+
   private:
     CUstream own_stream();
 

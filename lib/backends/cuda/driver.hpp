@@ -20,16 +20,25 @@ namespace fftrig::cuda {
     X(cuDevicePrimaryCtxRetain)                                                                    \
     X(cuDeviceTotalMem)                                                                            \
     X(cuDriverGetVersion)                                                                          \
+    X(cuEventCreate)                                                                               \
+    X(cuEventDestroy)                                                                              \
+    X(cuEventElapsedTime)                                                                          \
+    X(cuEventRecord)                                                                               \
+    X(cuEventSynchronize)                                                                          \
+    X(cuFuncGetAttribute)                                                                          \
     X(cuFuncSetAttribute)                                                                          \
     X(cuGetErrorName)                                                                              \
     X(cuInit)                                                                                      \
     X(cuLaunchKernel)                                                                              \
     X(cuMemAlloc)                                                                                  \
+    X(cuMemAllocManaged)                                                                           \
     X(cuMemFree)                                                                                   \
+    X(cuMemcpyAsync)                                                                               \
     X(cuMemcpyHtoDAsync)                                                                           \
     X(cuModuleGetFunction)                                                                         \
     X(cuModuleLoadData)                                                                            \
     X(cuModuleUnload)                                                                              \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                 \
     X(cuStreamCreate)                                                                              \
     X(cuStreamDestroy)                                                                             \
     X(cuStreamGetCtx)                                                                              \

@@ -93,7 +93,7 @@ aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t arc
 
 aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t architecture,
                        device_info const& info) {
-    auto const kernels = needed_kernels(cfgs, info);
+    auto const kernels = needed_kernels(cfgs, info, architecture);
     return {architecture_name(architecture), module_format::native, names_of(kernels),
             compile_to_native(module_source(kernels, cuda_dialect()), architecture)};
 }
