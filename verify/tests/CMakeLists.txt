@@ -10,7 +10,7 @@ fftrig_add_catch_test(fftrig-tune-tests
   SOURCES devices.cpp tuner_test.cpp tuning_file_test.cpp LIBRARIES fftrig-verify)
 target_include_directories(fftrig-tune-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 fftrig_add_pytest(fftrig-tune-verb-tests test_tune.py FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>)
-set_tests_properties(fftrig-tune-tests fftrig-tune-verb-tests PROPERTIES LABELS device)
+set_tests_properties(fftrig-tune-tests PROPERTIES LABELS device)
 
 fftrig_add_pytest(fftrig-tool-tests test_tool.py FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>)
 fftrig_add_pytest(fftrig-kernel-verb-tests test_kernel_verbs.py

@@ -20,7 +20,7 @@ def test_a_search_of_two_passes_resumes_and_its_result_verifies(tmp_path: Path) 
     out = tmp_path / "tuning.txt"
     # In place, interleaved real rows that are too many for one work group go through scratch.
     case = "srfi70001.16"
-    assert "2 passes" in tool("describe", case).stdout
+    assert "pass 2" in tool("describe", case).stdout
     first = tool("tune", case, f"{case}*2", "--candidates", "1", "--out", str(out))
     assert first.returncode == 0, first.stdout + first.stderr
     assert "rejected" not in first.stderr

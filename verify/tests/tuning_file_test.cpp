@@ -28,7 +28,19 @@ std::string const sample_v1 =
     "end\n";
 
 device_info const gpu{1024, {32}, 49152, device_type::gpu};
-setting const small_radix{{{"max_radix", 8}}};
+
+/// Some choice that visibly changes the schedule, whatever the planner's defaults are.
+setting unusual(std::string const& descriptor, device_info const& info = gpu) {
+    configuration const cfg = parse_fft_descriptor(descriptor);
+    space const all = schedule_space(cfg, info);
+    for (parameter const& p : all.parameters()) {
+        setting choice{{{p.name, p.values.back()}}};
+        if (describe(schedule_with(choice, cfg, info)) != describe(make_schedule(cfg, info))) {
+            return choice;
+        }
+    }
+    throw std::logic_error("no choice changes the schedule of " + descriptor);
+}
 
 tuning_entry entry_for(std::string const& descriptor, setting const& choices, double seconds = 1,
                        device_info const& info = gpu, std::uint64_t id = 80) {
@@ -102,8 +114,8 @@ TEST_CASE("a damaged tuning file is refused with its line, or else means somethi
 
 TEST_CASE("merging keeps the fresh entry that gained most, in any order") {
     tuning_entry const usual = entry_for("scfo256*10", {}, 10);
-    tuning_entry const better = entry_for("scfo256*20", small_radix, 8);
-    tuning_entry stale = entry_for("scfo256", small_radix, 1);
+    tuning_entry const better = entry_for("scfo256*20", unusual("scfo256"), 8);
+    tuning_entry stale = entry_for("scfo256", unusual("scfo256"), 1);
     stale.tried = {stale.kernels = "00000000"};
     tuning_entry const elsewhere = entry_for("scfo256", {}, 1, gpu, 86);
 
@@ -143,7 +155,7 @@ TEST_CASE("a stale or damaged tuning file gives the default schedule") {
     configuration const cfg = parse_fft_descriptor("scfo256*77");
     std::string const usual = describe_passes(cfg, gpu);
     file_in_use const file;
-    tuning_entry const fresh = entry_for("scfo256*10", small_radix);
+    tuning_entry const fresh = entry_for("scfo256*10", unusual("scfo256"));
     file.hold(fresh);
     CHECK(describe_passes(cfg, gpu) != usual);
 
@@ -165,15 +177,16 @@ TEST_CASE("plans follow the tuning file, past a cache, and AOT compiles what the
             return;
         }
         compute_device const device = verify::compute_device_of(v.dev());
-        configuration const cfg = parse_fft_descriptor("scfo16*5");
+        configuration const cfg = parse_fft_descriptor("scfo64*5");
         jit_cache_all cache;
         std::string const usual = v.dev().make_plan(cfg, {&cache})->describe();
         auto const usual_names = cache.kernel_names();
 
         file_in_use const file;
-        file.hold(entry_for("scfo16", small_radix, 1, device.info(), device.id() + 1));
+        setting const choice = unusual("scfo64", device.info());
+        file.hold(entry_for("scfo64", choice, 1, device.info(), device.id() + 1));
         CHECK(v.dev().make_plan(cfg, {&cache})->describe() == usual);
-        file.hold(entry_for("scfo16", small_radix, 1, device.info(), device.id()));
+        file.hold(entry_for("scfo64", choice, 1, device.info(), device.id()));
         CHECK(v.dev().make_plan(cfg, {&cache})->describe() != usual);
 
         auto names = v.dev().compile_aot({cfg}).kernel_names;

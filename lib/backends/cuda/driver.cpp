@@ -57,7 +57,7 @@ std::string driver_version() {
     std::error_code no_link;
     auto const file = std::filesystem::read_symlink(
         library.dli_fname != nullptr ? library.dli_fname : "", no_link);
-    return concat("driver ", api, no_link ? "" : " " + file.filename().string());
+    return concat("driver ", api, no_link ? "" : " ", file.filename().string());
 }
 
 void check(CUresult status, char const* call) {
