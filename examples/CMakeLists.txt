@@ -1,3 +1,9 @@
+add_executable(convolution convolution.cpp)
+target_link_libraries(convolution PRIVATE fftrig::fftrig)
+set_target_properties(convolution PROPERTIES CXX_STANDARD 17)
+add_test(NAME example-convolution COMMAND convolution)
+set_tests_properties(example-convolution PROPERTIES LABELS device)
+
 # Its kernels need a device at build time, so its test builds it.
 add_executable(aot-opencl EXCLUDE_FROM_ALL aot_opencl.cpp)
 target_link_libraries(aot-opencl PRIVATE fftrig::fftrig)

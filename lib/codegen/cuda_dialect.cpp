@@ -1,6 +1,7 @@
 #include "codegen/cuda_callbacks.hpp"
 #include "codegen/dialect.hpp"
 #include "core/text.hpp"
+#include "fftrig/bad_configuration.hpp"
 
 namespace fftrig {
 
@@ -40,6 +41,10 @@ class cuda final : public dialect {
 
     [[nodiscard]] std::string opening(ir::function const& f,
                                       std::string const& parameters) const override {
+        if (f.lanes > 1) {
+            throw bad_configuration(
+                "CUDA has no vector arithmetic for a schedule of a cpu device; plan for a gpu");
+        }
         std::string const element = real_type_name(f.fp) + "2";
         return concat("extern \"C\" __global__ void __launch_bounds__(", f.threads, ", ",
                       f.resident_groups, ")\n", f.name, '(', parameters, ") {\n",

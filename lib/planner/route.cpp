@@ -37,11 +37,10 @@ double single_axis_cost(u64 length, bool real, u64 neighbours, target const& on)
         return impossible;
     }
     std::vector<mode> const modes = factor_length(length, real, on);
-    if (is_one_butterfly(modes)) {
-        return 1;
-    }
     std::optional<tile_fit> const fit = fit_tile(tile_slots(modes), neighbours, on);
-    return fit ? fit->cost : impossible;
+    constexpr double one_butterfly = 1.05;
+    return std::min(fit ? fit->cost : impossible,
+                    is_one_butterfly(modes) ? one_butterfly : impossible);
 }
 
 /// Splits a length into factors that each make a good pass.

@@ -9,12 +9,14 @@ namespace {
 /// A GPU keeps this much local memory for itself, for each group.
 constexpr u64 reserved_bytes = 1024;
 
-/// Short segments waste the bursts of the memory bus.
-double segment_efficiency(u64 bytes) {
-    if (bytes >= 128) {
-        return 0.98;
+// The two efficiencies below were measured on Hopper, with passes of a power of two.
+
+/// Short segments waste the bursts of the memory bus, the more so if they hold few elements.
+double segment_efficiency(u64 bytes, precision fp) {
+    if (bytes > sector_bytes) {
+        return bytes >= 128 ? 0.98 : 0.95;
     }
-    return bytes >= 64 ? 0.95 : 0.78 * static_cast<double>(bytes) / sector_bytes;
+    return (fp == precision::f32 ? 0.78 : 0.68) * static_cast<double>(bytes) / sector_bytes;
 }
 
 /// With few resident groups, no other group's loads cover the time that one spends computing.
@@ -94,7 +96,7 @@ class block_chooser {
 };
 
 double pass_cost(u64 tile_bytes, u64 segment_bytes, target const& on) {
-    return 1 / (segment_efficiency(segment_bytes) *
+    return 1 / (segment_efficiency(segment_bytes, on.fp) *
                 residency_efficiency(groups_in_local_memory(tile_bytes, on.device)));
 }
 

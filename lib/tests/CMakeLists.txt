@@ -5,4 +5,8 @@ add_library(fftrig_simulation STATIC interpreter.cpp simulation.cpp)
 target_include_directories(fftrig_simulation PUBLIC ..)
 target_link_libraries(fftrig_simulation PUBLIC fftrig::fftrig PRIVATE ${FFTW_LONG_DOUBLE_LIBRARY})
 
+fftrig_add_catch_test(fftrig-library-tests
+  SOURCES core_test.cpp cuda_source_test.cpp planner_test.cpp
+  LIBRARIES fftrig_simulation)
+
 add_subdirectory(caches)

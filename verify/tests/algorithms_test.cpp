@@ -46,6 +46,9 @@ TEST_CASE("each algorithm is right as planned for a GPU", "[algorithms][instrume
 
 TEST_CASE("each algorithm is right as planned for a CPU", "[algorithms]") {
     on_each_device([](verifier& v) {
+        if (v.dev().language() == source_language::cuda) {
+            return; // It has no vector arithmetic, and refuses such plans.
+        }
         for (auto const& c : algorithm_cases) {
             expect_right(v, parse_fft_descriptor(c.descriptor), for_small_device(device_type::cpu));
         }

@@ -1,0 +1,112 @@
+#include "fftrig/layout.hpp"
+#include "fftrig/parser.hpp"
+#include "planner/schedule.hpp"
+#include "tests/simulation.hpp"
+
+#include <catch_compat.hpp>
+
+using namespace fftrig;
+using testing::hopper;
+
+namespace {
+
+std::vector<std::string> names_of(configuration const& cfg) {
+    std::vector<std::string> names;
+    for (phase const& p : make_schedule(cfg, hopper).phases) {
+        for (step const& s : p.steps) {
+            names.push_back(kernel_name(s.kernel));
+        }
+    }
+    return names;
+}
+
+std::string passes_of(char const* descriptor) {
+    return describe(make_schedule(parse_fft_descriptor(descriptor), hopper));
+}
+
+/// Simulates the transform on a device so small that it takes the algorithm that `sign` names.
+void check_algorithm(char const* descriptor, char const* sign, u64 local_bytes) {
+    configuration const cfg = parse_fft_descriptor(descriptor);
+    device_info const device = {64, {8}, local_bytes, device_type::gpu, 1 << 20};
+    target on = {device, cfg.fp, default_preferences(cfg, device)};
+    on.prefer.lag_bytes = 0;
+    CHECK_THAT(describe(make_schedule(cfg, on)), ContainsSubstring(sign));
+    CHECK(testing::simulate(cfg, on).empty());
+}
+
+} // namespace
+
+TEST_CASE("any transform is right on any device, with any tuning") {
+    for (unsigned seed = 0; seed < 300; ++seed) {
+        std::mt19937_64 random(seed);
+        configuration const cfg = testing::random_configuration(random, 1000);
+        std::string const fault = testing::simulate(cfg, testing::random_target(random, cfg));
+        INFO("seed " << seed << ": " << fault);
+        REQUIRE(fault.empty());
+    }
+}
+
+TEST_CASE("the rarer routes are right") {
+    check_algorithm("scfo1024*5", "in the same launch", 2048);
+    check_algorithm("drbo32x24x6*3", "in the same launch", 4096);
+    check_algorithm("srfi9.600", "pass 1: copy", 1024);      // Rows are separated first.
+    check_algorithm("drbi5.263*2", "Bluestein chirp", 2048); // And joined again afterwards.
+    check_algorithm("scfo7.263", "in chunks of M", 2048);
+    check_algorithm("dcbo2809", "(Rader", 8192);
+    check_algorithm("scfo3127", "(Bluestein, padded", 131072); // Two large primes at once.
+}
+
+TEST_CASE("vector lanes keep their place when bins are mirrored") {
+    configuration const cfg = parse_fft_descriptor("drbo20.34*2i1,46,23o68,2,1360");
+    device_info const processor = {24, {8}, 65536, device_type::cpu};
+    CHECK(testing::simulate(cfg, {processor, cfg.fp, default_preferences(cfg, processor)}).empty());
+}
+
+TEST_CASE("a transform that fits on the chip takes one pass and no scratch") {
+    for (char const* descriptor : {"scfo16384", "dcfi4099", "srfi128x128", "scfo67x67",
+                                   "dcbo24x24x24", "srbi16.64*9", "scfo1x64x1"}) {
+        CHECK_THAT(passes_of(descriptor), ContainsSubstring("1 pass, 0 bytes of scratch"));
+    }
+}
+
+TEST_CASE("axes of length 1 cost no pass") {
+    CHECK_THAT(passes_of("drbo1048576x1x1"), ContainsSubstring("2 passes"));
+}
+
+TEST_CASE("scratch is at most the larger side or two padded transforms") {
+    std::mt19937_64 random(3);
+    for (int i = 0; i < 300; ++i) {
+        configuration cfg = testing::random_configuration(random, u64{1} << 22);
+        // Such a plan cannot borrow the padding of its output; docs/library.md has this exception.
+        if (cfg.placement == placement::either && cfg.type == transform_type::c2r) {
+            cfg.placement = placement::in_place;
+        }
+        schedule const planned = make_schedule(cfg, testing::random_target(random, cfg));
+        u64 padded = complex_bytes(cfg.fp) * points_per_transform(cfg);
+        for (table const& t : planned.chirps.entries()) {
+            padded = t.what == table::kind::chirp_response ? padded / t.order * t.columns : padded;
+        }
+        auto const bytes = [](side_layout const& side) { return side.size() * side.element_size; };
+        INFO(cfg);
+        REQUIRE(planned.scratch_bytes() <=
+                std::max({bytes(input_layout(cfg)), bytes(output_layout(cfg)), 2 * padded}));
+    }
+}
+
+TEST_CASE("kernel names follow all that changes the code, and not the batch count") {
+    for (std::string const shape : {"scfo64", "drfi100x60", "scfo65536", "dcfi3.100003"}) {
+        configuration const cfg = parse_fft_descriptor(shape + "*2");
+        CHECK(names_of(cfg) == names_of(parse_fft_descriptor(shape + "*777")));
+        configuration scaled = cfg;
+        scaled.scale = 3;
+        CHECK(names_of(cfg) != names_of(scaled));
+    }
+    CHECK(names_of(parse_fft_descriptor("scfo64")) != names_of(parse_fft_descriptor("scbo64")));
+    CHECK(names_of(parse_fft_descriptor("scfo64")) !=
+          names_of(parse_fft_descriptor("scfo64i1,2,128")));
+}
+
+TEST_CASE("lengths far beyond the chip can be planned") {
+    CHECK_THAT(passes_of("scfo134217728"), ContainsSubstring("3 passes, 0 bytes of scratch"));
+    CHECK_THAT(passes_of("drfi134217689"), ContainsSubstring("Bluestein chirp"));
+}
