@@ -72,11 +72,8 @@ target_include_directories(fftrig
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fftrig PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
-# This code waits for files and compilers, so optimising it further would only slow the build.
-file(GLOB waiting_sources cache/*.cpp offline/*.cpp backends/*/online_compiler.cpp)
-set_source_files_properties(${waiting_sources} runtime/aot.cpp runtime/modules.cpp
-  runtime/overrides.cpp runtime/recording.cpp runtime/warming.cpp
-  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+# clCreateCommandQueue is the only way to a queue that OpenCL 1.2 drivers have too.
+target_compile_definitions(fftrig PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 
 # Kernel names hold a digest of the generator, so that no cache can serve another version's code.
 file(GLOB generator_sources codegen/* core/roots.* planner/kernel.* planner/table_set.*

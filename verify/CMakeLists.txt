@@ -34,7 +34,8 @@ add_library(fftrig-verify STATIC
   sweep_options.cpp)
 target_include_directories(fftrig-verify
   PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(fftrig-verify PUBLIC FFTRIG_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(fftrig-verify PUBLIC FFTRIG_VERSION="${PROJECT_VERSION}"
+  PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(fftrig-verify
   PUBLIC fftrig::fftrig OpenCL::OpenCL fmt::fmt Threads::Threads
   PRIVATE FFTW::double FFTW::long_double)

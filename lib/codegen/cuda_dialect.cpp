@@ -23,7 +23,7 @@ FFTRIG_PAIR_ACCESS(float) FFTRIG_PAIR_ACCESS(double)
 #endif
 )";
 
-class cuda final : public dialect {
+class cuda_language final : public dialect {
   public:
     [[nodiscard]] std::string prelude(ir::function const& f) const override {
         if (!f.callback_source.empty()) {
@@ -108,7 +108,7 @@ class cuda final : public dialect {
 } // namespace
 
 dialect const& cuda_dialect() {
-    static constexpr cuda instance;
+    static constexpr cuda_language instance;
     return instance;
 }
 

@@ -8,7 +8,7 @@ namespace fftrig::ir {
 
 namespace {
 
-node_id constant_node(graph& g, double value) {
+node_id real_constant(graph& g, double value) {
     return g.intern(
         {.what = op::constant, .type = type::real, .literal = std::bit_cast<std::uint64_t>(value)});
 }
@@ -17,7 +17,7 @@ node_id constant_node(graph& g, double value) {
 
 node_id real::as_node(graph& g) const {
     if (is_zero()) {
-        return constant_node(g, 0);
+        return real_constant(g, 0);
     }
     return negative_ ? g.intern({op::negate, type::real, {id_, no_node, no_node}}) : id_;
 }
@@ -59,7 +59,7 @@ real operator*(real const& a, double factor) {
         return {};
     }
     double const size = std::abs(factor);
-    real const scaled = size == 1 ? a : a * real(*a.graph_, constant_node(*a.graph_, size));
+    real const scaled = size == 1 ? a : a * real(*a.graph_, real_constant(*a.graph_, size));
     return factor < 0 ? -scaled : scaled;
 }
 

@@ -5,7 +5,7 @@ namespace fftrig {
 
 namespace {
 
-class opencl final : public dialect {
+class opencl_language final : public dialect {
   public:
     [[nodiscard]] std::string prelude(ir::function const& /*f*/) const override {
         return "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n";
@@ -76,7 +76,7 @@ class opencl final : public dialect {
 } // namespace
 
 dialect const& opencl_dialect() {
-    static constexpr opencl instance;
+    static constexpr opencl_language instance;
     return instance;
 }
 

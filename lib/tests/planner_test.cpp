@@ -78,7 +78,7 @@ TEST_CASE("scratch is at most the larger side or two padded transforms") {
     for (int i = 0; i < 300; ++i) {
         configuration cfg = testing::random_configuration(random, u64{1} << 22);
         // Such a plan cannot borrow the padding of its output; docs/library.md has this exception.
-        if (cfg.placement == placement::either && cfg.type == transform_type::c2r) {
+        if (cfg.type == transform_type::c2r && may_run_in_place(cfg)) {
             cfg.placement = placement::in_place;
         }
         schedule const planned = make_schedule(cfg, testing::random_target(random, cfg));

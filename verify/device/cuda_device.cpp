@@ -17,7 +17,7 @@
 namespace fftrig::verify {
 namespace {
 
-constexpr char const* prelude = R"(
+constexpr char const* cuda_prelude = R"(
 #define KERNEL extern "C" __global__ void
 #define FUNCTION __device__
 #define GLOBAL
@@ -229,7 +229,7 @@ double cuda_device::take_timed_seconds() {
 
 program cuda_device::compile(std::string const& source) {
     CUmodule loaded = nullptr;
-    FFTRIG_VERIFY_CUDA(cuModuleLoadData(&loaded, compile_to_cubin(prelude + source, id_).data()));
+    FFTRIG_VERIFY_CUDA(cuModuleLoadData(&loaded, compile_to_cubin(cuda_prelude + source, id_).data()));
     return
         [this, built = shared_handle<CUmodule>(loaded, cuModuleUnload)](
             char const* name, std::size_t items, std::initializer_list<kernel_argument> arguments) {

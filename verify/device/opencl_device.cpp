@@ -1,5 +1,3 @@
-// OpenCL 1.2 devices have no other way to create a queue.
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 
 #include "verify/device/opencl_device.hpp"
 
