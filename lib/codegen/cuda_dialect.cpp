@@ -35,8 +35,9 @@ class cuda_language final : public dialect {
     }
 
     [[nodiscard]] std::string callbacks(std::string const& source) const override {
-        return concat("namespace opencl_c {\n#line 1 \"callbacks\"\n", translate_to_cuda(source),
-                      "\n#line 1 \"generated\"\n}\n");
+        // A vector literal that was not recognised would be a comma operator, which drops a value.
+        return concat("namespace opencl_c {\n#pragma nv_diag_error 174\n#line 1 \"callbacks\"\n",
+                      translate_to_cuda(source), "\n#line 1 \"generated\"\n}\n");
     }
 
     [[nodiscard]] std::string opening(ir::function const& f,

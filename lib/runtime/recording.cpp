@@ -30,7 +30,7 @@ using tally = std::map<std::string, std::uint64_t>;
 
 constexpr std::size_t most_suite_bytes = std::size_t{16} << 20;
 constexpr std::string_view calls_key = " calls=";
-constexpr auto patience = 10s;
+constexpr auto lock_patience = 10s;
 
 /// Lines that it does not know, such as the user's comments, stay as they are.
 std::string with_calls_added(std::string const& suite, tally calls) {
@@ -58,7 +58,7 @@ std::string with_calls_added(std::string const& suite, tally calls) {
 void add_to_suite(fs::path path, tally const& calls) {
     fs::create_directories(path.parent_path());
     std::optional<file_lock> lock;
-    for (auto const end = clock::now() + patience;
+    for (auto const end = clock::now() + lock_patience;
          lock.emplace(path).is_busy() && clock::now() < end;) {
         std::this_thread::sleep_for(2ms);
     }

@@ -85,5 +85,10 @@ TEST_CASE("the documented subset of OpenCL C compiles for CUDA") {
     std::string const swizzle = "float2 load(global float2* in, size_t i) {\n return in[i].yx; }";
     cfg.callbacks = {swizzle.data(), swizzle.size(), "load"};
     CHECK_THROWS_WITH(cuda::compile(cuda_source(cfg), 90), ContainsSubstring("callbacks(2)"));
+
+    std::string const hidden = "#define PARTS 1.0f, 2.0f\nfloat2 load(global float2* in, size_t i) "
+                               "{ return (float2)(PARTS); }";
+    cfg.callbacks = {hidden.data(), hidden.size(), "load"};
+    CHECK_THROWS_WITH(cuda::compile(cuda_source(cfg), 90), ContainsSubstring("no effect"));
 }
 #endif

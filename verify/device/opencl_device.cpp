@@ -1,4 +1,3 @@
-
 #include "verify/device/opencl_device.hpp"
 
 #include <fftrig/cl/device.hpp>

@@ -46,7 +46,7 @@ TEST_CASE("each algorithm is right as planned for a GPU", "[algorithms][instrume
 
 TEST_CASE("each algorithm is right as planned for a CPU", "[algorithms]") {
     on_each_device([](verifier& v) {
-        if (v.dev().back_end() == "cuda") {
+        if (v.dev().description().back_end() == "cuda") {
             return; // It has no vector arithmetic, and refuses such plans.
         }
         for (auto const& c : algorithm_cases) {
