@@ -81,19 +81,24 @@ kernel plan_joined(pass first, pass second, target on) {
     return joined;
 }
 
-std::optional<step> try_joining(transfer first, transfer second, bool m_is_independent,
-                                target const& on) {
-    if (first.problem.out.real) {
+std::optional<step> try_joining(transfer first, transfer second, bool m_is_independent, target on) {
+ if (first.problem.out.real) {
         return std::nullopt;
     }
     mark_units(first, second, m_is_independent);
-    step joined{plan_joined(first.problem, second.problem, on), first.from, second.to, first.to};
-    kernel const& follower = joined.kernel.follower.front();
-    u64 const limit = is_strip(joined.kernel, side::in) || is_strip(follower, side::out)
-                          ? on.prefer.max_strip_bytes
-                          : on.prefer.max_unit_bytes;
-    bool const fits = unit_bytes(follower) <= std::min<u64>(on.device.handover_cache_size, limit);
-    return fits ? std::optional(joined) : std::nullopt;
+    // Smaller tiles make narrower strips.
+    for (;; on.prefer.joined_tile_bytes /= 2) {
+        kernel joined = plan_joined(first.problem, second.problem, on);
+        kernel const& follower = joined.follower.front();
+        bool const strip = is_strip(joined, side::in) || is_strip(follower, side::out);
+        u64 const limit = strip ? on.prefer.max_strip_bytes : on.prefer.max_unit_bytes;
+        if (unit_bytes(follower) <= std::min<u64>(on.device.handover_cache_size, limit)) {
+            return step{std::move(joined), first.from, second.to, first.to};
+        }
+        if (!strip || on.prefer.joined_tile_bytes <= 2 * on.prefer.tile_bytes) {
+            return std::nullopt;
+        }
+    }
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "planner/preferences.hpp"
 
-#include "planner/pass.hpp"
+#include "fftrig/layout.hpp"
+#include "planner/factoring.hpp"
 
 #include <algorithm>
 
@@ -13,7 +14,7 @@ preferences cpu_preferences(precision fp) {
     preferences prefer;
     prefer.max_radix = prefer.max_convolution_radix = 8; // There are 16 vector registers.
     prefer.max_direct_prime = 13;
-    prefer.convolution_tile_bytes = prefer.tile_bytes;
+    prefer.convolution_tile_bytes = prefer.tile_bytes = 16384;
     prefer.segment_bytes = 256;
     prefer.points_per_thread = 1;
     prefer.direct_load_bytes = prefer.direct_store_bytes = 512;
@@ -34,17 +35,18 @@ preferences default_preferences(configuration const& cfg, device_info const& dev
     u64 const register_points = device.register_space_max() / 2 / complex_bytes(cfg.fp);
     prefer.max_direct_prime = std::clamp<u64>(register_points, 13, 47);
     if (!single) {
-        prefer.points_per_thread = 4;
+        prefer.points_per_thread = 8;
         prefer.spare_registers = 48;
         prefer.max_convolution_radix = 21;
     }
-    // A convolution does best in one warp, whose barriers are free.
-    if (prime_factors(cfg.shape[1]).size() == 1 && cfg.shape[1] > prefer.max_direct_prime) {
-        prefer.points_per_thread *= 2;
+    // Tiny transforms are all copying, which more threads do better.
+    if (points_per_transform(cfg) <= 8) {
+        prefer.points_per_thread /= 2;
     }
-    // With several axes or passes, a stage saved counts for more than the longer compilation.
+    // Large radices compile slowly, and pay only where the stages would be many.
     constexpr u64 longest_single_pass = 16384;
-    if (cfg.dim > 1 || cfg.shape[1] > longest_single_pass) {
+    if (cfg.dim > 1 || cfg.shape[1] > longest_single_pass ||
+        factor_length(cfg.shape[1], false, {device, cfg.fp, prefer}).size() > 3) {
         prefer.max_radix = single ? 32 : 24;
     }
     // A real element moves half the bytes for the same index arithmetic and the same registers.

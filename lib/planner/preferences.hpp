@@ -16,12 +16,12 @@ struct preferences {
     bool allow_rader = true;
     bool largest_radix_first = true;
     /// A work group takes further transforms until its tile is about this large.
-    u64 tile_bytes = 16384;
+    u64 tile_bytes = 8192;
     /// Tiles with a convolution have more barriers, which are free if a group is one warp.
     u64 convolution_tile_bytes = 5120;
     /// How many contiguous bytes a tile should take from each row that it crosses.
     u64 segment_bytes = 128;
-    u64 points_per_thread = 8;
+    u64 points_per_thread = 16;
     /// Butterflies reach global memory directly if neighbouring threads cover this many contiguous
     /// bytes. Otherwise a copy through local memory comes between.
     u64 direct_load_bytes = 128;

@@ -69,6 +69,10 @@ TEST_CASE("a transform that fits on the chip takes one pass and no scratch") {
     }
 }
 
+TEST_CASE("a strip too wide for the cache is narrowed, not given up") {
+    CHECK_THAT(passes_of("scfo4096x4096"), ContainsSubstring("in the same launch"));
+}
+
 TEST_CASE("axes of length 1 cost no pass") {
     CHECK_THAT(passes_of("drbo1048576x1x1"), ContainsSubstring("2 passes"));
 }

@@ -1,5 +1,3 @@
-// clCreateCommandQueue is the only way to a queue that OpenCL 1.2 drivers have too.
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "fftrig/cl/tune.hpp"
 
 #include "backends/opencl/opencl_device.hpp"
