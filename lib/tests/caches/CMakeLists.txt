@@ -17,6 +17,8 @@ if(FFTRIG_HAS_THREAD_SANITIZER AND FFTRIG_SETARCH)
     cache/aot_cache.cpp cache/disk_cache.cpp cache/jit_cache_all.cpp cache/layered_cache.cpp
     cache/override_store.cpp runtime/modules.cpp runtime/warming.cpp)
   list(TRANSFORM shared_state PREPEND ${library_dir}/)
+  set_source_files_properties(${shared_state} DIRECTORY ${library_dir}
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   add_executable(fftrig-thread-sanitizer-tests threads_test.cpp ${shared_state})
   target_include_directories(fftrig-thread-sanitizer-tests PRIVATE ${library_dir})
   target_compile_options(fftrig-thread-sanitizer-tests PRIVATE -O0 -g1 -fsanitize=thread)
