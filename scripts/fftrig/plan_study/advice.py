@@ -17,7 +17,7 @@ def advise(study: Study) -> list[str]:
     return [
         *_on_jit(jit, study.median_break_even("jit")),
         _on_disk(jit, disk),
-        _on_aot(disk, aot),
+        _on_aot(jit, disk, aot),
         f"If a process makes a plan more than once, pass a jit_cache_all: the plan then takes "
         f"{duration(memory)}. Keeping the plan itself costs nothing.",
         *_on_ranks(study),
@@ -27,9 +27,10 @@ def advise(study: Study) -> list[str]:
 
 def _on_jit(jit: float, break_even: float | None) -> Iterator[str]:
     if break_even:
+        enough = float(f"{break_even / NEGLIGIBLE:.2g}")
         yield (
             f"A JIT plan takes {duration(jit)}, as long as {figure(break_even)} executions. A "
-            f"process that runs each plan over {break_even / NEGLIGIBLE:,.0f} times spends under "
+            f"process that runs each plan about {enough:,.0f} times spends "
             f"{NEGLIGIBLE:.0%} on planning, and needs no cache."
         )
 
@@ -43,8 +44,8 @@ def _on_disk(jit: float, disk: float) -> str:
     )
 
 
-def _on_aot(disk: float, aot: float) -> str:
-    if disk > WORTHWHILE * aot:
+def _on_aot(jit: float, disk: float, aot: float) -> str:
+    if disk > WORTHWHILE * aot and disk > NEGLIGIBLE * jit:
         return f"If the transforms are known in advance, AOT is faster still: {duration(aot)}."
     return (
         f"AOT takes {duration(aot)}, no great gain over the disk cache. Choose it if the first run "
@@ -69,7 +70,7 @@ def _on_programs(study: Study) -> Iterator[str]:
         verdict = (
             "so compile many transforms with one call of `fftrig aot`"
             if apart > WORTHWHILE * together
-            else "so `fftrig cache warm`, which uses all cores, loses little by keeping them apart"
+            else "so compiling them one by one, as plans do, costs at most twice as much"
         )
         yield (
             f"{counted(programs.kernels, 'FFT kernel')} compile in {duration(together)} as "
