@@ -10,7 +10,8 @@ target_compile_definitions(fftrig-cache-tests
 include(CheckLinkerFlag)
 check_linker_flag(CXX -fsanitize=thread FFTRIG_HAS_THREAD_SANITIZER)
 find_program(FFTRIG_SETARCH setarch)
-if(FFTRIG_HAS_THREAD_SANITIZER AND FFTRIG_SETARCH)
+# It cannot share a program with AddressSanitizer.
+if(FFTRIG_HAS_THREAD_SANITIZER AND FFTRIG_SETARCH AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize=address")
   # Only the sources with state that threads share are built again. The linker prefers them to the
   # library's own.
   set(shared_state
