@@ -7,6 +7,7 @@ import importlib
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
 
 from fftrig import __version__, native
@@ -19,6 +20,7 @@ NATIVE_VERBS = {
     "generate": "print kernel source, with no device",
     "aot": "compile transforms ahead of time",
     "cache": "show, list, clear or warm the disk cache",
+    "tune": "search for faster schedules, and keep them in a tuning file",
 }
 PYTHON_VERBS = {
     "run": "verify, time and report",
@@ -85,5 +87,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             f"{sys.executable} lacks the library '{error.name}'; run scripts/setup, or set "
             "FFTRIG_PYTHON to a Python with numpy, scipy, matplotlib, jinja2 and rich"
         )
+    except Exception:  # Python's own status would be 1, which here means a regression.
+        traceback.print_exc()
+        message = "an internal error; please report it with the lines above"
     print(f"fftrig: {message}", file=sys.stderr)
     return Exit.BAD_INPUT

@@ -35,8 +35,10 @@ def _own_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def fftrig(capfd):
+def fftrig(capfd, monkeypatch):
     """Runs the command in this process."""
+    # Handing over to a native program would end the test run early, and with its status.
+    monkeypatch.setattr(os, "execv", lambda *_: pytest.fail("run this verb in a subprocess"))
 
     def call(*arguments):
         capfd.readouterr()
@@ -44,7 +46,9 @@ def fftrig(capfd):
             status = cli.main([str(argument) for argument in arguments])
         except SystemExit as stop:
             status = stop.code
-        return Reply(status, *capfd.readouterr())
+        reply = Reply(status, *capfd.readouterr())
+        assert "Traceback" not in reply.err, reply.err
+        return reply
 
     return call
 
