@@ -54,6 +54,7 @@ std::string host_name() {
 }
 
 json to_json(run_context const& c) {
+    char const* const tuning = std::getenv("FFTRIG_TUNING");
     json versions = json::object();
     for (auto const& l : c.libraries) {
         versions[l.name] = l.version;
@@ -77,6 +78,7 @@ json to_json(run_context const& c) {
             {"jobs", c.jobs},
             {"planned_cases", c.planned_cases},
             {"residency", to_string(c.where)},
+            {"tuning", tuning != nullptr ? tuning : ""},
             {"shard", c.shard},
             {"selection", c.selection}};
 }

@@ -69,7 +69,9 @@ def test_files_merge_however_they_were_saved(tmp_path: Path) -> None:
         ("verify scfo8 --tuning {folder}/new", "--tuning"),
     ],
 )
-def test_bad_usage_exits_with_2_and_loses_nothing(tmp_path: Path, arguments: str, cause: str) -> None:
+def test_bad_usage_exits_with_2_and_loses_nothing(
+    tmp_path: Path, arguments: str, cause: str
+) -> None:
     notes = tmp_path / "notes.txt"
     notes.write_text("my notes\n")
     result = tool(*arguments.format(notes=notes, folder=tmp_path).split())
