@@ -1,8 +1,8 @@
 # add_aot_kernels_to_target(TARGET t PREFIX p DEVICE d... LIST descriptor... [SUITE file...])
 #
 # Compiles the transforms at build time and links the bundle into the target, between the symbols
-# _binary_<p>_bin_start and _binary_<p>_bin_end. A device is a CUDA architecture, such as sm_90, or
-# an id from `fftrig devices`.
+# _binary_<p>_bin_start and _binary_<p>_bin_end. A device is a CUDA architecture, such as sm_90, the
+# Intel GPU pvc, or an id from `fftrig devices`.
 include_guard(GLOBAL)
 
 function(add_aot_kernels_to_target)

@@ -1,4 +1,7 @@
 add_library(fftrig
+  backends/level_zero/filter.cpp
+  backends/level_zero/ocloc.cpp
+  backends/level_zero/offline_compiler.cpp
   backends/opencl/device_queries.cpp
   backends/opencl/error.cpp
   backends/opencl/make_plan.cpp
@@ -66,6 +69,8 @@ add_library(fftrig
   runtime/warming.cpp
 )
 add_library(fftrig::fftrig ALIAS fftrig)
+set_target_properties(fftrig PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(fftrig PUBLIC cxx_std_17)
 target_include_directories(fftrig
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -77,7 +82,8 @@ target_compile_definitions(fftrig PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 
 # Kernel names hold a digest of the generator, so that no cache can serve another version's code.
 file(GLOB generator_sources codegen/* core/roots.* planner/kernel.* planner/table_set.*
-  backends/cuda/compiler.cpp backends/opencl/online_compiler.cpp)
+  backends/cuda/compiler.cpp backends/level_zero/offline_compiler.cpp
+  backends/opencl/online_compiler.cpp)
 set(generator_digest "")
 foreach(source IN LISTS generator_sources)
   file(SHA256 ${source} file_digest)
@@ -98,7 +104,7 @@ if(FFTRIG_HAS_CUDA)
   set_property(SOURCE backends/cuda/compiler.cpp
     PROPERTY COMPILE_DEFINITIONS FFTRIG_NVRTC_PATH="${CUDAToolkit_LIBRARY_DIR}/libnvrtc.so")
   # Headers only: the driver and NVRTC are loaded at run time.
-  target_include_directories(fftrig SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+  target_include_directories(fftrig SYSTEM PUBLIC "$<BUILD_INTERFACE:${CUDAToolkit_INCLUDE_DIRS}>")
   target_compile_definitions(fftrig PUBLIC FFTRIG_HAS_CUDA=1)
 endif()
 

@@ -1,4 +1,5 @@
 # The launcher looks for Python each time it starts, so libraries installed later need no new build.
+set(scripts ${CMAKE_CURRENT_SOURCE_DIR})
 configure_file(launcher.in ${PROJECT_BINARY_DIR}/bin/fftrig @ONLY)
 
 execute_process(

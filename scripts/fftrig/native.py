@@ -9,9 +9,11 @@ from typing import NoReturn
 
 from fftrig.errors import InputError
 
+IN_WHEEL = Path(__file__).with_name("bin")
+
 
 def program(name: str) -> Path:
-    folder = os.environ.get("FFTRIG_BIN_DIR")
+    folder = os.environ.get("FFTRIG_BIN_DIR") or (IN_WHEEL.is_dir() and IN_WHEEL)
     if not folder:
         raise InputError(f"set FFTRIG_BIN_DIR to the folder of {name}, or use build/bin/fftrig")
     path = Path(folder, name).absolute()

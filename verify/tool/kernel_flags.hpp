@@ -10,9 +10,10 @@ namespace fftrig::verify {
 inline CLI::App* add_generate(CLI::App& app, generate_options& options) {
     auto* const verb = app.add_subcommand("generate", "Print kernel source; needs no device");
     add_selection_flags(*verb, options.cases, "1");
-    verb->add_option("--device", options.device,
-                     "A listed device, or a CUDA architecture such as sm_90; by default the best "
-                     "device or, with none, a small GPU")
+    verb->add_option(
+            "--device", options.device,
+            "A listed device, or an architecture such as sm_90 or pvc; by default the best "
+            "device or, with none, a small GPU")
         ->type_name("D");
     verb->add_option("--device-info", options.device_info,
                      "Such as '{1024, {16, 32}, 131072, gpu}'")
@@ -28,10 +29,10 @@ inline CLI::App* add_aot(CLI::App& app, aot_options& options) {
     auto* const verb = app.add_subcommand("aot", "Compile transforms into an AOT bundle");
     add_selection_flags(*verb, options.cases, "1");
     add_list(*verb, "--device,--arch", options.devices,
-             "Listed devices, or CUDA architectures such as sm_80,sm_90, which need no GPU; by "
+             "Listed devices, or architectures such as sm_80,sm_90,pvc, which need no GPU; by "
              "default the best device");
     verb->add_option("--device-info", options.device_info,
-                     "The limits of a CUDA architecture that fftrig does not know");
+                     "The limits of an architecture that fftrig does not know");
     add_tuning_flag(*verb);
     verb->add_option("--out", options.out, "The bundle")->type_name("FILE")->required();
     return verb;

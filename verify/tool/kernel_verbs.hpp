@@ -10,7 +10,7 @@ namespace fftrig::verify {
 
 struct generate_options {
     selection cases;
-    std::string device; ///< An id or a CUDA architecture.
+    std::string device; ///< An id or an architecture.
     std::string device_info;
     std::string language = "opencl";
     std::string out; ///< Empty for standard output.
@@ -20,7 +20,7 @@ int run_generate(generate_options const& options);
 
 struct aot_options {
     selection cases;
-    std::vector<std::string> devices; ///< Ids or CUDA architectures.
+    std::vector<std::string> devices; ///< Ids or architectures.
     std::string device_info;
     std::string out;
 };

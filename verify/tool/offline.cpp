@@ -6,6 +6,7 @@
 
 #include <fftrig/generator.hpp>
 #include <fftrig/text_file.hpp>
+#include <fftrig/ze/offline_compiler.hpp>
 #ifdef FFTRIG_HAS_CUDA
 #include <fftrig/cuda/online_compiler.hpp>
 #endif
@@ -20,7 +21,7 @@
 namespace fftrig::verify {
 namespace {
 
-/// What `--device` names: a device that is here, or a CUDA architecture.
+/// What `--device` names: a device that is here, a CUDA architecture or a type of Intel GPU.
 struct compile_target {
     device_info info;
     std::function<aot_binary(std::vector<configuration> const&)> compile;
@@ -48,8 +49,12 @@ compile_target target_named(std::string const& name, std::string const& info_tex
         }
         return cuda_target(*architecture, info_text);
     }
-    if (!info_text.empty()) {
-        throw usage_error("--device-info goes with a CUDA architecture; a device has its own");
+    if (!info_text.empty() && (name.empty() || name.find(':') != std::string::npos)) {
+        throw usage_error("--device-info goes with an architecture; a device has its own");
+    }
+    if (auto const info =
+            info_text.empty() ? ze::architecture_info(name) : read_device_info(info_text)) {
+        return {*info, [=](auto const& cfgs) { return ze::compile_aot(cfgs, name, *info); }};
     }
     device_description const dev = choose_device(name);
     return {dev.info, [=](auto const& cfgs) { return open_device(dev.id)->compile_aot(cfgs); }};

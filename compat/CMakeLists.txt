@@ -1,0 +1,35 @@
+# What lets a program that was written for bbfft build unchanged: see docs/bbfft.md.
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/include)
+
+function(forward_header name target)
+  set(addition ${ARGN})
+  configure_file(forward.hpp.in ${generated}/bbfft/${name}.hpp @ONLY)
+endfunction()
+
+foreach(name IN ITEMS
+    aot_cache bad_configuration configuration device_info generator jit_cache jit_cache_all
+    module_format parser plan shared_handle tensor_indexer user_module
+    cl/device cl/make_plan cl/online_compiler)
+  forward_header(${name} ${name})
+endforeach()
+forward_header(detail/generator_impl generator)
+forward_header(cl/error cl/error "#define CL_CHECK(call) FFTRIG_CL_CHECK(call)")
+
+add_library(fftrig-bbfft INTERFACE)
+add_library(fftrig::bbfft ALIAS fftrig-bbfft)
+set_target_properties(fftrig-bbfft PROPERTIES EXPORT_NAME bbfft)
+target_include_directories(fftrig-bbfft INTERFACE $<BUILD_INTERFACE:${generated}>)
+target_link_libraries(fftrig-bbfft INTERFACE fftrig::fftrig)
+
+if(FFTRIG_BUILD_HARNESS)
+  add_library(fftrig-bbfft-arguments STATIC commands/arguments.cpp)
+  target_link_libraries(fftrig-bbfft-arguments PUBLIC fftrig-verify)
+  foreach(command IN ITEMS aot_generate device_info offline_generate)
+    string(REPLACE _ - name bbfft-${command})
+    add_executable(${name} commands/${command}.cpp)
+    target_link_libraries(${name} PRIVATE fftrig-bbfft-arguments)
+  endforeach()
+  if(FFTRIG_BUILD_TESTS)
+    add_subdirectory(tests)
+  endif()
+endif()

@@ -1,0 +1,59 @@
+"""The ways to install that build the last commit afresh. `scripts/test --packages` runs them."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from as_user import CHECKOUT, check_command, check_consumer, run
+
+URL = CHECKOUT.as_uri()
+
+
+@pytest.fixture
+def clone(tmp_path: Path) -> Path:
+    run("git", "clone", "--quiet", URL, "clone", cwd=tmp_path)
+    return tmp_path / "clone"
+
+
+def pip_in_new_environment(folder: Path) -> Path:
+    run(sys.executable, "-m", "venv", "venv", cwd=folder)
+    return folder / "venv/bin/pip"
+
+
+def test_fetch_content_builds_the_library_alone(tmp_path: Path) -> None:
+    check_consumer(tmp_path, f"-DFFTRIG_URL={URL}")
+    looked_for = (tmp_path / "build/CMakeCache.txt").read_text().lower()
+    for dependency in ("fftw", "python", "catch2", "cli11", "fmt_dir", "benchmark_dir"):
+        assert f"\n{dependency}" not in looked_for
+
+
+def test_a_wheel(clone: Path, tmp_path: Path) -> None:
+    pip = pip_in_new_environment(tmp_path)
+    run(pip, "wheel", "--no-deps", clone, cwd=tmp_path)
+    shutil.rmtree(clone)
+    run(pip, "install", *tmp_path.glob("fftrig-*.whl"), cwd=tmp_path)
+    check_command(pip.with_name("fftrig"), tmp_path, "--suite", "quick")
+    check_consumer(tmp_path, f"-DCMAKE_PREFIX_PATH={next(tmp_path.glob('venv/lib/*/*/fftrig'))}")
+
+
+def test_pip_from_git(tmp_path: Path) -> None:
+    pip = pip_in_new_environment(tmp_path)
+    run(pip, "install", f"git+{URL}", cwd=tmp_path)
+    check_command(pip.with_name("fftrig"), tmp_path, "scfo64*10")
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="dpkg-dev is not installed")
+def test_a_debian_package(clone: Path, tmp_path: Path) -> None:
+    run("cmake", "-B", "build", "-DFFTRIG_BUILD_TESTS=OFF", cwd=clone)
+    run("cmake", "--build", "build", "--parallel", str(os.cpu_count()), cwd=clone)
+    run("cpack", "-B", tmp_path, cwd=clone / "build")
+    shutil.rmtree(clone)
+
+    (package,) = tmp_path.glob("fftrig_*.deb")
+    assert "libfftw3" in run("dpkg-deb", "--field", package, "Depends", cwd=tmp_path)
+    run("apt-get", "install", "--simulate", package, cwd=tmp_path)
+    run("dpkg-deb", "--extract", package, "root", cwd=tmp_path)
+    check_command(tmp_path / "root/usr/bin/fftrig", tmp_path, "scfo64*10")
+    check_consumer(tmp_path, f"-DCMAKE_PREFIX_PATH={tmp_path}/root/usr")
