@@ -108,6 +108,18 @@ if(FFTRIG_HAS_CUDA)
   target_compile_definitions(fftrig PUBLIC FFTRIG_HAS_CUDA=1)
 endif()
 
+if(FFTRIG_HAS_LEVEL_ZERO)
+  target_sources(fftrig PRIVATE
+    backends/level_zero/error.cpp
+    backends/level_zero/level_zero_device.cpp
+    backends/level_zero/loader.cpp
+    backends/level_zero/make_plan.cpp
+    backends/level_zero/online_compiler.cpp
+  )
+  target_include_directories(fftrig SYSTEM PUBLIC $<BUILD_INTERFACE:${FFTRIG_LEVEL_ZERO_INCLUDE_DIR}>)
+  target_compile_definitions(fftrig INTERFACE FFTRIG_HAS_LEVEL_ZERO=1)
+endif()
+
 add_subdirectory(tune)
 
 if(FFTRIG_BUILD_TESTS)

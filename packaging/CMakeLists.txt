@@ -16,6 +16,7 @@ install(FILES
   ${CMAKE_CURRENT_BINARY_DIR}/fftrig-config.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/fftrig-config-version.cmake
   ${PROJECT_SOURCE_DIR}/cmake/AotKernels.cmake
+  ${PROJECT_SOURCE_DIR}/cmake/LevelZero.cmake
   DESTINATION ${package_dir} COMPONENT library)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC COMPONENT library)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC COMPONENT library)
@@ -32,6 +33,9 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/fftrig.pc
 install(TARGETS fftrig-bbfft EXPORT fftrig-targets)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/compat/include/ TYPE INCLUDE COMPONENT bbfft)
 set(bbfft_packages bbfft-opencl bbfft-aot-generate)
+if(FFTRIG_HAS_LEVEL_ZERO)
+  list(APPEND bbfft_packages bbfft-level-zero)
+endif()
 foreach(package IN LISTS bbfft_packages)
   install(FILES bbfft-config.cmake RENAME ${package}-config.cmake
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/${package} COMPONENT bbfft)

@@ -45,6 +45,9 @@ if(FFTRIG_HAS_CUDA)
   # Not CUDA::nvrtc, which in older CMake brings the driver with it.
   target_link_libraries(fftrig-verify PUBLIC ${CUDA_nvrtc_LIBRARY} ${CMAKE_DL_LIBS})
 endif()
+if(FFTRIG_HAS_LEVEL_ZERO)
+  target_sources(fftrig-verify PRIVATE device/level_zero_device.cpp)
+endif()
 
 add_executable(fftrig-tool
   tool/cache.cpp tool/describe.cpp tool/devices.cpp tool/main.cpp tool/offline.cpp

@@ -5,6 +5,9 @@
 #ifdef FFTRIG_HAS_CUDA
 #include "verify/device/cuda_device.hpp"
 #endif
+#ifdef FFTRIG_HAS_LEVEL_ZERO
+#include "verify/device/level_zero_device.hpp"
+#endif
 
 #include <fftrig/parser.hpp>
 
@@ -32,6 +35,9 @@ constexpr std::array back_ends{
     back_end_of<cuda_device>("cuda:"),
 #endif
     back_end_of<opencl_device>("opencl:"),
+#ifdef FFTRIG_HAS_LEVEL_ZERO
+    back_end_of<level_zero_device>("level-zero:"),
+#endif
 };
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "verify/device/opencl_device.hpp"
 
+#include "verify/device/opencl_prelude.hpp"
+
 #include <fftrig/cl/device.hpp>
 #include <fftrig/cl/error.hpp>
 #include <fftrig/cl/make_plan.hpp>
@@ -10,17 +12,6 @@
 
 namespace fftrig::verify {
 namespace {
-
-constexpr char const* prelude = R"(
-#ifdef cl_khr_fp64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-#define KERNEL kernel void
-#define FUNCTION
-#define GLOBAL global
-#define ITEM ((u64)get_global_id(0))
-typedef ulong u64;
-)";
 
 std::vector<cl_device_id> all_devices() {
     cl_uint count = 0;
@@ -171,7 +162,7 @@ double opencl_device::take_timed_seconds() {
 }
 
 program opencl_device::compile(std::string const& source) {
-    std::string const whole = prelude + source;
+    std::string const whole = opencl_prelude + source;
     char const* start = whole.c_str();
     shared_handle<cl_program> const built(create("clCreateProgramWithSource",
                                                  clCreateProgramWithSource, context(), 1, &start,

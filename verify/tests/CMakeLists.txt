@@ -32,3 +32,7 @@ if(FFTRIG_OCLGRIND)
 else()
   message(STATUS "fftrig: Oclgrind was not found, so kernels are not checked for races")
 endif()
+
+if(FFTRIG_HAS_LEVEL_ZERO)
+  add_subdirectory(level_zero)
+endif()
