@@ -31,6 +31,12 @@ if(FFTRIG_HAS_LEVEL_ZERO)
   endif()
 endif()
 
+if(FFTRIG_HAS_SYCL)
+  foreach(name IN ITEMS sycl/device sycl/make_plan sycl/online_compiler)
+    forward_header(${name} ${name})
+  endforeach()
+endif()
+
 if(FFTRIG_BUILD_HARNESS)
   add_library(fftrig-bbfft-arguments STATIC commands/arguments.cpp)
   target_link_libraries(fftrig-bbfft-arguments PUBLIC fftrig-verify)

@@ -120,6 +120,16 @@ if(FFTRIG_HAS_LEVEL_ZERO)
   target_compile_definitions(fftrig INTERFACE FFTRIG_HAS_LEVEL_ZERO=1)
 endif()
 
+if(FFTRIG_HAS_SYCL)
+  target_sources(fftrig PRIVATE
+    backends/sycl/make_plan.cpp
+    backends/sycl/online_compiler.cpp
+    backends/sycl/sycl_device.cpp
+  )
+  target_link_libraries(fftrig PUBLIC $<BUILD_INTERFACE:fftrig::sycl_runtime>)
+  target_compile_definitions(fftrig INTERFACE FFTRIG_HAS_SYCL=1)
+endif()
+
 add_subdirectory(tune)
 
 if(FFTRIG_BUILD_TESTS)

@@ -17,6 +17,7 @@ install(FILES
   ${CMAKE_CURRENT_BINARY_DIR}/fftrig-config-version.cmake
   ${PROJECT_SOURCE_DIR}/cmake/AotKernels.cmake
   ${PROJECT_SOURCE_DIR}/cmake/LevelZero.cmake
+  ${PROJECT_SOURCE_DIR}/cmake/Sycl.cmake
   DESTINATION ${package_dir} COMPONENT library)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC COMPONENT library)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC COMPONENT library)
@@ -35,6 +36,9 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/compat/include/ TYPE INCLUDE COMPONENT b
 set(bbfft_packages bbfft-opencl bbfft-aot-generate)
 if(FFTRIG_HAS_LEVEL_ZERO)
   list(APPEND bbfft_packages bbfft-level-zero)
+endif()
+if(FFTRIG_HAS_SYCL)
+  list(APPEND bbfft_packages bbfft-sycl)
 endif()
 foreach(package IN LISTS bbfft_packages)
   install(FILES bbfft-config.cmake RENAME ${package}-config.cmake
@@ -71,4 +75,8 @@ endif()
 if(FFTRIG_BUILD_HARNESS AND FFTRIG_BUILD_TESTS)
   fftrig_add_pytest(fftrig-install-tests tests/test_install.py
     FFTRIG_BUILD_DIR=${PROJECT_BINARY_DIR})
+  if(FFTRIG_HAS_SYCL)
+    fftrig_add_pytest(fftrig-sycl-install-tests tests/test_sycl.py
+      FFTRIG_BUILD_DIR=${PROJECT_BINARY_DIR} DPCPP=${FFTRIG_SYCL_INCLUDE_DIR}/../bin/icpx)
+  endif()
 endif()

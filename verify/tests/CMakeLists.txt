@@ -36,3 +36,8 @@ endif()
 if(FFTRIG_HAS_LEVEL_ZERO)
   add_subdirectory(level_zero)
 endif()
+
+if(FFTRIG_HAS_SYCL)
+  fftrig_add_catch_test(fftrig-sycl-tests SOURCES sycl_test.cpp LIBRARIES fftrig-verify)
+  set_tests_properties(fftrig-sycl-tests PROPERTIES LABELS device)
+endif()
