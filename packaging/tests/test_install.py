@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+
 from as_user import CHECKOUT, check_command, check_consumer, copy_consumer, run
 
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from as_user import CHECKOUT, check_command, check_consumer, run
 
 URL = CHECKOUT.as_uri()
