@@ -8,7 +8,8 @@ find_library(FFTRIG_SYCL_LIBRARY sycl HINTS ${fftrig_sycl_roots} PATH_SUFFIXES l
 
 if(FFTRIG_SYCL_INCLUDE_DIR AND FFTRIG_SYCL_LIBRARY AND NOT TARGET fftrig::sycl_runtime)
   add_library(fftrig::sycl_runtime INTERFACE IMPORTED GLOBAL)
-  target_include_directories(fftrig::sycl_runtime INTERFACE ${FFTRIG_SYCL_INCLUDE_DIR})
+  # Searched last: in a conda environment the folder also has its own iconv.h, among others.
+  target_compile_options(fftrig::sycl_runtime INTERFACE -idirafter${FFTRIG_SYCL_INCLUDE_DIR})
   target_link_libraries(fftrig::sycl_runtime INTERFACE ${FFTRIG_SYCL_LIBRARY})
   target_compile_definitions(fftrig::sycl_runtime INTERFACE SYCL_DISABLE_FSYCL_SYCLHPP_WARNING)
 endif()
