@@ -11,4 +11,6 @@ def test_a_sycl_program(tmp_path: Path) -> None:
     options = [f"-DCMAKE_PREFIX_PATH={tmp_path}/usr", f"-DCMAKE_CXX_COMPILER={os.environ['DPCPP']}"]
     run("cmake", CHECKOUT / "packaging/tests/sycl_consumer", "-B", "build", *options, cwd=tmp_path)
     run("cmake", "--build", "build", cwd=tmp_path)
-    assert "is right" in run("build/transform", cwd=tmp_path)
+    # DPC++ leaves it to the environment to find its runtime.
+    runtime = str(Path(os.environ["DPCPP"]).parents[1] / "lib")
+    assert "is right" in run("build/transform", cwd=tmp_path, LD_LIBRARY_PATH=runtime)
