@@ -17,14 +17,16 @@ class opencl_language final : public dialect {
 
     [[nodiscard]] std::string opening(ir::function const& f,
                                       std::string const& parameters) const override {
-        return concat("kernel __attribute__((reqd_work_group_size(", f.threads, ", 1, 1)))\nvoid ",
-                      f.name, '(', parameters, ") {\n",
-                      f.local_elements == 0 ? ""
-                                            : concat("  local ", real_type_name(f.fp), 2 * f.lanes,
-                                                     " tile[", f.local_elements, "];\n"),
-                      "  uint thread = get_local_id(0), group = get_group_id(0);\n"
-                      // Lets a driver that compiles at the first launch be made to, with no data.
-                      "  if (batch_count == 0) return;\n");
+        return concat(
+            "kernel __attribute__((reqd_work_group_size(", f.threads, ", 1, 1)))\nvoid ", f.name,
+            '(', parameters, ") {\n",
+            f.local_elements == 0 ? ""
+                                  : concat("  local ", real_type_name(f.fp), 2 * f.lanes, " tile[",
+                                           f.local_elements, "];\n"),
+            "  uint thread = get_local_id(0), group = get_group_id(0);\n",
+            // Lets a driver that compiles at the first launch be made to, with no data.
+            // PoCL 3.1 miscompiles a return ahead of barriers, so only lone threads have it.
+            f.threads == 1 ? "  if (batch_count == 0) return;\n" : "");
     }
 
     [[nodiscard]] std::string_view integer(bool wide) const override {

@@ -86,7 +86,7 @@ struct launch {
 
 inline constexpr std::size_t max_kernel_arguments = 32;
 
-/// A generated kernel, which a launch with all its arguments zero leaves idle.
+/// A generated kernel. If it has one thread, a launch with all arguments zero leaves it idle.
 struct generated_kernel {
     std::string name;
     std::uint64_t threads;

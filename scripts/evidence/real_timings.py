@@ -43,7 +43,9 @@ def prepare(flags: argparse.Namespace) -> bool:
     source = (clone / PRINTER).read_text()
     if KERNEL_OPENING not in source:
         sys.exit(f"{PRINTER} has changed; update KERNEL_OPENING")
-    spin = f' + "for (volatile int spin = 0; spin < {flags.spins}; spin = spin + 1) {{}}\\n"'
+    # The result must be used, or NVRTC drops the loop, even a volatile one. No square is 5.
+    loop = f"for (int n = 0; n < {flags.spins}; ++n) spin *= spin;"
+    spin = f' + "unsigned spin = thread + group; {loop} in_offset += spin == 5;\\n"'
     slowed = source.replace(KERNEL_OPENING, KERNEL_OPENING + spin)
 
     def build(name: str) -> None:
@@ -111,7 +113,7 @@ def main() -> int:
     )
     parser.add_argument("step", choices=steps)
     parser.add_argument("folder", type=lambda name: Path(name).resolve(), metavar="DIR")
-    parser.add_argument("--spins", type=int, default=200, help="idle turns in each slowed thread")
+    parser.add_argument("--spins", type=int, default=20000, help="idle turns in each slowed thread")
     parser.add_argument("--device")
     parser.add_argument("--sizes", default="16,256")
     parser.add_argument("--batches", default="16MiB")

@@ -84,9 +84,11 @@ std::vector<std::uint8_t> opencl_device::build_binary(std::string const& source,
         // at its first launch. A binary holds the forms that have run.
         constexpr std::uint64_t large_grid = 65536;
         for (generated_kernel const& k : kernels) {
-            kernel_handle const ready = find_kernel(mod, k.name, 0);
-            run_now({ready.get(), 1, k.threads, 0, {}});
-            run_now({ready.get(), large_grid / k.threads + 1, k.threads, 0, {}});
+            if (k.threads == 1) {
+                kernel_handle const ready = find_kernel(mod, k.name, 0);
+                run_now({ready.get(), 1, 1, 0, {}});
+                run_now({ready.get(), large_grid + 1, 1, 0, {}});
+            }
         }
     }
     return get_native_binary(reinterpret_cast<cl_program>(mod.get()), id_);
