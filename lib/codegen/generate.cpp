@@ -65,7 +65,12 @@ ir::function generate(kernel const& k) {
     }
     pass const& last = k.follower.empty() ? k.problem : k.follower.front().problem;
     pass const& with_callback = k.problem.callback_source.empty() ? last : k.problem;
-    ir::function f{.name = kernel_name(k), .fp = k.problem.fp, .threads = k.threads, .resident_groups = k.resident_groups, .local_elements = k.local_elements, .lanes = k.lanes};
+    ir::function f{.name = kernel_name(k),
+                   .fp = k.problem.fp,
+                   .threads = k.threads,
+                   .resident_groups = k.resident_groups,
+                   .local_elements = k.local_elements,
+                   .lanes = k.lanes};
     f.in = port_of(k.problem.in, k.stream_input);
     f.out = port_of(last.out, k.stream_output);
     f.between.may_be_unaligned = !k.follower.empty() && k.problem.out.may_be_unaligned;

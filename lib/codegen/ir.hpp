@@ -119,10 +119,10 @@ struct function {
     /// If more than 1, every real is a vector. Tables give all lanes the same value.
     std::uint64_t lanes;
     port in = {};
- port out = {};
- port between = {};
- std::string callback_source = {};
- bool callbacks_take_user_data = false;
+    port out = {};
+    port between = {};
+    std::string callback_source = {};
+    bool callbacks_take_user_data = false;
     std::vector<node> nodes = {};
     std::vector<statement> body = {};
 };

@@ -82,7 +82,7 @@ kernel plan_joined(pass first, pass second, target on) {
 }
 
 std::optional<step> try_joining(transfer first, transfer second, bool m_is_independent, target on) {
- if (first.problem.out.real) {
+    if (first.problem.out.real) {
         return std::nullopt;
     }
     mark_units(first, second, m_is_independent);

@@ -25,7 +25,8 @@ u64 points_in_registers(std::vector<stage> const& stages, target const& on) {
 u64 least_registers(std::vector<stage> const& stages, target const& on) {
     u64 const data = points_in_registers(stages, on) * complex_bytes(on.fp) / 4;
     // A convolution's middle stage holds the filter too.
-    bool const filters = std::ranges::any_of(stages, [](stage const& s) { return s.what == action::turn; });
+    bool const filters =
+        std::ranges::any_of(stages, [](stage const& s) { return s.what == action::turn; });
     u64 const floor = filters ? 48 + 4 * complex_bytes(on.fp) : 0;
     return std::clamp<u64>(round_up(data + on.prefer.spare_registers, 8), floor, 256);
 }

@@ -229,7 +229,8 @@ double cuda_device::take_timed_seconds() {
 
 program cuda_device::compile(std::string const& source) {
     CUmodule loaded = nullptr;
-    FFTRIG_VERIFY_CUDA(cuModuleLoadData(&loaded, compile_to_cubin(cuda_prelude + source, id_).data()));
+    FFTRIG_VERIFY_CUDA(
+        cuModuleLoadData(&loaded, compile_to_cubin(cuda_prelude + source, id_).data()));
     return
         [this, built = shared_handle<CUmodule>(loaded, cuModuleUnload)](
             char const* name, std::size_t items, std::initializer_list<kernel_argument> arguments) {

@@ -19,7 +19,7 @@ void add(char const* name, double seconds) {
     benchmark::RegisterBenchmark(name, report, seconds)->UseManualTime()->Iterations(1);
 }
 
-}  // namespace
+} // namespace
 
 int main(int argc, char** argv) {
     benchmark::Initialize(&argc, argv);
