@@ -23,7 +23,7 @@ char const* name_of(buffer b) {
 }
 
 std::string describe_factor(mode const& m) {
-    std::string const radices = join(m.radices, "*");
+    std::string radices = join(m.radices, "*");
     switch (m.how) {
     case method::rader:
         return concat(m.length, " (Rader, ", radices, ')');

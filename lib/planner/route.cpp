@@ -21,6 +21,10 @@ struct priced {
     double cost = impossible;
 };
 
+double cost_of(std::optional<tile_fit> const& fit) {
+    return fit.value_or(tile_fit{0, impossible}).cost;
+}
+
 /// One butterfly needs no local memory, so it runs on any device.
 bool is_one_butterfly(std::vector<mode> const& modes) {
     return modes.size() == 1 && modes.front().how == method::butterfly;
@@ -39,8 +43,7 @@ double single_axis_cost(u64 length, bool real, u64 neighbours, target const& on)
     std::vector<mode> const modes = factor_length(length, real, on);
     std::optional<tile_fit> const fit = fit_tile(tile_slots(modes), neighbours, on);
     constexpr double one_butterfly = 1.05;
-    return std::min(fit ? fit->cost : impossible,
-                    is_one_butterfly(modes) ? one_butterfly : impossible);
+    return is_one_butterfly(modes) ? std::min(cost_of(fit), one_butterfly) : cost_of(fit);
 }
 
 /// Splits a length into factors that each make a good pass.
@@ -157,7 +160,7 @@ class route_search {
         }
         std::optional<tile_fit> const fit =
             fit_tile(leg_slots(cfg_, first, last, on_), neighbours(first, last), on_);
-        return fit ? fit->cost : impossible;
+        return cost_of(fit);
     }
 
     [[nodiscard]] priced<leg> best_leg(unsigned first, unsigned last) const {

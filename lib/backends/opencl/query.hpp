@@ -20,6 +20,7 @@ template <typename T, typename Function, typename... Subject>
 std::vector<T> query_list(Function get, Subject... subject) {
     std::size_t bytes = 0;
     check(get(subject..., 0, nullptr, &bytes), "an OpenCL query");
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers.
     std::vector<T> values(bytes / sizeof(T));
     check(get(subject..., bytes, values.data(), nullptr), "an OpenCL query");
     return values;
