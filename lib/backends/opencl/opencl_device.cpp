@@ -57,7 +57,8 @@ opencl_device::opencl_device(cl_context context, cl_device_id id)
     : context_(context), id_(id), properties_(properties_of(context, id)) {}
 
 shared_handle<module_handle_t> opencl_device::build(std::string const& source) {
-    return own_module(build_kernel_bundle(source, context_, id_));
+    // PoCL counts its warnings, such as those on wide vectors, on the user's stderr.
+    return own_module(build_kernel_bundle(source, context_, id_, {"-w"}));
 }
 
 /// Binaries are only promised to work with the driver that made them.
