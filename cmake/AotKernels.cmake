@@ -53,7 +53,8 @@ asm(R"asm(
     DEPENDS ${tool} ${suites}
     COMMENT "Compiling the FFT kernels of ${arg_TARGET} for ${devices}"
     VERBATIM)
+  # A unity build would drop the dependency, and keep stale kernels.
   set_source_files_properties(${stem}.cpp TARGET_DIRECTORY ${arg_TARGET}
-    PROPERTIES OBJECT_DEPENDS ${stem}.bin)
+    PROPERTIES OBJECT_DEPENDS ${stem}.bin SKIP_UNITY_BUILD_INCLUSION ON)
   target_sources(${arg_TARGET} PRIVATE ${stem}.cpp ${stem}.bin)
 endfunction()
