@@ -36,19 +36,19 @@ fs::path path_of(std::string const& folder, binary_key const& key) {
            concat(stable_hash(concat(key.kernel_name, '\n', key.platform)), extension);
 }
 
-struct contents {
+struct entry_contents {
     binary_key key;
     std::vector<std::uint8_t> binary;
 };
 
-std::optional<contents> read_entry(fs::path const& path) {
+std::optional<entry_contents> read_entry(fs::path const& path) {
     std::vector<std::uint8_t> const bytes = read_file(path, most_entry_bytes);
     if (bytes.empty()) {
         return std::nullopt;
     }
     try {
         sealed_reader in(entry_format, bytes);
-        return contents{{in.take_text(), in.take_text(), in.take_text()}, in.take_bytes()};
+        return entry_contents{{in.take_text(), in.take_text(), in.take_text()}, in.take_bytes()};
     } catch (std::runtime_error const&) {
         return std::nullopt;
     }
