@@ -3,6 +3,7 @@
 #include "backends/cuda/cuda_device.hpp"
 #include "core/text.hpp"
 #include "fftrig/cuda/error.hpp"
+#include "tune/cupti_counters.hpp"
 #include "tune/engine.hpp"
 
 namespace fftrig::cuda {
@@ -58,9 +59,9 @@ class driver_call {
             shared_bytes_));
         return {.registers = attribute(CU_FUNC_ATTRIBUTE_NUM_REGS),
                 .local_bytes = attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + shared_bytes_,
-                .counters = {{"max_group_size", attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)},
-                             {"private_bytes", attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)},
-                             {"resident_groups", static_cast<std::uint64_t>(resident)}}};
+                .private_bytes = attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
+                .max_group_size = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+                .resident_groups = static_cast<std::uint64_t>(resident)};
     }
 
   private:
@@ -139,13 +140,28 @@ class cuda_engine final : public tune::engine {
         return found;
     }
 
+    std::unique_ptr<tune::counter_collection>
+    collect_counters([[maybe_unused]] tune::counter_names const& names) override {
+#ifdef FFTRIG_CUPTI_PATH
+        std::vector<std::string> const wanted = names.value_or(usual_counters());
+        if (!counters_ || counters_->names != wanted) {
+            counters_ = schedule_counters(context_, wanted);
+        }
+        return start_counting(context_, *counters_);
+#else
+        throw tune::no_counters("fftrig was built without the CUPTI headers of CUDA 12.6 or later");
+#endif
+    }
+
     void wait(void* event) override {
         FFTRIG_CU_CALL(cuEventSynchronize(static_cast<CUevent>(event)));
     }
     void finish(std::size_t queue) override {
         FFTRIG_CU_CALL(cuStreamSynchronize(streams_[queue].get()));
     }
-    void finish_other_queues() override { FFTRIG_CU_CALL(cuCtxSynchronize()); }
+    void finish_other_queues() override {
+        FFTRIG_CU_CALL(cuCtxSynchronize());
+    }
 
   private:
     action mark(std::size_t queue, unsigned flags) {
@@ -159,6 +175,7 @@ class cuda_engine final : public tune::engine {
     CUcontext context_;
     cuda_device base_;
     std::vector<shared_handle<CUstream>> streams_;
+    std::optional<counter_schedule> counters_; ///< The latest, which the next candidate will want.
 };
 
 } // namespace

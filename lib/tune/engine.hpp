@@ -2,6 +2,7 @@
 
 #include "fftrig/tune/compute_interface.hpp"
 #include "runtime/device.hpp"
+#include "tune/counters.hpp"
 
 namespace fftrig::tune {
 
@@ -38,6 +39,10 @@ class engine {
     virtual action start(std::size_t queue, kernel_call const& call) = 0;
     /// Waits for the kernel.
     virtual kernel_profile profile(std::size_t queue, kernel_call const& call) = 0;
+    /// Throws `no_counters`. Only one collection may live at a time.
+    virtual std::unique_ptr<counter_collection> collect_counters(counter_names const& /*names*/) {
+        throw no_counters("only the CUDA back end reads hardware counters");
+    }
 
     virtual void wait(void* event) = 0;
     virtual void finish(std::size_t queue) = 0;

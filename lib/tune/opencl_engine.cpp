@@ -118,12 +118,11 @@ class opencl_engine final : public tune::engine {
                                    moment);
         };
         cl_ulong const began = time(CL_PROFILING_COMMAND_START);
-        return {
-            .device_seconds = 1e-9 * static_cast<double>(time(CL_PROFILING_COMMAND_END) - began),
-            .local_bytes = about<cl_ulong>(call, CL_KERNEL_LOCAL_MEM_SIZE),
-            .counters = {{"max_group_size", about<std::size_t>(call, CL_KERNEL_WORK_GROUP_SIZE)},
-                         {"private_bytes", about<cl_ulong>(call, CL_KERNEL_PRIVATE_MEM_SIZE)},
-                         {"queued_nanoseconds", began - time(CL_PROFILING_COMMAND_QUEUED)}}};
+        return {.device_seconds =
+                    1e-9 * static_cast<double>(time(CL_PROFILING_COMMAND_END) - began),
+                .local_bytes = about<cl_ulong>(call, CL_KERNEL_LOCAL_MEM_SIZE),
+                .private_bytes = about<cl_ulong>(call, CL_KERNEL_PRIVATE_MEM_SIZE),
+                .max_group_size = about<std::size_t>(call, CL_KERNEL_WORK_GROUP_SIZE)};
     }
 
     void wait(void* event) override {

@@ -35,12 +35,11 @@ device_pointer on_host(void const* address) {
 } // namespace
 
 void session::prepare(built_candidate const& built, argument_map arguments, run_mode mode,
-                      unsigned remaining_profiling_runs) {
+                      profiler* profiling) {
     built_ = &built;
     arguments_ = std::move(arguments);
     mode_ = mode;
-    profiling_runs_ = remaining_profiling_runs;
-    profiles_.clear();
+    profiler_ = profiling;
     argument_lists_.clear();
     for (auto const& [name, k] : built.kernels) {
         argument_lists_[name] = k.description.arguments;
@@ -107,12 +106,19 @@ void session::wait(action const& pending) {
 kernel_profile session::profile_kernel(std::string const& kernel,
                                        std::optional<launch_size> const& size) {
     synchronize_queues();
-    kernel_profile found = engine_.profile(index_of(default_queue()), resolve(kernel, size));
-    found.kernel = kernel;
-    if (is_profiling()) {
-        profiles_.push_back(found);
+    kernel_call const call = resolve(kernel, size);
+    auto const launch = [&] { return engine_.profile(index_of(default_queue()), call); };
+    if (profiler_ != nullptr) {
+        return profiler_->profile(kernel, launch);
     }
+    kernel_profile found = launch();
+    found.kernel = kernel;
+    found.why_no_counters = "this is not a profiling run";
     return found;
+}
+
+unsigned session::remaining_profiling_runs() const {
+    return profiler_ != nullptr ? profiler_->remaining_runs() : 0;
 }
 
 std::size_t session::index_of(queue_id queue) const {

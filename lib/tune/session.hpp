@@ -2,6 +2,7 @@
 
 #include "tune/builder.hpp"
 #include "tune/engine.hpp"
+#include "tune/profiler.hpp"
 
 namespace fftrig::tune {
 
@@ -10,13 +11,11 @@ class session final : public compute_interface {
   public:
     explicit session(engine& back_end) : engine_(back_end) {}
 
-    /// Resets the arguments and buffers for a run. The candidate must outlive the run.
+    /// Resets the arguments and buffers for a run. The candidate and the profiler must outlive it.
     void prepare(built_candidate const& built, argument_map arguments, run_mode mode,
-                 unsigned remaining_profiling_runs = 0);
+                 profiler* profiling = nullptr);
     /// Calls the launcher, and returns the seconds until the queues were idle.
     double run();
-    /// Those of the last run, if it was a profiling run.
-    [[nodiscard]] std::vector<kernel_profile> const& profiles() const { return profiles_; }
 
     [[nodiscard]] setting const& current_setting() const override { return built_->setting; }
     [[nodiscard]] run_mode mode() const override { return mode_; }
@@ -27,7 +26,7 @@ class session final : public compute_interface {
     void wait(action const& pending) override;
     kernel_profile profile_kernel(std::string const& kernel,
                                   std::optional<launch_size> const& size) override;
-    [[nodiscard]] unsigned remaining_profiling_runs() const override { return profiling_runs_; }
+    [[nodiscard]] unsigned remaining_profiling_runs() const override;
 
     [[nodiscard]] std::vector<queue_id> all_queues() const override;
     void synchronize_queue(queue_id queue) override;
@@ -75,8 +74,7 @@ class session final : public compute_interface {
     argument_map arguments_;
     std::map<std::string, std::vector<std::string>> argument_lists_; ///< By kernel.
     run_mode mode_ = run_mode::running;
-    unsigned profiling_runs_ = 0;
-    std::vector<kernel_profile> profiles_;
+    profiler* profiler_ = nullptr; ///< In a profiling run.
 };
 
 } // namespace fftrig::tune

@@ -204,6 +204,19 @@ class tuner::state {
         return median(times);
     }
 
+    std::vector<kernel_profile> profile(built_candidate const& built) {
+        profiler profiling([&] {
+            if (options_.counters && options_.counters->empty()) {
+                throw no_counters("none were asked for");
+            }
+            return device_.back_end().collect_counters(options_.counters);
+        });
+        return profiling.collect([&] {
+            session_.prepare(built, what_.arguments, run_mode::offline_tuning, &profiling);
+            session_.run();
+        });
+    }
+
     result try_offline(built_candidate const& built) {
         result r = validate(built);
         if (r.status != status::ok) {
@@ -211,11 +224,8 @@ class tuner::state {
         }
         try {
             r.seconds = time(built);
-            for (unsigned left = options_.profiling_runs; left > 0; --left) {
-                session_.prepare(built, what_.arguments, run_mode::offline_tuning, left);
-                session_.run();
-                r.profiles.insert(r.profiles.end(), session_.profiles().begin(),
-                                  session_.profiles().end());
+            if (options_.profile) {
+                r.profiles = profile(built);
             }
         } catch (std::exception const& error) {
             fail(r, status::launch_failed, error.what());

@@ -7,8 +7,11 @@ fftrig_add_catch_test(fftrig-device-tests
 set_tests_properties(fftrig-device-tests PROPERTIES LABELS device TIMEOUT 1800)
 
 fftrig_add_catch_test(fftrig-tune-tests
-  SOURCES devices.cpp tuner_test.cpp tuning_file_test.cpp LIBRARIES fftrig-verify)
+  SOURCES counters_test.cpp devices.cpp tuner_test.cpp tuning_file_test.cpp LIBRARIES fftrig-verify)
 target_include_directories(fftrig-tune-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+if(FFTRIG_HAS_CUDA AND FFTRIG_CUPTI_INCLUDE_DIR)
+  target_compile_definitions(fftrig-tune-tests PRIVATE FFTRIG_HAS_CUPTI=1)
+endif()
 fftrig_add_pytest(fftrig-tune-verb-tests test_tune.py FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>)
 set_tests_properties(fftrig-tune-tests PROPERTIES LABELS device)
 

@@ -153,7 +153,7 @@ TEST_CASE("a search keeps to its constraints, skips repeats and stops when told"
         what.identify = [](setting const& s) { return std::to_string(s["p1"]); };
         CHECK(tried({}) == 5);
         CHECK(tried({.skip = {"1", "4"}}) == 3);
-        CHECK(tried({strategy::exhaustive, 1, {.repeats = 2}, 1, 0, 1}) == 3);
+        CHECK(tried({.strategy = strategy::exhaustive, .stop = {.repeats = 2}, .jobs = 1}) == 3);
 
         what.validate = {};
         CHECK_THROWS_AS(tuner(device, what), std::invalid_argument);
@@ -171,7 +171,7 @@ TEST_CASE("a candidate that fails to build, to launch or to verify is recorded a
     };
     on_each_tuned_device([&](compute_device const& device, verify::device&) {
         tuner search(device, adding_ten({0, 1, 2, 3, 4}, [&](auto& s) { return ways[s["way"]]; }),
-                     {.strategy = strategy::exhaustive, .profiling_runs = 2});
+                     {.strategy = strategy::exhaustive, .profile = true});
         result const best = search.tune().value();
         std::vector<status> found;
         for (result const& r : search.results()) {
@@ -182,11 +182,11 @@ TEST_CASE("a candidate that fails to build, to launch or to verify is recorded a
                                    status::launch_failed, status::launch_failed});
         CHECK(search.results()[1].message == "out[0] is 0, not 11");
         CHECK(best.setting["way"] == 0);
-        REQUIRE(best.profiles.size() == 2);
+        REQUIRE(best.profiles.size() == 1);
         CHECK(best.profiles[0].kernel == "add");
         CHECK(best.profiles[0].device_seconds > 0);
         CHECK(best.profiles[0].local_bytes >= 8);
-        CHECK(best.profiles[0].counters.at("max_group_size") >= 2);
+        CHECK(best.profiles[0].max_group_size >= 2);
         CHECK((best.profiles[0].registers > 0U) == (device.language() == source_language::cuda));
     });
 }
@@ -198,12 +198,13 @@ TEST_CASE("a launcher knows its run, and a setting that has failed once stays ou
         what.make_candidate = [&](setting const&) {
             return candidate{{}, [&](compute_interface& c) {
                                  runs.emplace_back(c.mode(), c.remaining_profiling_runs());
-                                 if (runs.size() == 7) {
+                                 if (runs.size() == 6) {
                                      throw std::runtime_error("once");
                                  }
                              }};
         };
-        tuner search(device, what, {.repetitions = 1, .profiling_runs = 2});
+        tuner search(device, what,
+                     {.repetitions = 1, .profile = true, .counters = std::vector<std::string>()});
         setting const only = search.run_online();
         search.measure(only);
         using enum run_mode;
@@ -211,7 +212,6 @@ TEST_CASE("a launcher knows its run, and a setting that has failed once stays ou
                                      {online_tuning, 0},
                                      {validation, 0},
                                      {offline_tuning, 0},
-                                     {offline_tuning, 2},
                                      {offline_tuning, 1}});
         CHECK(search.measure(only).status == status::launch_failed);
         CHECK(search.measure(only).status == status::ok);

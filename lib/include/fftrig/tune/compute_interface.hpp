@@ -40,11 +40,20 @@ enum class contents { discard, keep };
 struct kernel_profile {
     std::string kernel = {};
     double device_seconds = 0;
-    std::optional<std::uint64_t> registers = {}; ///< Of a work item. OpenCL does not tell.
+    std::optional<std::uint64_t> registers = {}; ///< Of a work item. Only CUDA tells.
     std::uint64_t local_bytes = 0;               ///< Of a work group, static and dynamic.
-    /// Whatever else the driver tells, by name.
-    std::map<std::string, std::uint64_t> counters = {};
+    std::uint64_t private_bytes = 0;             ///< Of a work item: its stack and spills.
+    std::uint64_t max_group_size = 0;            ///< The most work items that it can run with.
+    /// The groups that fit a multiprocessor at once. Only CUDA tells.
+    std::optional<std::uint64_t> resident_groups = {};
+    /// Hardware counters by name, in the last of a candidate's profiling runs.
+    std::map<std::string, double> counters = {};
+    std::string why_no_counters = {}; ///< Empty if there are some.
 };
+
+/// On CUDA, metrics as Nsight Compute names them, such as `dram__bytes_read.sum`. If unset, a few
+/// that show what bounds a kernel.
+using counter_names = std::optional<std::vector<std::string>>;
 
 /// What a launcher works with, the same on OpenCL and CUDA. Only the library implements it.
 ///
@@ -70,7 +79,8 @@ class compute_interface {
                                     std::optional<launch_size> const& size) = 0;
     virtual void wait(action const& pending) = 0;
 
-    /// Runs the kernel alone. In a profiling run, the profile also joins the candidate's result.
+    /// Runs the kernel alone. A launcher must profile the same kernels in each profiling run, and
+    /// the profiles of the last one join the candidate's result.
     kernel_profile profile_kernel(std::string const& kernel) {
         return profile_kernel(kernel, std::nullopt);
     }

@@ -47,8 +47,10 @@ struct search_options {
     stop_condition stop = {};
     /// Offline, the time is the median of so many runs. Far slower candidates get only one.
     unsigned repetitions = 5;
-    /// Offline, further runs of each good candidate, which are not timed.
-    unsigned profiling_runs = 0;
+    /// Offline, whether each good candidate also gets profiling runs: one for each pass that the
+    /// hardware needs to read `counters`, and one for the kernels' times.
+    bool profile = false;
+    counter_names counters = {};
     /// Candidates that compile at once; 0 for one to a core. None compiles while another is timed.
     unsigned jobs = 0;
     /// The identities that an earlier search has tried.
