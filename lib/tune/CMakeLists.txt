@@ -24,6 +24,9 @@ if(FFTRIG_HAS_CUDA)
     target_include_directories(fftrig SYSTEM PRIVATE ${FFTRIG_CUPTI_INCLUDE_DIR})
   endif()
 endif()
+if(FFTRIG_HAS_LEVEL_ZERO)
+  list(APPEND sources level_zero_engine.cpp)
+endif()
 target_sources(fftrig PRIVATE ${sources})
 
 # This code waits for compilers and devices, so optimising it further would only slow the build.

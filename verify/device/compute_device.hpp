@@ -7,8 +7,7 @@
 
 namespace fftrig::verify {
 
-/// The tuner's view of an open device, in the same context. Throws `usage_error` for a back end
-/// that the tuner lacks.
+/// The tuner's view of an open device, in the same context.
 tune::compute_device compute_device_of(device& dev);
 
 tune::argument as_argument(buffer const& b, device const& dev);

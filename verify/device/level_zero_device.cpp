@@ -49,24 +49,6 @@ shared_handle<ze_context_handle_t> make_context(ze_driver_handle_t driver) {
     return {context, FFTRIG_ZE(zeContextDestroy)};
 }
 
-struct device_clock {
-    double tick_seconds;
-    std::uint64_t valid_bits; ///< A mask. The counter wraps around beyond it.
-};
-
-device_clock clock_of(ze::located_device place) {
-    ze_api_version_t version{};
-    FFTRIG_ZE_CALL(zeDriverGetApiVersion, place.driver, &version);
-    // Before version 1.2 there is only the tick, rounded to whole nanoseconds.
-    bool const in_hertz = version >= ZE_API_VERSION_1_2;
-    auto const timer = ze::query(FFTRIG_ZE(zeDeviceGetProperties), place.device,
-                                 in_hertz ? ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2
-                                          : ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
-    auto const resolution = static_cast<double>(timer.timerResolution);
-    return {in_hertz ? 1 / resolution : resolution * 1e-9,
-            ~std::uint64_t{0} >> (64 - std::clamp(timer.timestampValidBits, 1U, 64U))};
-}
-
 class plan_on_level_zero final : public device_plan {
   public:
     plan_on_level_zero(level_zero_plan plan, level_zero_device& dev)
@@ -134,23 +116,8 @@ std::vector<device_description> level_zero_device::list() {
 
 level_zero_device::level_zero_device(std::size_t index)
     : place_(ze::find_devices().at(index)), description_(describe(place_, index)),
-      context_(make_context(place_.driver)), finished_(make_event()),
+      context_(make_context(place_.driver)), finished_(ze::make_event(context())),
       list_(ze::make_immediate_list(context(), id(), ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS)) {}
-
-shared_handle<ze_event_handle_t> level_zero_device::make_event() const {
-    auto room = blank<ze_event_pool_desc_t>(ZE_STRUCTURE_TYPE_EVENT_POOL_DESC);
-    room.flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE;
-    room.count = 1;
-    ze_event_pool_handle_t made = nullptr;
-    FFTRIG_ZE_CALL(zeEventPoolCreate, context(), &room, 0, nullptr, &made);
-    shared_handle<ze_event_pool_handle_t> const pool(made, FFTRIG_ZE(zeEventPoolDestroy));
-
-    auto scopes = blank<ze_event_desc_t>(ZE_STRUCTURE_TYPE_EVENT_DESC);
-    scopes.signal = scopes.wait = ZE_EVENT_SCOPE_FLAG_HOST;
-    ze_event_handle_t event = nullptr;
-    FFTRIG_ZE_CALL(zeEventCreate, pool.get(), &scopes, &event);
-    return {event, [pool](ze_event_handle_t e) { FFTRIG_ZE(zeEventDestroy)(e); }};
-}
 
 void level_zero_device::enqueue(std::function<void(ze_command_list_handle_t)> const& append) {
     std::lock_guard const lock(list_mutex_);
@@ -216,13 +183,7 @@ void level_zero_device::fill(buffer const& target, std::uint32_t word) {
 std::uint64_t& level_zero_device::timestamp(std::size_t index) {
     constexpr std::size_t per_page = 512;
     if (index / per_page == timestamp_pages_.size()) {
-        auto const kind = blank<ze_host_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
-        void* page = nullptr;
-        FFTRIG_ZE_CALL(zeMemAllocHost, context(), &kind, per_page * sizeof(std::uint64_t), 64,
-                       &page);
-        timestamp_pages_.emplace_back(page, [this](void* p) {
-            FFTRIG_ZE(zeMemFree)(context(), p);
-        });
+        timestamp_pages_.push_back(ze::allocate_host(context(), per_page * sizeof(std::uint64_t)));
     }
     return static_cast<std::uint64_t*>(timestamp_pages_[index / per_page].get())[index % per_page];
 }
@@ -237,12 +198,12 @@ void level_zero_device::mark() {
 double level_zero_device::take_timed_seconds() {
     std::size_t const marks = std::exchange(marks_, 0);
     finish();
-    device_clock const clock = clock_of(place_);
-    std::uint64_t ticks = 0;
+    ze::device_clock const clock = ze::clock_of(id());
+    double seconds = 0;
     for (std::size_t i = 0; i + 1 < marks; i += 2) {
-        ticks += (timestamp(i + 1) - timestamp(i)) & clock.valid_bits;
+        seconds += clock.seconds_between(timestamp(i), timestamp(i + 1));
     }
-    return static_cast<double>(ticks) * clock.tick_seconds;
+    return seconds;
 }
 
 program level_zero_device::compile(std::string const& source) {

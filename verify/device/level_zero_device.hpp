@@ -18,8 +18,6 @@ class level_zero_device final : public device {
 
     [[nodiscard]] ze_device_handle_t id() const { return place_.device; }
     [[nodiscard]] ze_context_handle_t context() const { return context_.get(); }
-    /// One that the host can wait for. It keeps its own pool.
-    [[nodiscard]] shared_handle<ze_event_handle_t> make_event() const;
 
     /// Lets one thread at a time append to the list.
     void enqueue(std::function<void(ze_command_list_handle_t)> const& append);

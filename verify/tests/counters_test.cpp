@@ -171,9 +171,6 @@ void check_counts_on_cuda(compute_device const& device) {
 
 TEST_CASE("a device counts each profiled launch by itself, or says why not", "[counters]") {
     verify::tests::on_each_device([](verify::verifier& v) {
-        if (v.dev().description().back_end() == "level-zero") {
-            return;
-        }
         compute_device const device = verify::compute_device_of(v.dev());
         if (device.language() == source_language::cuda) {
             check_counts_on_cuda(device);

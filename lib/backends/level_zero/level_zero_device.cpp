@@ -47,6 +47,8 @@ namespace ze {
 
 namespace {
 
+constexpr std::size_t usm_alignment = 64;
+
 device_properties properties_of(ze_context_handle_t context, ze_device_handle_t id) {
     std::uint64_t memory_bytes = 0;
     for (auto const& memory : query_list(
@@ -138,15 +140,27 @@ kernel_handle level_zero_device::find_kernel(shared_handle<module_handle_t> cons
 
 device_memory level_zero_device::allocate(std::size_t bytes) {
     auto const kind = blank<ze_device_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
-    constexpr std::size_t alignment = 64;
     void* memory = nullptr;
     ze_result_t const result =
-        FFTRIG_ZE(zeMemAllocDevice)(context_, &kind, bytes, alignment, id_, &memory);
+        FFTRIG_ZE(zeMemAllocDevice)(context_, &kind, bytes, usm_alignment, id_, &memory);
+    return own(memory, result, "zeMemAllocDevice");
+}
+
+device_memory level_zero_device::allocate_shared(std::size_t bytes) {
+    auto const here = blank<ze_device_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
+    auto const host = blank<ze_host_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
+    void* memory = nullptr;
+    ze_result_t const result =
+        FFTRIG_ZE(zeMemAllocShared)(context_, &here, &host, bytes, usm_alignment, id_, &memory);
+    return own(memory, result, "zeMemAllocShared");
+}
+
+device_memory level_zero_device::own(void* memory, ze_result_t result, char const* call) const {
     if (result == ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY ||
         result == ZE_RESULT_ERROR_UNSUPPORTED_SIZE) {
         return {};
     }
-    check(result, "zeMemAllocDevice");
+    check(result, call);
     return {{memory}, [context = context_](device_pointer p) {
                 FFTRIG_ZE(zeMemFree)(context, p.value);
             }};
@@ -180,10 +194,16 @@ void append(ze_command_list_handle_t list, launch const& work,
             FFTRIG_ZE_CALL(zeKernelSetArgumentValue, kernel, position++, sizeof(T), &argument);
         }
     });
-    auto const block = narrowed(work.block());
-    FFTRIG_ZE_CALL(zeKernelSetGroupSize, kernel, block[0], block[1], block[2]);
-    auto const grid = narrowed(work.grid());
-    ze_group_count_t const groups{grid[0], grid[1], grid[2]};
+    append(list, kernel, work.grid(), work.block(), wait_for);
+}
+
+void append(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
+            std::array<std::uint64_t, 3> const& grid, std::array<std::uint64_t, 3> const& block,
+            std::span<ze_event_handle_t> wait_for) {
+    auto const items = narrowed(block);
+    FFTRIG_ZE_CALL(zeKernelSetGroupSize, kernel, items[0], items[1], items[2]);
+    auto const counts = narrowed(grid);
+    ze_group_count_t const groups{counts[0], counts[1], counts[2]};
     FFTRIG_ZE_CALL(zeCommandListAppendLaunchKernel, list, kernel, &groups, nullptr,
                    static_cast<std::uint32_t>(wait_for.size()),
                    wait_for.empty() ? nullptr : wait_for.data());

@@ -23,11 +23,14 @@ class level_zero_device final : public device {
                               std::uint64_t local_bytes) override;
     /// The memory is freed at once, so it is the plan's owner who must wait for queued work.
     device_memory allocate(std::size_t bytes) override;
+    /// Likewise, and the host can address it.
+    device_memory allocate_shared(std::size_t bytes);
     void upload(device_pointer to, std::span<std::byte const> bytes) override;
     void run_now(launch const& work) override;
 
   private:
     ze_command_list_handle_t own_list();
+    [[nodiscard]] device_memory own(void* memory, ze_result_t result, char const* call) const;
 
     ze_context_handle_t context_;
     ze_device_handle_t id_;
@@ -40,6 +43,10 @@ shared_handle<module_handle_t> own_module(ze_module_handle_t mod);
 /// Sets the kernel's arguments, so two threads must not append one kernel at once. The list keeps
 /// a copy of them.
 void append(ze_command_list_handle_t list, launch const& work,
+            std::span<ze_event_handle_t> wait_for);
+/// The same for a kernel whose arguments are set. The grid counts groups.
+void append(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
+            std::array<std::uint64_t, 3> const& grid, std::array<std::uint64_t, 3> const& block,
             std::span<ze_event_handle_t> wait_for);
 
 } // namespace fftrig::ze

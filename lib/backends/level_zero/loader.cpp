@@ -3,6 +3,8 @@
 #include "core/text.hpp"
 #include "runtime/shared_library.hpp"
 
+#include <algorithm>
+
 namespace fftrig::ze {
 
 namespace {
@@ -22,6 +24,17 @@ std::uint32_t compute_ordinal(ze_device_handle_t device) {
         }
     }
     throw error("the device has no compute engine", ZE_RESULT_ERROR_UNSUPPORTED_FEATURE);
+}
+
+/// A device does not tell its driver, so this is the oldest version among them all.
+ze_api_version_t oldest_api_version() {
+    auto oldest = ZE_API_VERSION_CURRENT;
+    for (auto* driver : query_list(ze_driver_handle_t{}, FFTRIG_ZE(zeDriverGet))) {
+        ze_api_version_t version{};
+        FFTRIG_ZE_CALL(zeDriverGetApiVersion, driver, &version);
+        oldest = std::min(oldest, version);
+    }
+    return oldest;
 }
 
 } // namespace
@@ -61,6 +74,39 @@ shared_handle<ze_command_list_handle_t> make_immediate_list(ze_context_handle_t 
     ze_command_list_handle_t list = nullptr;
     FFTRIG_ZE_CALL(zeCommandListCreateImmediate, context, device, &queue, &list);
     return {list, FFTRIG_ZE(zeCommandListDestroy)};
+}
+
+shared_handle<ze_event_handle_t> make_event(ze_context_handle_t context) {
+    auto room = blank<ze_event_pool_desc_t>(ZE_STRUCTURE_TYPE_EVENT_POOL_DESC);
+    room.flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE;
+    room.count = 1;
+    ze_event_pool_handle_t made = nullptr;
+    FFTRIG_ZE_CALL(zeEventPoolCreate, context, &room, 0, nullptr, &made);
+    shared_handle<ze_event_pool_handle_t> const pool(made, FFTRIG_ZE(zeEventPoolDestroy));
+
+    auto scopes = blank<ze_event_desc_t>(ZE_STRUCTURE_TYPE_EVENT_DESC);
+    scopes.signal = scopes.wait = ZE_EVENT_SCOPE_FLAG_HOST;
+    ze_event_handle_t event = nullptr;
+    FFTRIG_ZE_CALL(zeEventCreate, pool.get(), &scopes, &event);
+    return {event, [pool](ze_event_handle_t e) { FFTRIG_ZE(zeEventDestroy)(e); }};
+}
+
+shared_handle<void*> allocate_host(ze_context_handle_t context, std::size_t bytes) {
+    auto const kind = blank<ze_host_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
+    void* memory = nullptr;
+    FFTRIG_ZE_CALL(zeMemAllocHost, context, &kind, bytes, 64, &memory);
+    return {memory, [context](void* p) { FFTRIG_ZE(zeMemFree)(context, p); }};
+}
+
+device_clock clock_of(ze_device_handle_t device) {
+    // Before version 1.2 there is only the tick, rounded to whole nanoseconds.
+    bool const in_hertz = oldest_api_version() >= ZE_API_VERSION_1_2;
+    auto const timer = query(FFTRIG_ZE(zeDeviceGetProperties), device,
+                             in_hertz ? ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2
+                                      : ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
+    auto const resolution = static_cast<double>(timer.timerResolution);
+    return {in_hertz ? 1 / resolution : resolution * 1e-9,
+            ~std::uint64_t{0} >> (64 - std::clamp(timer.timestampValidBits, 1U, 64U))};
 }
 
 } // namespace fftrig::ze

@@ -26,10 +26,11 @@ target_link_options(fftrig-test-driver PRIVATE LINKER:--exclude-libs,ALL)
 fftrig_add_catch_test(fftrig-level-zero-tests
   SOURCES plans_test.cpp LIBRARIES fftrig-verify fftrig::bbfft)
 add_test(NAME fftrig-level-zero-algorithms COMMAND fftrig-device-tests [instrumented])
+add_test(NAME fftrig-level-zero-tuner COMMAND fftrig-tune-tests)
 set(on_the_test_driver
   ZE_ENABLE_ALT_DRIVERS=$<TARGET_FILE:fftrig-test-driver>
   ZE_ENABLE_VALIDATION_LAYER=1
   ZE_ENABLE_PARAMETER_VALIDATION=1
   FFTRIG_TEST_DEVICE=level-zero:0)
-set_tests_properties(fftrig-level-zero-tests fftrig-level-zero-algorithms
+set_tests_properties(fftrig-level-zero-tests fftrig-level-zero-algorithms fftrig-level-zero-tuner
   PROPERTIES LABELS device ENVIRONMENT "${on_the_test_driver}")

@@ -1,5 +1,6 @@
 // A Level Zero driver for tests, which the loader takes through ZE_ENABLE_ALT_DRIVERS. It has only
 // what fftrig and its tests call.
+#include "backends/opencl/query.hpp"
 #include "verify/tests/level_zero/clock.hpp"
 #include "verify/tests/level_zero/machine.hpp"
 
@@ -152,6 +153,9 @@ void fill(ze_mem_dditable_t& t) {
     implement(t.pfnAllocHost, [](auto context, auto, auto bytes, auto, void** made) {
         *made = gpu().allocate(context, bytes);
     });
+    implement(t.pfnAllocShared, [](auto context, auto, auto, auto bytes, auto, auto, void** made) {
+        *made = gpu().allocate(context, bytes);
+    });
     implement(t.pfnFree, [](auto, void* memory) { gpu().release(memory); });
 }
 
@@ -163,7 +167,10 @@ void fill(ze_event_pool_dditable_t& t) {
 
 void fill(ze_event_dditable_t& t) {
     implement(t.pfnCreate, [](auto, auto, auto* made) { *made = new _ze_event_handle_t; });
-    implement(t.pfnDestroy, destroy);
+    implement(t.pfnDestroy, [](auto event) {
+        gpu().require_unused(event, "an event");
+        delete event;
+    });
     implement(t.pfnHostSignal, [](auto event) { event->signalled = true; });
     implement(t.pfnHostReset, [](auto event) { event->signalled = false; });
     implement(t.pfnHostSynchronize,
@@ -268,10 +275,18 @@ void fill(ze_kernel_dditable_t& t) {
         gpu().require_unused(kernel, "a kernel");
         delete kernel;
     });
-    implement(t.pfnSetGroupSize, [](auto kernel, auto... size) { kernel->group = {size...}; });
+    implement(t.pfnGetProperties, [](auto kernel, ze_kernel_properties_t* p) {
+        p->numKernelArgs =
+            cl::query<cl_uint>(clGetKernelInfo, kernel->kernel.get(), CL_KERNEL_NUM_ARGS);
+    });
+    implement(t.pfnSetGroupSize, [](auto kernel, auto... size) {
+        require((std::size_t{size} * ...) <= gpu().processor.description().info.max_work_group_size,
+                ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION);
+        kernel->group = {size...};
+    });
     implement(t.pfnSetArgumentValue, [](auto kernel, auto position, auto size, void const* value) {
         auto const* const bytes = static_cast<char const*>(value);
-        kernel->arguments[position].assign(bytes, bytes + size);
+        kernel->arguments[position] = {size, {bytes, bytes != nullptr ? bytes + size : bytes}};
     });
 }
 

@@ -88,10 +88,10 @@ void machine::describe_launch(command& c, ze_kernel_handle_t kernel, ze_group_co
     // Level Zero does not say which arguments are pointers, so addresses tell.
     std::map<std::uint32_t, void const*> pointers;
     c.uses = {kernel};
-    for (auto const& [position, bytes] : kernel->arguments) {
+    for (auto const& [position, given] : kernel->arguments) {
         void const* address = nullptr;
-        if (bytes.size() == sizeof(address)) {
-            std::memcpy(&address, bytes.data(), sizeof(address));
+        if (given.bytes.size() == sizeof(address)) {
+            std::memcpy(&address, given.bytes.data(), sizeof(address));
         }
         if (void const* const start = allocation_of(kernel->context, address)) {
             pointers[position] = address;
@@ -99,11 +99,12 @@ void machine::describe_launch(command& c, ze_kernel_handle_t kernel, ze_group_co
         }
     }
     c.run = [this, now = *kernel, pointers, groups] {
-        for (auto const& [position, bytes] : now.arguments) {
+        for (auto const& [position, given] : now.arguments) {
             FFTRIG_CL_CHECK(
                 pointers.contains(position)
                     ? clSetKernelArgSVMPointer(now.kernel.get(), position, pointers.at(position))
-                    : clSetKernelArg(now.kernel.get(), position, bytes.size(), bytes.data()));
+                    : clSetKernelArg(now.kernel.get(), position, given.size,
+                                     given.bytes.empty() ? nullptr : given.bytes.data()));
         }
         std::array const items{groups.groupCountX * now.group[0], groups.groupCountY * now.group[1],
                                groups.groupCountZ * now.group[2]};

@@ -19,9 +19,14 @@ struct _ze_module_handle_t {
 };
 
 struct _ze_kernel_handle_t {
+    struct argument {
+        std::size_t size;
+        std::vector<char> bytes; ///< None for local memory.
+    };
+
     ze_context_handle_t context;
     fftrig::shared_handle<cl_kernel> kernel;
-    std::map<std::uint32_t, std::vector<char>> arguments = {};
+    std::map<std::uint32_t, argument> arguments = {};
     std::array<std::size_t, 3> group = {};
 };
 

@@ -21,7 +21,7 @@ constexpr std::uint64_t forever = UINT64_MAX;
 struct on_level_zero {
     verifier judge{std::make_unique<level_zero_device>(0)};
     level_zero_device& dev = static_cast<level_zero_device&>(judge.dev());
-    shared_handle<ze_event_handle_t> done = dev.make_event();
+    shared_handle<ze_event_handle_t> done = ze::make_event(dev.context());
     shared_handle<ze_command_list_handle_t> immediate =
         ze::make_immediate_list(dev.context(), dev.id(), ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS);
 
@@ -83,7 +83,7 @@ TEST_CASE_METHOD(on_level_zero, "a plan waits for its events, and signals after 
     no_batch.shape[cfg.dim + 1] = 0;
     auto plan = plan_of_passes(immediate.get());
     auto empty = make_plan(no_batch, immediate.get(), dev.context(), dev.id());
-    auto const gate = dev.make_event();
+    auto const gate = ze::make_event(dev.context());
     auto const run_behind_the_gate = [&](level_zero_plan& p) {
         ze_event_handle_t wait_for = gate.get();
         p.execute(t.input().native(), t.output().native(), done.get(), 1, &wait_for);

@@ -43,7 +43,7 @@ class timeline {
     [[nodiscard]] bool will_use(void const* object) const {
         for (auto const& [queue, commands] : queues_) {
             for (command const& c : commands) {
-                if (std::count(c.uses.begin(), c.uses.end(), object) > 0) {
+                if (c.signal == object || std::count(c.uses.begin(), c.uses.end(), object) > 0) {
                     return true;
                 }
             }

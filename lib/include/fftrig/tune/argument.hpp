@@ -30,8 +30,8 @@ argument scalar(T const& value) {
     return {argument::kind::scalar, sizeof(T), std::make_shared<T const>(value)};
 }
 
-/// An OpenCL kernel receives a `local` pointer. A CUDA kernel receives an `unsigned`: the offset in
-/// bytes, a multiple of 16, into its `extern __shared__` array.
+/// A kernel in OpenCL C receives a `local` pointer. One in CUDA receives an `unsigned`: the offset
+/// in bytes, a multiple of 16, into its `extern __shared__` array.
 inline argument local_memory(std::size_t bytes) {
     return {argument::kind::local_memory, bytes};
 }
@@ -44,7 +44,7 @@ argument buffer(std::vector<T> values) {
     return {argument::kind::buffer, owner->size() * sizeof(T), {owner, owner->data()}};
 }
 
-/// A `buffer` that the host can address too: managed memory on CUDA, fine-grained SVM on OpenCL.
+/// A `buffer` that the host can address too. On OpenCL that takes fine-grained SVM.
 template <typename T>
 argument unified_buffer(std::vector<T> values) {
     argument made = buffer(std::move(values));

@@ -10,7 +10,7 @@ namespace fftrig::tune {
 
 class engine;
 
-/// A device with queues of its own, from `cl::make_compute_device` or `cuda::make_compute_device`.
+/// A device with queues of its own, from `make_compute_device` in `cl`, `cuda` or `ze`.
 /// Copies share the queues, so only one thread at a time may use them.
 class compute_device {
   public:

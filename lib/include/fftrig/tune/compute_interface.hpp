@@ -30,7 +30,7 @@ enum class queue_id : std::size_t {};
 
 /// A launch or a transfer that may still be under way.
 struct action {
-    shared_handle<void*> event = {}; ///< A `cl_event` or a `CUevent`; empty if there was no work.
+    shared_handle<void*> event = {}; ///< The back end's own; empty if there was no work.
 };
 
 enum class run_mode { running, offline_tuning, online_tuning, validation };
@@ -55,7 +55,7 @@ struct kernel_profile {
 /// that show what bounds a kernel.
 using counter_names = std::optional<std::vector<std::string>>;
 
-/// What a launcher works with, the same on OpenCL and CUDA. Only the library implements it.
+/// What a launcher works with, the same on every back end. Only the library implements it.
 ///
 /// Kernels and arguments go by their names. Changes to arguments last until the run ends. A
 /// function without `_async` uses the default queue and waits. Misuse, such as an unknown name or a
@@ -94,7 +94,7 @@ class compute_interface {
     [[nodiscard]] virtual std::vector<queue_id> all_queues() const = 0;
     virtual void synchronize_queue(queue_id queue) = 0;
     virtual void synchronize_queues() = 0;
-    /// On CUDA it waits for the context's other streams too. OpenCL can wait for these queues only.
+    /// On CUDA it waits for the context's other streams too. Elsewhere, for these queues only.
     virtual void synchronize_device() = 0;
 
     virtual void change_arguments(std::string const& kernel, std::vector<std::string> names) = 0;

@@ -25,6 +25,24 @@ shared_handle<ze_command_list_handle_t> make_immediate_list(ze_context_handle_t 
                                                             ze_device_handle_t device,
                                                             ze_command_queue_mode_t mode);
 
+/// One that the host can wait for. It keeps a pool of its own.
+shared_handle<ze_event_handle_t> make_event(ze_context_handle_t context);
+
+/// Memory of the host that the context's devices can write, as timestamps need.
+shared_handle<void*> allocate_host(ze_context_handle_t context, std::size_t bytes);
+
+/// The counter behind `zeCommandListAppendWriteGlobalTimestamp`.
+struct device_clock {
+    double tick_seconds;
+    std::uint64_t valid_bits; ///< A mask. The counter wraps around beyond it.
+
+    [[nodiscard]] double seconds_between(std::uint64_t start, std::uint64_t stop) const {
+        return static_cast<double>((stop - start) & valid_bits) * tick_seconds;
+    }
+};
+
+device_clock clock_of(ze_device_handle_t device);
+
 /// A structure of the API that is zero apart from its type.
 template <typename Structure>
 Structure blank(ze_structure_type_t type) {
