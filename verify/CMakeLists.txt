@@ -51,7 +51,7 @@ endif()
 
 add_executable(fftrig-tool
   tool/cache.cpp tool/describe.cpp tool/devices.cpp tool/main.cpp tool/offline.cpp
-  tool/tune.cpp tool/verify.cpp)
+  tool/tune.cpp tool/tune_turn.cpp tool/verify.cpp)
 add_executable(fftrig::tool ALIAS fftrig-tool)
 target_link_libraries(fftrig-tool PRIVATE fftrig-verify CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Large header-only libraries, in code that runs once: optimising them only slows the build.

@@ -71,19 +71,22 @@ struct finalist {
     std::vector<double> times = {};
 };
 
-/// The least of many noisy times flatters, so the choice is made on new ones. A failure counts as
-/// an endless time for good.
+/// The least of many noisy times flatters, so the choice is made on new ones. Drops those that
+/// fail.
 void time_in_turns(tuner& search, std::vector<finalist>& finalists) {
+    auto const has_failed = [&](finalist const& f) {
+        return std::ranges::any_of(search.results(), [&](result const& r) {
+            return r.setting == f.choices && r.status != status::ok;
+        });
+    };
     for (int round = 0; round < final_rounds; ++round) {
         for (finalist& f : finalists) {
-            result const r = search.measure(f.choices);
-            if (r.status == status::ok) {
-                f.times.push_back(r.seconds);
-            } else {
-                f.times.assign(final_rounds + 1, std::numeric_limits<double>::infinity());
+            if (!has_failed(f)) {
+                f.times.push_back(search.measure(f.choices).seconds);
             }
         }
     }
+    std::erase_if(finalists, has_failed);
 }
 
 void enter(std::vector<finalist>& finalists, setting const& choices) {
@@ -109,51 +112,124 @@ void require_default_to_work(configuration const& cfg, tuner const& search) {
     }
 }
 
+template <typename News>
+void notify(std::function<void(News const&)> const& listener, News const& news) {
+    if (listener) {
+        listener(news);
+    }
+}
+
+/// Keeps a transform's entry up to date with the search's results.
+class findings {
+  public:
+    findings(configuration const& cfg, tuning_entry start) : cfg_(cfg), entry_(std::move(start)) {}
+
+    [[nodiscard]] bool has_tried(setting const& s) const {
+        return entry_.tried.contains(identity_of(s, cfg_, entry_.device));
+    }
+
+    void add(result const& r) {
+        entry_.tried.insert(r.identity);
+        if (r.status != status::ok) {
+            entry_.failed.insert(r.identity);
+        }
+    }
+
+    [[nodiscard]] tuning_entry decided_among(std::vector<finalist> const& finalists) {
+        finalist const& winner = winner_of(finalists);
+        if (last_winner_ != winner.choices) { // This takes many plannings.
+            last_winner_ = winner.choices;
+            entry_.choices = essential_choices(winner.choices, cfg_, entry_.device);
+            // As `is_stale` will see it, without callbacks and scaling.
+            entry_.kernels = fingerprint(schedule_with(
+                entry_.choices, parse_fft_descriptor(entry_.descriptor), entry_.device));
+        }
+        entry_.seconds = median(winner.times);
+        entry_.default_seconds = median(finalists[0].times);
+        return entry_;
+    }
+
+    /// `results` begins with the default's, once there is one.
+    [[nodiscard]] checkpoint before(std::vector<setting> const& suspects,
+                                    std::vector<result> const& results) {
+        std::string const culprit =
+            suspects.size() == 1 ? identity_of(suspects[0], cfg_, entry_.device) : "";
+        if (results.empty() || culprit == results[0].identity) {
+            return {};
+        }
+        std::vector<finalist> survivors;
+        for (result const& r : results) {
+            if (r.status == status::ok && r.identity != culprit) {
+                survivors.push_back({r.setting, {r.seconds}});
+            }
+        }
+        checkpoint reached{suspects, decided_among(survivors)};
+        if (!culprit.empty()) {
+            reached.entry.tried.insert(culprit);
+            reached.entry.failed.insert(culprit);
+        }
+        return reached;
+    }
+
+  private:
+    configuration const& cfg_;
+    tuning_entry entry_;
+    std::optional<setting> last_winner_;
+};
+
 } // namespace
 
 tuning_entry tune_transform(compute_device const& device, configuration const& cfg,
                             transform_data const& data, search_options options,
-                            tuning_file const& earlier) {
+                            resumption const& resume) {
     fftrig::device& dev = device.back_end().base();
     admit(cfg, dev.properties(), {});
     require_data(cfg, data);
-    tuning_entry entry{
+    tuning_entry start{
         .device_id = device.id(), .device = device.info(), .descriptor = cfg.to_string()};
     computation const what = computation_of(cfg, data, dev);
     setting const usual = what.space.at(0);
 
     std::vector<finalist> finalists{{usual}};
-    if (auto const* const before = earlier.find(cfg, entry.device, entry.device_id);
+    if (auto const* const before = resume.earlier.find(cfg, start.device, start.device_id);
         before != nullptr && !is_stale(*before)) {
         setting resumed = before->choices;
         resumed.values.insert(usual.values.begin(), usual.values.end());
         enter(finalists, resumed);
-        entry.tried = before->tried;
-        options.skip.insert(entry.tried.begin(), entry.tried.end());
-        options.seed += entry.tried.size(); // The same seed would begin with all the repeats.
+        start.tried = before->tried;
+        start.failed = before->failed;
+        options.skip.insert(start.tried.begin(), start.tried.end());
+        options.seed += start.tried.size(); // The same seed would begin with all the repeats.
     }
+    findings found(cfg, std::move(start));
+    std::vector<setting> suspects = resume.suspects;
+    std::erase_if(suspects, [&](setting const& s) { return found.has_tried(s); });
+    options.stop.candidates -= std::min(options.stop.candidates, suspects.size());
     options.stop.repeats = std::min(options.stop.repeats, most_repeats);
 
-    tuner search(device, what, std::move(options));
+    std::optional<tuner> search;
+    options.on_start = [&, theirs = options.on_start](std::vector<setting> const& at_work) {
+        notify(theirs, at_work);
+        if (resume.on_checkpoint) {
+            resume.on_checkpoint(found.before(at_work, search->results()));
+        }
+    };
+    options.on_result = [&, theirs = options.on_result](result const& r) {
+        notify(theirs, r);
+        notify(resume.on_checkpoint, checkpoint{});
+        require_default_to_work(cfg, *search);
+        found.add(r);
+    };
+    search.emplace(device, what, std::move(options));
     for (finalist const& f : finalists) {
-        search.measure(f.choices);
-        require_default_to_work(cfg, search);
+        search->measure(f.choices);
     }
-    enter(finalists, search.tune().value().setting);
-    time_in_turns(search, finalists);
-    require_default_to_work(cfg, search);
-
-    finalist const& winner = winner_of(finalists);
-    entry.choices = essential_choices(winner.choices, cfg, entry.device);
-    // As `is_stale` will see it, without callbacks and scaling.
-    entry.kernels = fingerprint(
-        schedule_with(entry.choices, parse_fft_descriptor(entry.descriptor), entry.device));
-    entry.seconds = median(winner.times);
-    entry.default_seconds = median(finalists[0].times);
-    for (result const& r : search.results()) {
-        entry.tried.insert(r.identity);
+    for (setting const& s : suspects) {
+        search->measure(s);
     }
-    return entry;
+    enter(finalists, search->tune().value().setting);
+    time_in_turns(*search, finalists);
+    return found.decided_among(finalists);
 }
 
 } // namespace fftrig::tune

@@ -61,6 +61,7 @@ class tuner::state {
         search_began_ = clock::now();
         std::size_t const jobs = options_.jobs != 0 ? options_.jobs : usable_cores();
         for (auto batch = propose(jobs); !batch.empty(); batch = propose(jobs)) {
+            announce(batch);
             for (built_candidate& built : builder_.build(batch)) {
                 // Moved, so that what its launcher holds is freed before the next one runs.
                 built_candidate const current = std::move(built);
@@ -72,7 +73,7 @@ class tuner::state {
         searched_seconds_ += seconds_since(search_began_);
     }
 
-    result measure(setting const& s) { return record(try_offline(build(s))); }
+    result measure(setting const& s) { return record(try_offline(build_to_try(s))); }
 
     void run(setting const& s, argument_map const& real) {
         if (!running_ || running_->setting != s) {
@@ -91,7 +92,7 @@ class tuner::state {
         do {
             search_began_ = clock::now();
             auto const next = propose(1);
-            bool const served = !next.empty() && try_online(build(next[0]), arguments);
+            bool const served = !next.empty() && try_online(build_to_try(next[0]), arguments);
             searched_seconds_ += seconds_since(search_began_);
             if (served) {
                 return next[0];
@@ -141,9 +142,10 @@ class tuner::state {
             if (!what_.space.allows(s)) {
                 continue;
             }
-            bool const is_new = seen_.insert(identity_of(s)).second;
-            repeats_ = is_new ? 0 : repeats_ + 1;
-            if (is_new) {
+            // What an earlier search has tried is no repeat, or a resumed one would end sooner.
+            std::string const identity = identity_of(s);
+            repeats_ = met_.insert(identity).second ? 0 : repeats_ + 1;
+            if (seen_.insert(identity).second) {
                 batch.push_back(std::move(s));
                 ++proposed_;
             }
@@ -161,6 +163,17 @@ class tuner::state {
         return std::move(builder_.build({s}).front());
     }
 
+    void announce(std::vector<setting> const& settings) const {
+        if (options_.on_start) {
+            options_.on_start(settings);
+        }
+    }
+
+    built_candidate build_to_try(setting const& s) {
+        announce({s});
+        return build(s);
+    }
+
     [[nodiscard]] argument_map with_replaced(argument_map const& real) const {
         argument_map all = what_.arguments;
         for (auto const& [name, value] : real) {
@@ -173,6 +186,7 @@ class tuner::state {
 
     /// This run also warms up, and makes drivers that compile at the first launch do so.
     result validate(built_candidate const& built) {
+        announce({built.setting});
         result r{built.setting, identity_of(built.setting)};
         if (built.failure) {
             fail(r, status::build_failed, *built.failure);
@@ -279,7 +293,8 @@ class tuner::state {
     search_options options_;
 
     searcher searcher_;
-    std::set<std::string> seen_; ///< Identities.
+    std::set<std::string> met_;  ///< The identities that the searcher has come to.
+    std::set<std::string> seen_; ///< Those that have been tried, here or before.
     std::size_t proposed_ = 0;
     std::size_t repeats_ = 0;
     double searched_seconds_ = 0; ///< Before `search_began_`.

@@ -26,18 +26,32 @@ std::string key_of(tuning_entry const& entry) {
     return key_of(parse_fft_descriptor(entry.descriptor), entry.device);
 }
 
+void fall_back_to_default(tuning_entry& entry) {
+    entry.choices = {};
+    entry.kernels =
+        fingerprint(make_schedule(parse_fft_descriptor(entry.descriptor), entry.device));
+    entry.seconds = entry.default_seconds;
+    entry.failed.erase(entry.kernels);
+}
+
 /// Times from two machines do not compare, but their gains over the same default do.
 tuning_entry better_of(tuning_entry const& a, tuning_entry const& b) {
-    auto const merit = [](tuning_entry const& e) {
-        return std::tuple(!is_stale(e), e.default_seconds / e.seconds, e.kernels, e.seconds,
-                          e.descriptor, e.device_name, e.choices.values);
+    auto const merit = [&](tuning_entry const& e) {
+        return std::tuple(!is_stale(e),
+                          !a.failed.contains(e.kernels) && !b.failed.contains(e.kernels),
+                          e.default_seconds / e.seconds, e.kernels, e.seconds, e.descriptor,
+                          e.device_name, e.choices.values);
     };
     auto const of_a = merit(a);
     auto const of_b = merit(b);
     tuning_entry kept = of_a < of_b ? b : a;
-    if (std::get<0>(of_a) == std::get<0>(of_b)) {
-        kept.tried.insert(a.tried.begin(), a.tried.end());
-        kept.tried.insert(b.tried.begin(), b.tried.end());
+    if (std::get<0>(of_a) && std::get<0>(of_b)) {
+        tuning_entry const& other = of_a < of_b ? a : b;
+        kept.tried.insert(other.tried.begin(), other.tried.end());
+        kept.failed.insert(other.failed.begin(), other.failed.end());
+        if (kept.failed.contains(kept.kernels)) {
+            fall_back_to_default(kept);
+        }
     }
     return kept;
 }

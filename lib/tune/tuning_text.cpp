@@ -56,6 +56,15 @@ std::string parse_fingerprint(std::string const& word) {
     return word;
 }
 
+std::set<std::string> parse_fingerprints(std::string const& list) {
+    std::set<std::string> all;
+    std::istringstream words(list);
+    for (std::string word; std::getline(words, word, ',');) {
+        all.insert(parse_fingerprint(word));
+    }
+    return all;
+}
+
 /// An entry with only its device filled in.
 tuning_entry parse_device(std::istream& line) {
     tuning_entry entry{.device_id = parse_number<std::uint64_t>(next_word(line))};
@@ -94,9 +103,13 @@ tuning_entry parse_entry(tuning_entry entry, std::string const& descriptor, std:
     entry.kernels = parse_fingerprint(take("kernels"));
     entry.seconds = parse_seconds(take("seconds"));
     entry.default_seconds = parse_seconds(take("default_seconds"));
-    std::istringstream tried(take("tried"));
-    for (std::string word; std::getline(tried, word, ',');) {
-        entry.tried.insert(parse_fingerprint(word));
+    entry.tried = parse_fingerprints(take("tried"));
+    if (fields.contains("failed")) {
+        entry.failed = parse_fingerprints(take("failed"));
+        entry.tried.insert(entry.failed.begin(), entry.failed.end());
+    }
+    if (entry.failed.contains(entry.kernels)) {
+        refuse(concat("the winner, ", entry.kernels, ", is among the failed"));
     }
     for (auto const& [name, value] : fields) {
         entry.choices.values[name] = parse_number<std::uint64_t>(value);
@@ -176,7 +189,8 @@ std::string print_entries(std::vector<tuning_entry> const& entries) {
         lines_by_device[device_line(e)].insert(
             concat(e.descriptor, e.choices.values.empty() ? "" : " ", e.choices.to_string(),
                    " seconds=", rounded(e.seconds), " default_seconds=", rounded(e.default_seconds),
-                   " kernels=", e.kernels, " tried=", join(e.tried, ","), '\n'));
+                   " kernels=", e.kernels, " tried=", join(e.tried, ","),
+                   e.failed.empty() ? "" : " failed=", join(e.failed, ","), '\n'));
     }
     std::string text = concat(tag, ' ', version, '\n');
     for (auto const& [device, lines] : lines_by_device) {

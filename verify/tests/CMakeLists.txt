@@ -12,7 +12,11 @@ target_include_directories(fftrig-tune-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 if(FFTRIG_HAS_CUDA AND FFTRIG_CUPTI_INCLUDE_DIR)
   target_compile_definitions(fftrig-tune-tests PRIVATE FFTRIG_HAS_CUPTI=1)
 endif()
-fftrig_add_pytest(fftrig-tune-verb-tests test_tune.py FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>)
+add_library(fftrig-faulty-opencl MODULE faulty_opencl.cpp)
+target_include_directories(fftrig-faulty-opencl PRIVATE ${PROJECT_SOURCE_DIR}/lib/include)
+target_link_libraries(fftrig-faulty-opencl PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+fftrig_add_pytest(fftrig-tune-verb-tests test_tune.py
+  FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool> FFTRIG_FAULTY_OPENCL=$<TARGET_FILE:fftrig-faulty-opencl>)
 set_tests_properties(fftrig-tune-tests PROPERTIES LABELS device)
 
 fftrig_add_pytest(fftrig-tool-tests test_tool.py FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>)

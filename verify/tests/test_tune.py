@@ -1,7 +1,9 @@
 """Runs `fftrig tune` as a user would. FFTRIG_TOOL names the program."""
 
+import os
 import re
 from pathlib import Path
+from subprocess import CompletedProcess
 
 import pytest
 from test_tool import tool
@@ -11,8 +13,8 @@ ENTRY = "scfo64*9 max_radix=8 seconds=1.000e-03 default_seconds=2.000e-03 kernel
 CLEAN = f"fftrig-tuning 1\n{DEVICE}{ENTRY}end\n"
 
 
-def tried(file: Path) -> set[str]:
-    (listed,) = re.findall(r"tried=(\S+)", file.read_text())
+def fingerprints(file: Path, field: str = "tried") -> set[str]:
+    (listed,) = re.findall(rf"{field}=(\S+)", file.read_text())
     return set(listed.split(","))
 
 
@@ -25,14 +27,63 @@ def test_a_search_of_two_passes_resumes_and_its_result_verifies(tmp_path: Path) 
     assert first.returncode == 0, first.stdout + first.stderr
     assert "rejected" not in first.stderr
     assert f"\n{case}*2 " in out.read_text()
-    before = tried(out)
+    before = fingerprints(out)
     assert len(before) == 2
 
     assert tool("tune", case, "--candidates", "1", "--out", str(out)).returncode == 0
-    assert tried(out) > before
+    assert fingerprints(out) > before
     check = tool("verify", case, "--tuning", str(out))
     assert check.returncode == 0
     assert "tuning" not in check.stderr
+
+
+FAULTY_CASE = ("scfo64*9", "--device", "opencl:0")
+
+
+def tune_with_fault(folder: Path, fault: str, spared: str, *flags: str) -> CompletedProcess[str]:
+    return tool(
+        *("tune", *FAULTY_CASE, "--strategy", "exhaustive", "--out", str(folder / "out"), *flags),
+        LD_PRELOAD=os.environ["FFTRIG_FAULTY_OPENCL"],
+        FFTRIG_FAULT=fault,
+        FFTRIG_FAULT_SPARES=spared,
+        FFTRIG_FAULT_LOG=str(folder / "faults"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause", "faults"),
+    [
+        ("crash", "died of signal", 1),
+        ("spoilt-context", "CL_OUT_OF_RESOURCES", 1),
+        ("compiler-crash", "died of signal", 2),  # Among others, and then alone.
+        ("hang", "no answer", 1),  # Last, when the driver has cached what it must compile.
+    ],
+)
+def test_a_candidate_that_takes_the_worker_with_it_fails_for_good(
+    tmp_path: Path, fault: str, cause: str, faults: int
+) -> None:
+    default = tool("generate", *FAULTY_CASE).stderr.split()[0]
+    flags = ("--candidates", "2", "--jobs", "2", "--timeout", "8" if fault == "hang" else "300")
+    first = tune_with_fault(tmp_path, fault, default, *flags)
+    assert first.returncode == 0, first.stdout + first.stderr
+    (rejection,) = re.findall("rejected .*", first.stderr)
+    assert cause in rejection
+    out = tmp_path / "out"
+    failed = fingerprints(out, "failed")
+    assert (len(fingerprints(out)), len(failed)) == (3, 1)
+    assert fingerprints(out, "kernels") < fingerprints(out) - failed
+
+    if fault == "crash":
+        assert tune_with_fault(tmp_path, fault, default, "--candidates", "1").returncode == 0
+        assert (len(fingerprints(out)), fingerprints(out, "failed")) == (4, failed)
+    assert len((tmp_path / "faults").read_text().split()) == faults
+
+
+def test_a_default_schedule_that_crashes_fails_the_command(tmp_path: Path) -> None:
+    result = tune_with_fault(tmp_path, "crash", "")
+    assert result.returncode == 1
+    assert "failed: the worker died" in result.stdout
+    assert "scfo64" not in (tmp_path / "out").read_text()
 
 
 @pytest.mark.parametrize(

@@ -55,11 +55,8 @@ computation idle(space all) {
 }
 
 void on_each_tuned_device(std::function<void(compute_device const&, verify::device&)> const& body) {
-    verify::tests::on_each_device([&](verify::verifier& v) {
-        if (v.dev().description().back_end() != "level-zero") {
-            body(verify::compute_device_of(v.dev()), v.dev());
-        }
-    });
+    verify::tests::on_each_device(
+        [&](verify::verifier& v) { body(verify::compute_device_of(v.dev()), v.dev()); });
 }
 
 /// Runs the body as a launcher, on each device.
@@ -154,6 +151,11 @@ TEST_CASE("a search keeps to its constraints, skips repeats and stops when told"
         CHECK(tried({}) == 5);
         CHECK(tried({.skip = {"1", "4"}}) == 3);
         CHECK(tried({.strategy = strategy::exhaustive, .stop = {.repeats = 2}, .jobs = 1}) == 3);
+
+        what.identify = [](setting const& s) { return std::to_string(s["p0"] * 6 + s["p1"]); };
+        CHECK(tried({.strategy = strategy::exhaustive,
+                     .stop = {.repeats = 2},
+                     .skip = {"1", "2", "8"}}) == 12);
 
         what.validate = {};
         CHECK_THROWS_AS(tuner(device, what), std::invalid_argument);

@@ -24,7 +24,7 @@ std::string const sample_v1 =
     "device 90 {1024, {32}, 232448, gpu, 16777216} NVIDIA H100\n"
     "drbi64x64*10 seconds=2.000e-05 default_seconds=2.000e-05 kernels=0a1b2c3d tried=0a1b2c3d\n"
     "scfo4096*8192 max_radix=8 tile_bytes=32768 seconds=1.900e-04 default_seconds=2.100e-04 "
-    "kernels=00ff00ff tried=00ff00ff,12345678\n"
+    "kernels=00ff00ff tried=00ff00ff,12345678 failed=12345678\n"
     "end\n";
 
 device_info const gpu{1024, {32}, 49152, device_type::gpu};
@@ -135,6 +135,16 @@ TEST_CASE("merging keeps the fresh entry that gained most, in any order") {
     } while (std::next_permutation(order.begin(), order.end()));
 }
 
+TEST_CASE("a winner that has failed elsewhere does not survive a merge") {
+    tuning_entry const fast = entry_for("scfo256", unusual("scfo256"), 1);
+    tuning_entry usual = entry_for("scfo256", {}, 10);
+    usual.failed = {fast.kernels};
+    usual.tried.insert(fast.kernels);
+    tuning_file merged = file_of(fast);
+    merged.merge(file_of(usual));
+    CHECK(merged.to_string() == file_of(usual).to_string());
+}
+
 TEST_CASE("writers that share a tuning file lose none of their entries") {
     file_in_use const shared;
     auto const write = [&](std::uint64_t id) {
@@ -173,9 +183,6 @@ TEST_CASE("a stale or damaged tuning file gives the default schedule") {
 
 TEST_CASE("plans follow the tuning file, past a cache, and AOT compiles what they need") {
     verify::tests::on_each_device([](verify::verifier& v) {
-        if (v.dev().description().back_end() == "level-zero") {
-            return;
-        }
         compute_device const device = verify::compute_device_of(v.dev());
         configuration const cfg = parse_fft_descriptor("scfo64*5");
         jit_cache_all cache;

@@ -3,12 +3,10 @@
 #include "verify/check/verifier.hpp"
 #include "verify/device/catalogue.hpp"
 #include "verify/device/compute_device.hpp"
-#include "verify/process/worker.hpp"
+#include "verify/tool/tune_turn.hpp"
 #include "verify/usage_error.hpp"
 
 #include <fftrig/bad_configuration.hpp>
-#include <fftrig/parser.hpp>
-#include <fftrig/tune/transform.hpp>
 
 #include <fmt/core.h>
 
@@ -22,76 +20,6 @@ using clock = std::chrono::steady_clock;
 
 /// With less, a transform's turn would go on its reference and its default schedule.
 constexpr double least_share_s = 5;
-
-/// One transform's search, as the worker process gets it.
-struct turn {
-    std::string device;
-    configuration cfg;
-    std::string earlier; ///< The text of a tuning file with its entry, if it has one.
-    clock::time_point end;
-    tune::search_options search;
-};
-
-message request_for(configuration const& cfg, tune::tuning_entry const* earlier,
-                    std::string const& device, double share_s, tune_options const& options) {
-    tune::tuning_file known;
-    if (earlier != nullptr) {
-        known.put(*earlier);
-    }
-    return message({device, cfg.to_string(), known.to_string(), options.strategy})
-        .put(share_s)
-        .put(options.seed)
-        .put(options.candidates)
-        .put(options.jobs);
-}
-
-turn read_turn(message& request) {
-    std::map<std::string, tune::strategy> const strategies{
-        {"exhaustive", tune::strategy::exhaustive},
-        {"random", tune::strategy::random},
-        {"local", tune::strategy::local}};
-    turn t{request.take_text(),
-           parse_fft_descriptor(request.take_text()),
-           request.take_text(),
-           {},
-           {}};
-    t.search.strategy = strategies.at(request.take_text());
-    t.end =
-        clock::now() + std::chrono::duration_cast<clock::duration>(seconds(request.take_number()));
-    t.search.seed = static_cast<std::uint64_t>(request.take_number());
-    t.search.stop.candidates = static_cast<std::size_t>(request.take_number());
-    t.search.jobs = static_cast<unsigned>(request.take_number());
-    return t;
-}
-
-/// Each candidate must pass the checks of `fftrig verify`.
-tune::tuning_entry take_turn(turn t, verifier& v, announcer const& announce) {
-    trial data = v.make_trial(t.cfg);
-    auto const validate = [&](tune::compute_interface& queues, std::function<void()> const& run) {
-        announce(queues.current_setting().to_string());
-        std::string fault = data.judge([&] {
-                                    v.dev().finish();
-                                    run();
-                                })
-                                .reason;
-        data.reset(); // The checks leave NaN behind, on which no time should be taken.
-        v.dev().finish();
-        return fault;
-    };
-    t.search.on_result = [&](tune::result const& r) {
-        if (r.status != tune::status::ok) {
-            fmt::print(stderr, "{}: rejected {}: {}: {}\n", t.cfg.to_string(),
-                       r.setting.to_string(), to_string(r.status), r.message);
-        }
-    };
-    t.search.stop.seconds = seconds(t.end - clock::now()).count();
-    tune::tuning_entry entry = tune::tune_transform(
-        compute_device_of(v.dev()), t.cfg,
-        {as_argument(data.input(), v.dev()), as_argument(data.output(), v.dev()), validate},
-        t.search, tune::tuning_file::parse(t.earlier, "the earlier entry"));
-    entry.device_name = v.dev().description().name;
-    return entry;
-}
 
 /// Gives each transform a turn in a worker process, and saves the file after each.
 class campaign {
@@ -124,8 +52,10 @@ class campaign {
         return options_.budget_s - seconds(clock::now() - began_).count();
     }
 
+    /// Null unless the file has an entry to go on from.
     [[nodiscard]] tune::tuning_entry const* earlier(configuration const& cfg) const {
-        return file_.find(cfg, dev_.info, device_id_);
+        tune::tuning_entry const* const entry = file_.find(cfg, dev_.info, device_id_);
+        return entry != nullptr && !is_stale(*entry) ? entry : nullptr;
     }
 
     /// Those that have had the least search come first, and among them those called most. An entry
@@ -149,8 +79,7 @@ class campaign {
             auto const [place, is_new] = places.emplace(single.to_string(), shapes.size());
             if (is_new) {
                 auto const* const entry = earlier(c.cfg);
-                shapes.push_back(
-                    {c.cfg, 0, entry == nullptr || is_stale(*entry) ? 0 : entry->tried.size()});
+                shapes.push_back({c.cfg, 0, entry == nullptr ? 0 : entry->tried.size()});
             }
             shape& s = shapes[place->second];
             s.cfg.shape[batch_axis] = std::max(s.cfg.shape[batch_axis], c.cfg.shape[batch_axis]);
@@ -165,37 +94,77 @@ class campaign {
     }
 
     void tune_one(configuration const& cfg, double share_s) {
-        if (!process_) {
-            process_.emplace(worker_options{"tune",
-                                            seconds(options_.timeout_s),
-                                            {{"FFTRIG_TUNING", {}}, {"FFTRIG_RECORD", {}}}});
-        }
         try {
-            message reply =
-                process_->ask(request_for(cfg, earlier(cfg), dev_.id, share_s, options_));
-            if (outcome const result = reply.take_outcome(); result.status == status::ok) {
-                keep(cfg, tune::tuning_file::parse(reply.take_text(), "the new entry"));
-            } else {
-                print_row(cfg, "unsupported: " + result.reason);
-            }
+            tune::tuning_entry const entry = search(cfg, share_s);
+            save(entry);
+            print_row(
+                cfg,
+                fmt::format("{:9.1f} us -> {:9.1f} us  {:.2f}x  {:4} tried {:3} failed  {}",
+                            entry.default_seconds * 1e6, entry.seconds * 1e6,
+                            entry.default_seconds / entry.seconds, entry.tried.size(),
+                            entry.failed.size(),
+                            entry.choices.values.empty() ? "default" : entry.choices.to_string()));
+            ++tuned_;
+        } catch (bad_configuration const& refusal) {
+            print_row(cfg, fmt::format("unsupported: {}", refusal.what()));
         } catch (worker_failure const& failure) {
-            std::string const& choices = process_->activity();
-            print_row(cfg, fmt::format("failed: {}{}", failure.what(),
-                                       choices.empty() ? "" : "; last tried: " + choices));
-            process_.reset();
+            print_row(cfg, fmt::format("failed: {}", failure.what()));
             ++failed_;
         }
     }
 
-    void keep(configuration const& cfg, tune::tuning_file const& found) {
-        tune::tuning_entry const& entry = *found.find(cfg, dev_.info, std::nullopt);
+    /// When a candidate takes the worker with it, another worker goes on without that candidate.
+    tune::tuning_entry search(configuration const& cfg, double share_s) {
+        double const reserved_s = seconds_left() - share_s;
+        turn t{.device = dev_,
+               .cfg = cfg,
+               .seconds = share_s,
+               .candidates = options_.candidates,
+               .strategy = options_.strategy,
+               .seed = options_.seed,
+               .jobs = options_.jobs};
+        if (tune::tuning_entry const* const entry = earlier(cfg)) {
+            t.earlier = *entry;
+        }
+        for (;;) {
+            if (!process_) {
+                process_.emplace(worker_options{"tune",
+                                                seconds(options_.timeout_s),
+                                                {{"FFTRIG_TUNING", {}}, {"FFTRIG_RECORD", {}}}});
+            }
+            try {
+                return take_turn(*process_, t);
+            } catch (worker_failure const& failure) {
+                tune::checkpoint const reached = last_checkpoint(*process_, t);
+                process_.reset();
+                if (reached.suspects.empty()) {
+                    throw;
+                }
+                go_on_from(reached, failure.what(), t);
+                t.seconds = seconds_left() - reserved_s;
+            }
+        }
+    }
+
+    void go_on_from(tune::checkpoint const& reached, char const* cause, turn& t) {
+        save(reached.entry);
+        // The default is no new candidate.
+        std::size_t const tried_before = t.earlier ? t.earlier->tried.size() : 1;
+        t.candidates -= std::min(t.candidates, reached.entry.tried.size() - tried_before);
+        t.earlier = reached.entry;
+        if (reached.suspects.size() == 1) {
+            fmt::print(stderr, "{}: rejected {}: {}\n", t.cfg.to_string(),
+                       reached.suspects[0].to_string(), cause);
+        } else {
+            fmt::print(stderr, "{}: while {} candidates compiled, {}; trying them one by one\n",
+                       t.cfg.to_string(), reached.suspects.size(), cause);
+            t.suspects = reached.suspects;
+        }
+    }
+
+    void save(tune::tuning_entry entry) const {
+        entry.device_name = dev_.name;
         tune::update_tuning_file(options_.out, [&](tune::tuning_file& file) { file.put(entry); });
-        print_row(
-            cfg, fmt::format("{:9.1f} us -> {:9.1f} us  {:.2f}x  {:4} tried  {}",
-                             entry.default_seconds * 1e6, entry.seconds * 1e6,
-                             entry.default_seconds / entry.seconds, entry.tried.size(),
-                             entry.choices.values.empty() ? "default" : entry.choices.to_string()));
-        ++tuned_;
     }
 
     static void print_row(configuration const& cfg, std::string const& text) {
@@ -230,23 +199,6 @@ int run_tune(tune_options const& options) {
     }
     auto const cases = select_cases(options.cases);
     return campaign(options).run(cases);
-}
-
-void serve_tune() {
-    std::optional<verifier> v;
-    serve([&](message& request, announcer const& announce) {
-        turn const t = read_turn(request);
-        if (!v) {
-            v.emplace(open_device(t.device));
-        }
-        try {
-            tune::tuning_file found;
-            found.put(take_turn(t, *v, announce));
-            return message().put(outcome{}).put(found.to_string());
-        } catch (bad_configuration const& refusal) {
-            return message().put(outcome{status::unsupported, refusal.what()});
-        }
-    });
 }
 
 } // namespace fftrig::verify

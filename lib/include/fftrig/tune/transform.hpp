@@ -12,13 +12,29 @@ struct transform_data {
     validator validate; ///< It must write the input before each run, as timing may spoil it.
 };
 
-/// Searches the planner's schedules, and goes on from the entry in `earlier` unless that is stale.
-/// The finalists are timed again in turns, and the default stays unless it loses by 2%.
+/// Where a search can go on from, should its process crash or hang before the next checkpoint.
+struct checkpoint {
+    /// The candidates at work, other than the default. With none, the fault is not a candidate's.
+    std::vector<setting> suspects = {};
+    /// If there are suspects, the findings so far. A sole suspect counts as failed.
+    tuning_entry entry = {};
+};
+
+struct resumption {
+    /// The search goes on from the transform's entry, unless that is stale.
+    tuning_file earlier = {};
+    /// These are tried first, one at a time, even if the time is up.
+    std::vector<setting> suspects = {};
+    std::function<void(checkpoint const&)> on_checkpoint = {};
+};
+
+/// Searches the planner's schedules. The finalists are timed again in turns, and the default stays
+/// unless it loses by 2%.
 ///
 /// Throws `bad_configuration` as `make_plan` does, and a `std::runtime_error` if the default
 /// schedule itself fails.
 tuning_entry tune_transform(compute_device const& device, configuration const& cfg,
                             transform_data const& data, search_options options,
-                            tuning_file const& earlier = {});
+                            resumption const& resume = {});
 
 } // namespace fftrig::tune

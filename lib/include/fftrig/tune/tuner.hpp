@@ -55,6 +55,8 @@ struct search_options {
     unsigned jobs = 0;
     /// The identities that an earlier search has tried.
     std::set<std::string> skip = {};
+    /// Called with the candidates that are about to compile together, and with each before it runs.
+    std::function<void(std::vector<setting> const&)> on_start = {};
     std::function<void(result const&)> on_result = {};
 };
 

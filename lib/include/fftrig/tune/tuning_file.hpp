@@ -23,7 +23,8 @@ struct tuning_entry {
     std::string kernels = {};     ///< A fingerprint of the kernels that were measured.
     double seconds = 0;
     double default_seconds = 0;
-    std::set<std::string> tried = {}; ///< The fingerprints of all candidates, for resuming.
+    std::set<std::string> tried = {};  ///< The fingerprints of all candidates, for resuming.
+    std::set<std::string> failed = {}; ///< Those among them that failed, crashed or hung.
 };
 
 /// Whether this version of the library would make other kernels than those that were measured.
@@ -39,8 +40,8 @@ class tuning_file {
 
     /// Replaces any entry for the same device and transform.
     void put(tuning_entry entry);
-    /// Of two entries for the same device and transform, a stale one loses, and otherwise the one
-    /// that gained less over its default. The order of merging does not matter.
+    /// Of two entries for the same device and transform, a stale one loses, then one whose winner
+    /// failed in the other, and otherwise the one that gained less over its default.
     void merge(tuning_file const& other);
 
     /// Null if there is none. Without an id, the first device with this `device_info` will do.
