@@ -17,17 +17,22 @@ from fftrig.gbench import Outcome, Results, Trial
 from fftrig.history.store import open_history
 
 SIZES = ("365x1000", "3650x1000", "365x10000")
+ACCURACY = {"rel_l2_error": 1e-7, "error_bound": 3e-7}
 
 
 def fill(path: Path, runs: int, benchmarks: int) -> None:
-    """2% noise, and in each benchmark about one step of 10% a year."""
+    """2% noise, and in each benchmark about one step of 10% a year. All three metrics are there."""
     random = np.random.default_rng(1)
     levels = np.full(benchmarks, 1e-3)
     with open_history(path, writing=True, create=True) as history:
         for run in range(runs):
             levels *= random.choice([1, 1.1, 1 / 1.1], benchmarks, p=[364 / 365, 1 / 730, 1 / 730])
             times = (levels * random.lognormal(0, 0.02, benchmarks)).tolist()
-            trials = {f"b{i}": (Trial(Outcome.OK, (t,), {}),) for i, t in enumerate(times)}
+            plan_times = random.lognormal(-2, 0.1, benchmarks).tolist()
+            trials = {
+                f"b{i}": (Trial(Outcome.OK, (time_s,), ACCURACY | {"plan_cold_s": plan_s}),)
+                for i, (time_s, plan_s) in enumerate(zip(times, plan_times, strict=True))
+            }
             date = (datetime(2020, 1, 1, tzinfo=UTC) + timedelta(days=run)).isoformat()
             history.add(Results(path, ({},), trials), machine="m", commit=f"c{run}", date=date)
 

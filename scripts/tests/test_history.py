@@ -18,12 +18,22 @@ from samples import AWKWARD_NAME, DATA, failed_row, row, write
 DB = Path("history.db")
 
 
-def add_nights(nights, levels, context=lambda night: {}, commit="c{:03}".format, noise=0.01):
+def add_nights(
+    nights,
+    levels,
+    context=lambda night: {},
+    commit="c{:03}".format,
+    noise=0.01,
+    counters=lambda name, night: {},
+):
     """`levels` maps each benchmark to its true time as a function of the night."""
     with open_history(DB, writing=True, create=True) as history:
         for night in nights:
             rng = random.Random(night)
-            rows = [row(n, f(night) * rng.lognormvariate(0, noise)) for n, f in levels.items()]
+            rows = [
+                row(name, level(night) * rng.lognormvariate(0, noise), **counters(name, night))
+                for name, level in levels.items()
+            ]
             results = gbench.collect(DB, [gbench.Document(DB, context(night), tuple(rows))])
             day = parse_date(str(date(2026, 1, 1) + timedelta(night)))
             history.add(results, machine="m", commit=commit(night), date=day)
@@ -65,9 +75,55 @@ def test_steps_and_drift_are_found_and_spikes_are_not(changes):
         [
             ("step", "step", "alert", "c030", pytest.approx(1.2, abs=0.02)),
             ("drift", "drift", "alert", "c001", pytest.approx(1.125, abs=0.02)),
-            ("faster", "step", "faster", "c045", pytest.approx(0.5, abs=0.01)),
+            ("faster", "step", "improved", "c045", pytest.approx(0.5, abs=0.01)),
         ],
     )
+
+
+def test_plan_times_and_errors_have_trends_and_thresholds_of_their_own(fftrig, changes):
+    before_and_after = {
+        "slow plan": ("plan_cold_s", 0.1, 0.2),
+        "slightly slow plan": ("plan_cold_s", 0.1, 0.115),
+        "slow but tiny plan": ("plan_cold_s", 1e-4, 5e-4),
+        "inexact": ("rel_l2_error", 1e-7, 2e-7),
+        "slightly inexact": ("rel_l2_error", 1e-7, 1.3e-7),
+        "harmlessly inexact": ("rel_l2_error", 0, 2e-8),
+    }
+
+    def counters(name, night):
+        key, before, after = before_and_after[name]
+        return {key: after if night >= 10 else before, "error_bound": 3e-7}
+
+    add_nights(range(20), dict.fromkeys(before_and_after, step(99)), counters=counters)
+    status, found = changes("name", "metric", "commit", "before", "after")
+    assert (status, sorted(found)) == (
+        1,
+        [
+            ("inexact", "error", "c010", pytest.approx(1e-7), pytest.approx(2e-7)),
+            ("slow plan", "plan_time", "c010", pytest.approx(0.1), pytest.approx(0.2)),
+        ],
+    )
+    last = list(csv.DictReader(io.StringIO(fftrig("history", "export", "--db", DB).out)))[-1]
+    assert (last["name"], last["plan_cold_s"], last["rel_l2_error"]) == ("slow plan", "0.2", "")
+
+
+def test_accepting_a_slowdown_does_not_cover_an_error_that_grew_a_night_later(fftrig, changes):
+    def counters(name, night):
+        return {"rel_l2_error": step(11, 2)(night)}
+
+    add_nights(range(20), {"a": step(10)}, counters=counters)
+    fftrig("history", "accept", "--db", DB, "--commit", "c010")
+    assert changes("metric", "commit") == (1, [("error", "c011")])
+
+
+def test_a_trend_exports_in_each_format_with_its_changes(fftrig):
+    levels = {AWKWARD_NAME: step(10), "other": step(99)}
+    add_nights(range(20), levels, counters=lambda name, night: {"plan_cold_s": 0.1})
+    reply = fftrig("history", "plot", "--db", DB, "--name", AWKWARD_NAME, "--out", "out")
+    assert sorted(path.suffix for path in Path("out").iterdir()) == [".pdf", ".png", ".svg"]
+    picture = Path(reply.out.strip()).read_text()
+    assert all(text in picture for text in ("step, c010", "Plan time", "$x^$"))
+    assert fftrig("history", "plot", "--db", DB, "--name", "none*", "--out", "out").status == 2
 
 
 def test_small_steps_that_add_up_are_a_drift(changes):
@@ -77,7 +133,7 @@ def test_small_steps_that_add_up_are_a_drift(changes):
 
 def test_a_short_regression_in_a_long_history_is_found_and_no_longer_alerts(changes):
     add_nights(range(365), {"a": step(200, until=204)})
-    assert changes("commit", "state") == (0, [("c200", "recovered"), ("c204", "faster")])
+    assert changes("commit", "state") == (0, [("c200", "recovered"), ("c204", "improved")])
 
 
 @pytest.mark.parametrize("nights", range(1, 13))

@@ -110,15 +110,19 @@ def test_bisect_needs_a_slowdown(fftrig, toy):
     assert "nothing to bisect" in reply.out
 
 
-def test_nightly_fails_from_the_first_slow_night_until_it_is_accepted(fftrig, toy):
+@pytest.mark.parametrize(
+    ("worse", "found"),
+    [({"sort_cost": 1.3}, "1 suspect, 1 regression"), ({"error": 2e-7}, "3 regressions")],
+)
+def test_nightly_fails_from_the_first_bad_night_until_it_is_accepted(fftrig, toy, worse, found):
     toy.configure("[nightly]\nprocesses = 1", repository=toy.folder.as_uri())
     statuses, commits = [], []
-    for cost in (1, 1, 1, 1, 1.3, 1.3, 1.3):
-        commits.append(toy.commit(cost))
+    for code in 4 * [{}] + 3 * [worse]:
+        commits.append(toy.commit(**code))
         statuses.append(fftrig("nightly").status)
     assert statuses == [0, 0, 0, 0, 1, 1, 1]
     assert stored_runs() == commits
-    assert "1 suspect, 1 regression" in (NIGHTLY / "site/index.html").read_text()
+    assert found in (NIGHTLY / "site/index.html").read_text()
     fftrig("history", "accept", "--db", NIGHTLY / "history.db", "--commit", commits[4][:10])
     assert fftrig("nightly").status == 0
 

@@ -27,10 +27,11 @@ class Toy:
         lines = [f"{key} = {json.dumps(value)}" for key, value in (defaults | project).items()]
         Path("fftrig.toml").write_text("\n".join(["version = 1", "[project]", *lines, more]))
 
-    def commit(self, sort_cost=1.0):
+    def commit(self, sort_cost=1.0, error=1e-7):
         """The cost is a C++ expression."""
         (self.folder / "costs.cpp").write_text(
             f"#include <cstdlib>\nextern double const sort_cost = {sort_cost};\n"
+            f"extern double const error = {error};\n"
         )
         self.git("add", "costs.cpp")
         self.git("commit", "--allow-empty", "--message", f"Set the cost to {sort_cost}")

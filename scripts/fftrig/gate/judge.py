@@ -9,9 +9,10 @@ from statistics import median
 
 from fftrig.environment import environment_of, require_one_residency
 from fftrig.errors import Exit, InputError
-from fftrig.gate import rule
+from fftrig.gate import metrics, rule
+from fftrig.gate.metrics import Metric
 from fftrig.gate.policy import Policy, Thresholds, matches
-from fftrig.gbench import Outcome, Results, Trial, number, text
+from fftrig.gbench import Outcome, Results, Trial, text
 from fftrig.units import counted, duration
 
 CONFIDENCE = 0.95  # Of the interval that is shown.
@@ -20,8 +21,6 @@ LEAST_SAMPLES = 3
 LEAST_BENCHMARKS_FOR_SCATTER = 20
 MOST_SCATTER = 0.03  # Beyond it, scatter is more likely to be real changes.
 PLAN_NOISE = 0.20  # A plan is timed once in a process, and compilers are erratic.
-LEAST_PLAN_CHANGE_S = 1e-3
-HARMLESS_ERROR = 0.1  # Of the bound. Errors near zero change by large factors.
 FAILS_ON_BOTH_SIDES = "fails on both sides"
 
 
@@ -169,15 +168,11 @@ def _time_tests(
 def _plan_tests(pairs: _Pairs, limits: Mapping[str, Thresholds]) -> dict[str, _Test]:
     tests = {}
     for name, pair in pairs.items():
-        base, new = ([[s] for s in _values(trials, "plan_cold_s") if s > 0] for trials in pair)
+        base, new = ([[seconds] for seconds in metrics.plan_times(trials)] for trials in pair)
         if base and new:
-            min_effect = max(limits[name].min_plan_effect, LEAST_PLAN_CHANGE_S / rule.level(base))
+            min_effect = Metric.PLAN_TIME.min_effect(limits[name], rule.level(base))
             tests[name] = _Test(base, new, rule.estimate(base, new, PLAN_NOISE), min_effect)
     return tests
-
-
-def _values(trials: Sequence[Trial], key: str) -> list[float]:
-    return [value for trial in trials if (value := number(trial.fields, key)) is not None]
 
 
 def _decide(groups: Sequence[Mapping[str, _Test]], rate: float) -> list[dict[str, Change]]:
@@ -225,8 +220,8 @@ def _judge_changes(
 
 
 def _error_growth(base: Sequence[Trial], new: Sequence[Trial], min_growth: float) -> str:
-    before, after = _values(base, "rel_l2_error"), _values(new, "rel_l2_error")
-    harmless = HARMLESS_ERROR * max(_values(new, "error_bound"), default=0.0)
+    before, after = metrics.errors(base), metrics.errors(new)
+    harmless = metrics.harmless_error(metrics.error_bound(new))
     if before and after and median(after) > max(*before, harmless) * (1 + min_growth):
         return f"the error grew from {median(before):.1e} to {median(after):.1e}"
     return ""

@@ -5,10 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import groupby
 
 import numpy as np
 
-from fftrig.gate.policy import Policy
+from fftrig.gate.metrics import Metric
+from fftrig.gate.policy import Policy, Thresholds
 from fftrig.history import segments
 from fftrig.history.segments import Segment
 from fftrig.history.store import Run, Trend
@@ -29,11 +31,11 @@ class Cause(StrEnum):
 
 
 class State(StrEnum):
-    ALERT = "alert"  # The code got slower, and still is.
-    ENVIRONMENT = "environment"  # Slower, but not through the code.
+    ALERT = "alert"  # The code got worse, and still is.
+    ENVIRONMENT = "environment"  # Worse, but not through the code.
     RECOVERED = "recovered"
     ACCEPTED = "accepted"
-    FASTER = "faster"
+    IMPROVED = "improved"
 
 
 @dataclass(frozen=True)
@@ -52,19 +54,20 @@ class Shift:
 class Change:
     machine: str
     name: str
+    metric: Metric
     kind: Kind
     cause: Cause
     state: State
     first_run: Run
     last_run: Run
     last_good_run: Run  # The latest that is surely from before the change.
-    before_s: float
-    after_s: float
+    before: float
+    after: float
     detail: str  # What changed in the environment, or the note of an acceptance.
 
     @property
     def ratio(self) -> float:
-        return self.after_s / self.before_s
+        return self.after / self.before
 
 
 @dataclass(frozen=True)
@@ -77,10 +80,21 @@ class Analysis:
 def analyse_all(trends: Iterable[Trend], policy: Policy) -> Iterator[Analysis]:
     for trend in trends:
         if thresholds := policy.thresholds_for(trend.name):
-            fit = segments.fit(np.log(trend.seconds)) if trend.runs else []
-            least = math.log1p(thresholds.min_effect)
-            changes = [_explain(shift, trend, fit[-1].last, least) for shift in shifts(fit, least)]
-            yield Analysis(trend, fit, changes)
+            yield _analyse(trend, thresholds)
+
+
+def _analyse(trend: Trend, thresholds: Thresholds) -> Analysis:
+    if not trend.runs:
+        return Analysis(trend, [], [])
+    fit = segments.fit(np.log(trend.values))
+    least = math.log1p(trend.metric.min_effect(thresholds, math.exp(min(s.first for s in fit))))
+    changes = [_explain(shift, trend, fit[-1].last, least) for shift in shifts(fit, least)]
+    return Analysis(trend, fit, changes)
+
+
+def by_benchmark(analyses: Iterable[Analysis]) -> Iterator[list[Analysis]]:
+    """The metrics of each benchmark on each machine, its time first."""
+    return (list(own) for _, own in groupby(analyses, lambda a: (a.trend.name, a.trend.machine)))
 
 
 def worst_first(changes: Iterable[Change]) -> list[Change]:
@@ -124,7 +138,7 @@ def _explain(shift: Shift, trend: Trend, now: float, least: float) -> Change:
     start, cause, detail = _cause(shift, trend.runs)
     note = _acceptance_note(shift, trend, least)
     if shift.after < shift.before:
-        state = State.FASTER
+        state = State.IMPROVED
     elif note is not None:
         state, detail = State.ACCEPTED, note or detail
     elif now - shift.before < least:
@@ -134,14 +148,15 @@ def _explain(shift: Shift, trend: Trend, now: float, least: float) -> Change:
     return Change(
         trend.machine,
         trend.name,
+        trend.metric,
         shift.kind,
         cause,
         state,
         first_run=trend.runs[start],
         last_run=trend.runs[start if shift.kind is Kind.STEP else shift.end],
         last_good_run=trend.runs[max(shift.plausible_starts[0] - 1, 0)],
-        before_s=math.exp(shift.before),
-        after_s=math.exp(shift.after),
+        before=math.exp(shift.before),
+        after=math.exp(shift.after),
         detail=detail,
     )
 

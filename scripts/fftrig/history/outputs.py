@@ -9,11 +9,11 @@ from fftrig import files
 from fftrig.console import Cell, print_table
 from fftrig.environment import Environment
 from fftrig.history.changes import Change, State
-from fftrig.history.store import History
+from fftrig.history.store import History, Measurement
 from fftrig.units import percent_change
 
 JSON_VERSION = 1
-_STYLES = {State.ALERT: "bold red", State.ENVIRONMENT: "yellow", State.FASTER: "blue"}
+_STYLES = {State.ALERT: "bold red", State.ENVIRONMENT: "yellow", State.IMPROVED: "blue"}
 
 
 def print_changes(changes: Sequence[Change]) -> None:
@@ -22,6 +22,7 @@ def print_changes(changes: Sequence[Change]) -> None:
             change.name,
             change.machine,
             (change.state, _STYLES.get(change.state, "")),
+            change.metric.label,
             percent_change(change.ratio),
             change.kind,
             change.first_run.commit[:12],
@@ -29,9 +30,19 @@ def print_changes(changes: Sequence[Change]) -> None:
             f"{change.cause} ({change.detail})" if change.detail else change.cause,
         ]
 
-    header = ("benchmark", "machine", "state", "time", "kind", "commit", "date", "cause")
+    header = (
+        "benchmark",
+        "machine",
+        "state",
+        "metric",
+        "change",
+        "kind",
+        "commit",
+        "date",
+        "cause",
+    )
     if changes:
-        print_table(header, map(row, changes), align="lllrllll")
+        print_table(header, map(row, changes), align="llllrllll")
 
 
 def changes_json(changes: Sequence[Change]) -> str:
@@ -40,14 +51,15 @@ def changes_json(changes: Sequence[Change]) -> str:
             "name": change.name,
             "commit": change.first_run.commit,
             "ratio": change.ratio,
+            "metric": change.metric,
             "machine": change.machine,
             "date": change.first_run.date,
             "kind": change.kind,
             "cause": change.cause,
             "state": change.state,
             "detail": change.detail,
-            "before_s": change.before_s,
-            "after_s": change.after_s,
+            "before": change.before,
+            "after": change.after,
             "last_good_commit": change.last_good_run.commit,
             "last_commit": change.last_run.commit,
         }
@@ -61,7 +73,7 @@ def export_csv(history: History, machine: str | None, path: Path | None) -> None
     described = {run.id: astuple(run.environment) for run in history.runs(machine)}
     files.write_csv(
         path,
-        ("name", "machine", "commit", "date", "status", "median_s", *aspects),
+        ("name", "machine", "commit", "date", *Measurement._fields, *aspects),
         (
             (name, run.machine, run.commit, run.date, *measurement, *described[run.id])
             for run, name, measurement in history.measurements(machine)

@@ -1,4 +1,4 @@
-"""The static site: an index with the worst regressions first, and a page for each trend."""
+"""The static site: an index with the worst regressions first, and a page for each benchmark."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from fftrig import files, pages
 from fftrig.gate.judge import Judgement
 from fftrig.gate.policy import Policy
 from fftrig.history import sketch
-from fftrig.history.changes import Analysis, Change, analyse_all, worst_first
+from fftrig.history.changes import Analysis, Change, analyse_all, by_benchmark, worst_first
 from fftrig.history.store import History
 
 
@@ -37,18 +37,19 @@ class _Row:
 def write_site(history: History, policy: Policy, folder: Path, night: Night | None = None) -> Path:
     rows = []
     changes: list[Change] = []
-    for analysis in analyse_all(history.trends(), policy):
-        trend = analysis.trend
+    for analyses in by_benchmark(analyse_all(history.trends(), policy)):
+        trend = analyses[0].trend
+        own_changes = worst_first(change for each in analyses for change in each.changes)
         page = pages.render(
             "trend.html.j2",
             trend=trend,
-            changes=worst_first(analysis.changes),
-            picture=sketch.sketch(analysis) if trend.runs else None,
+            changes=own_changes,
+            pictures=[(each.trend.metric, sketch.sketch(each)) for each in analyses if each.fit],
             sizes=sketch,
         )
         files.write_atomically(folder / page_of(trend.machine, trend.name), page)
-        rows.append(_row(analysis))
-        changes.extend(analysis.changes)
+        rows.append(_row(analyses[0], len(own_changes)))
+        changes.extend(own_changes)
 
     index = pages.render(
         "site.html.j2",
@@ -67,15 +68,15 @@ def page_of(machine: str, name: str) -> str:
     return f"trends/{files.file_stem(f'{name} on {machine}')}.html"
 
 
-def _row(analysis: Analysis) -> _Row:
+def _row(analysis: Analysis, changes: int) -> _Row:
     trend, fit = analysis.trend, analysis.fit
     return _Row(
         trend.machine,
         trend.name,
         trend.latest_status,
         len(trend.runs),
-        float(trend.seconds[-1]) if fit else None,
+        float(trend.values[-1]) if fit else None,
         math.exp(fit[-1].last - fit[0].first) if fit else None,
-        len(analysis.changes),
-        sketch.sparkline(trend.seconds),
+        changes,
+        sketch.sparkline(trend.values),
     )

@@ -23,14 +23,14 @@ LEAST_RANGE = 1.12  # Keeps the noise of a calm benchmark from filling the pictu
 class Sketch:
     line: str  # As the `points` of a polyline.
     fit: list[str]
-    dots: list[tuple[float, float, Run, float]]  # x, y, run, seconds.
+    dots: list[tuple[float, float, Run, float]]  # x, y, run, value.
     marks: list[tuple[float, Change]]
     dates: list[tuple[float, str]]
-    times: list[tuple[float, float]]  # y, seconds.
+    ticks: list[tuple[float, float]]  # y, value.
 
 
 def sketch(analysis: Analysis) -> Sketch:
-    runs, logs = analysis.trend.runs, np.log(analysis.trend.seconds)
+    runs, logs = analysis.trend.runs, np.log(analysis.trend.values)
     low, high = _limits(logs)
     xs = (np.arange(len(runs)) + 0.5) * (WIDTH / len(runs))
 
@@ -38,7 +38,7 @@ def sketch(analysis: Analysis) -> Sketch:
         return np.asarray(HEIGHT * (high - np.asarray(values)) / (high - low))
 
     x_of = {run.id: x for run, x in zip(runs, xs.tolist(), strict=True)}
-    dots = zip(xs.tolist(), ys(logs).tolist(), runs, analysis.trend.seconds.tolist(), strict=True)
+    dots = zip(xs.tolist(), ys(logs).tolist(), runs, analysis.trend.values.tolist(), strict=True)
     labelled = runs[:: math.ceil(len(runs) / 8)]
     return Sketch(
         line=_polyline(xs, ys(logs)),
@@ -46,7 +46,7 @@ def sketch(analysis: Analysis) -> Sketch:
         dots=list(dots)[-MOST_DOTS:],
         marks=[(x_of[change.first_run.id], change) for change in analysis.changes],
         dates=[(x_of[run.id], run.date[:10]) for run in labelled],
-        times=[(float(ys(value)), math.exp(value)) for value in np.linspace(low, high, 5)],
+        ticks=[(float(ys(value)), math.exp(value)) for value in np.linspace(low, high, 5)],
     )
 
 

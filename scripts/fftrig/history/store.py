@@ -1,4 +1,4 @@
-"""The history: one SQLite file with a time for each benchmark in each run."""
+"""The history: one SQLite file with the measurements of each benchmark in each run."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -6,12 +6,16 @@ from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fftrig.environment import DEFAULT_RESIDENCY, Environment, environment_of, require_one_residency
 from fftrig.errors import InputError
+from fftrig.gate import metrics
+from fftrig.gate.metrics import Metric
 from fftrig.gate.rule import level
 from fftrig.gbench import Fields, Outcome, Results, Trial, text
 from fftrig.grouping import grouped
@@ -19,8 +23,6 @@ from fftrig.grouping import grouped
 SCHEMA_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"FFTR")
 LOCK_WAIT_S = 60
-
-Measurement = tuple[str, float | None]  # A status, and seconds if it is "ok".
 
 _SCHEMA = (
     """CREATE TABLE runs (
@@ -31,15 +33,33 @@ _SCHEMA = (
     # Ordered by benchmark, so that one trend is one contiguous read.
     """CREATE TABLE measurements (
         benchmark INTEGER REFERENCES benchmarks, run INTEGER REFERENCES runs,
-        status TEXT NOT NULL, seconds REAL,
+        status TEXT NOT NULL, median_s REAL, plan_cold_s REAL, rel_l2_error REAL, error_bound REAL,
         PRIMARY KEY (benchmark, run)) WITHOUT ROWID""",
     """CREATE TABLE acceptances (
-        benchmark INTEGER REFERENCES benchmarks, kind TEXT,
+        benchmark INTEGER REFERENCES benchmarks, metric TEXT, kind TEXT,
         first_run INTEGER REFERENCES runs, last_run INTEGER REFERENCES runs, note TEXT,
-        PRIMARY KEY (benchmark, kind, first_run)) WITHOUT ROWID""",
+        PRIMARY KEY (benchmark, metric, kind, first_run)) WITHOUT ROWID""",
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {SCHEMA_VERSION}",
 )
+
+
+class Measurement(NamedTuple):
+    """One benchmark in one run."""
+
+    status: str  # ok, failed or inconclusive.
+    median_s: float | None = None
+    plan_cold_s: float | None = None
+    rel_l2_error: float | None = None
+    error_bound: float | None = None
+
+    def value_of(self, metric: Metric) -> float | None:
+        """Positive, if there is one. All harmless errors count as the largest of them."""
+        if metric is not Metric.ERROR:
+            return self.median_s if metric is Metric.TIME else self.plan_cold_s
+        if self.rel_l2_error is None:
+            return None
+        return max(self.rel_l2_error, metrics.harmless_error(self.error_bound), 0.0) or None
 
 
 @dataclass(frozen=True)
@@ -63,12 +83,13 @@ class Acceptance:
 
 @dataclass(frozen=True)
 class Trend:
-    """One benchmark on one machine, over the runs that gave it a time, oldest first."""
+    """One metric of one benchmark on one machine, over the runs that measured it, oldest first."""
 
     machine: str
     name: str
+    metric: Metric
     runs: Sequence[Run]
-    seconds: NDArray[np.float64]
+    values: NDArray[np.float64]
     latest_status: str  # In the machine's last run: ok, failed, inconclusive or absent.
     acceptances: Sequence[Acceptance]
 
@@ -148,13 +169,16 @@ class History:
             "INSERT OR IGNORE INTO benchmarks (name) VALUES (?)", (m[-1:] for m in measured)
         )
         execute_many(
-            "INSERT INTO measurements SELECT id, ?, ?, ? FROM benchmarks WHERE name = ?", measured
+            "INSERT INTO measurements SELECT id, ?, ?, ?, ?, ?, ? FROM benchmarks WHERE name = ?",
+            measured,
         )
 
-    def accept(self, name: str, kind: str, first: Run, last: Run, note: str) -> None:
+    def accept(
+        self, name: str, metric: Metric, kind: str, first: Run, last: Run, note: str
+    ) -> None:
         self._database.execute(
-            "REPLACE INTO acceptances SELECT id, ?, ?, ?, ? FROM benchmarks WHERE name = ?",
-            (kind, first.id, last.id, note, name),
+            "REPLACE INTO acceptances SELECT id, ?, ?, ?, ?, ? FROM benchmarks WHERE name = ?",
+            (metric, kind, first.id, last.id, note, name),
         )
 
     def runs(self, machine: str | None = None) -> list[Run]:
@@ -167,21 +191,28 @@ class History:
         return chosen
 
     def trends(self, machine: str | None = None) -> Iterator[Trend]:
-        """One at a time, so that memory does not grow with the number of benchmarks."""
+        """One at a time, so that memory does not grow with the number of benchmarks.
+
+        A benchmark's time comes first, even if it never had one, and then its other metrics.
+        """
         runs_by_machine = grouped(self.runs(machine), lambda run: run.machine)
         for benchmark, name, found in self._by_benchmark():
             for its_machine, runs in runs_by_machine.items():
                 if not (present := [run for run in runs if run.id in found]):
                     continue
-                timed = [run for run in present if found[run.id][1]]
-                yield Trend(
-                    its_machine,
-                    name,
-                    timed,
-                    np.array([found[run.id][1] for run in timed], dtype=np.float64),
-                    found[runs[-1].id][0] if runs[-1].id in found else "absent",
-                    self._acceptances(benchmark, its_machine),
-                )
+                status = found[runs[-1].id].status if runs[-1].id in found else "absent"
+                for metric in Metric:
+                    points = [(r, v) for r in present if (v := found[r.id].value_of(metric))]
+                    if points or metric is Metric.TIME:
+                        yield Trend(
+                            its_machine,
+                            name,
+                            metric,
+                            [run for run, _ in points],
+                            np.array([value for _, value in points], dtype=np.float64),
+                            status,
+                            self._acceptances(benchmark, metric, its_machine),
+                        )
 
     def measurements(self, machine: str | None) -> Iterator[tuple[Run, str, Measurement]]:
         """By the benchmark's name, and then by date."""
@@ -196,15 +227,15 @@ class History:
     def _by_benchmark(self) -> Iterator[tuple[int, str, dict[int, Measurement]]]:
         execute = self._database.execute
         for benchmark, name in execute("SELECT id, name FROM benchmarks ORDER BY name").fetchall():
-            query = "SELECT run, status, seconds FROM measurements WHERE benchmark = ?"
-            yield benchmark, name, {row[0]: row[1:] for row in execute(query, (benchmark,))}
+            rows = execute("SELECT * FROM measurements WHERE benchmark = ?", (benchmark,))
+            yield benchmark, name, {row[1]: Measurement._make(row[2:]) for row in rows}
 
-    def _acceptances(self, benchmark: int, machine: str) -> list[Acceptance]:
+    def _acceptances(self, benchmark: int, metric: Metric, machine: str) -> list[Acceptance]:
         rows = self._database.execute(
             """SELECT kind, first.date, last.date, note FROM acceptances
             JOIN runs first ON first.id = first_run JOIN runs last ON last.id = last_run
-            WHERE benchmark = ? AND first.machine = ?""",
-            (benchmark, machine),
+            WHERE benchmark = ? AND metric = ? AND first.machine = ?""",
+            (benchmark, metric, machine),
         )
         return [Acceptance(*row) for row in rows]
 
@@ -212,7 +243,15 @@ class History:
 def _measurement(trials: Sequence[Trial]) -> Measurement | None:
     outcomes = {trial.outcome for trial in trials}
     if Outcome.FAILED in outcomes:
-        return "failed", None
-    if samples := [trial.seconds for trial in trials if trial.is_usable]:
-        return "ok", level(samples)
-    return ("inconclusive", None) if Outcome.OK in outcomes else None
+        return Measurement("failed")
+    if Outcome.OK not in outcomes:
+        return None
+    samples = [trial.seconds for trial in trials if trial.is_usable]
+    plan_times, errors = metrics.plan_times(trials), metrics.errors(trials)
+    return Measurement(
+        "ok" if samples else "inconclusive",
+        level(samples) if samples else None,
+        median(plan_times) if plan_times else None,
+        median(errors) if errors else None,
+        metrics.error_bound(trials),
+    )

@@ -164,7 +164,7 @@ class _Job:
         return [_Suspect(each.name, each.last_good_run.commit, is_firm=True) for each in alerts]
 
     def _worse_than_previous(self, results: Results) -> list[_Suspect]:
-        """History cannot tell one night's step from a spike, and holds no plan times or errors."""
+        """History cannot tell one night's step from a spike."""
         if not (base := _read_state(self._previous).get("commit")):
             return []
         try:

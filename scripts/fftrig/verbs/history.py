@@ -2,18 +2,21 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
 
 from fftrig import console, gbench
 from fftrig.errors import Exit, InputError
 from fftrig.gate.policy import matches
 from fftrig.history import outputs
-from fftrig.history.changes import Change, State, analyse_all, worst_first
+from fftrig.history.changes import Change, State, analyse_all, by_benchmark, worst_first
 from fftrig.history.site import write_site
 from fftrig.history.store import History, default_machine, open_history, parse_date
 from fftrig.joining import require_same_device
 from fftrig.units import counted
 from fftrig.verbs import gate_options, options
+
+MOST_PLOTS = 100
 
 Action = Callable[[argparse.Namespace], int]
 
@@ -51,6 +54,11 @@ def main(arguments: Sequence[str]) -> int:
 
     site = action("site", _site, judges=True, machine="")
     site.add_argument("--out", type=Path, required=True, metavar="DIR")
+
+    plot = action("plot", _plot, judges=True, machine="only this one")
+    plot.add_argument("--name", required=True, metavar="PATTERN", help="these benchmarks")
+    plot.add_argument("--out", type=Path, required=True, metavar="DIR")
+    options.add_plot_formats(plot)
 
     flags = parser.parse_args(arguments)
     return int(flags.run(flags))
@@ -96,7 +104,7 @@ def _changes(flags: argparse.Namespace) -> int:
 
 
 def _accept(flags: argparse.Namespace) -> int:
-    """Marks the slowdowns at a commit as known, so that they stop alerting."""
+    """Marks the regressions at a commit as known, so that they stop alerting."""
     with open_history(flags.db, writing=True) as history:
         changes = [c for c in _find(history, flags) if c.ratio > 1 and matches(flags.name, c.name)]
         # An abbreviation counts only where no commit is spelt exactly so.
@@ -108,9 +116,11 @@ def _accept(flags: argparse.Namespace) -> int:
             or (not is_exact and change.first_run.commit.startswith(flags.commit))
         ]
         if not chosen:
-            raise InputError(f"no slowdown starts at {flags.commit}; see `fftrig history changes`")
+            raise InputError(
+                f"no regression starts at {flags.commit}; see `fftrig history changes`"
+            )
         for c in chosen:
-            history.accept(c.name, c.kind, c.first_run, c.last_run, flags.note or "")
+            history.accept(c.name, c.metric, c.kind, c.first_run, c.last_run, flags.note or "")
     console.say(f"Accepted {counted(len(chosen), 'change')}.")
     return Exit.FINE
 
@@ -129,6 +139,24 @@ def _site(flags: argparse.Namespace) -> int:
     with open_history(flags.db) as history:
         index = write_site(history, gate_options.policy_from(flags), flags.out)
     console.say(f"Site: {index.absolute()}")
+    return Exit.FINE
+
+
+def _plot(flags: argparse.Namespace) -> int:
+    """Draws the trends of some benchmarks as SVG, PNG and PDF files."""
+    with open_history(flags.db) as history:
+        trends = (each for each in history.trends(flags.machine) if matches(flags.name, each.name))
+        analyses = analyse_all((t for t in trends if t.runs), gate_options.policy_from(flags))
+        chosen = list(islice(by_benchmark(analyses), MOST_PLOTS + 1))
+    if not chosen:
+        raise InputError(f"--name '{flags.name}' matches no benchmark that has been measured")
+    if len(chosen) > MOST_PLOTS:
+        raise InputError(f"--name '{flags.name}' matches over {MOST_PLOTS}; the site has them all")
+
+    from fftrig.history.plots import save_plot  # Slow to load, and only this action needs it.
+
+    for own in chosen:
+        console.say(str(save_plot(own, flags.out, flags.plot_formats)))
     return Exit.FINE
 
 

@@ -1,23 +1,23 @@
 BEGIN TRANSACTION;
 CREATE TABLE acceptances (
-        benchmark INTEGER REFERENCES benchmarks, kind TEXT,
+        benchmark INTEGER REFERENCES benchmarks, metric TEXT, kind TEXT,
         first_run INTEGER REFERENCES runs, last_run INTEGER REFERENCES runs, note TEXT,
-        PRIMARY KEY (benchmark, kind, first_run)) WITHOUT ROWID;
-INSERT INTO "acceptances" VALUES(1,'step',5,5,'safer');
+        PRIMARY KEY (benchmark, metric, kind, first_run)) WITHOUT ROWID;
+INSERT INTO "acceptances" VALUES(1,'time','step',5,5,'safer');
 CREATE TABLE benchmarks (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 INSERT INTO "benchmarks" VALUES(1,'sort');
 CREATE TABLE measurements (
         benchmark INTEGER REFERENCES benchmarks, run INTEGER REFERENCES runs,
-        status TEXT NOT NULL, seconds REAL,
+        status TEXT NOT NULL, median_s REAL, plan_cold_s REAL, rel_l2_error REAL, error_bound REAL,
         PRIMARY KEY (benchmark, run)) WITHOUT ROWID;
-INSERT INTO "measurements" VALUES(1,1,'ok',9.98163007129658420152e-10);
-INSERT INTO "measurements" VALUES(1,2,'ok',1.00609304612299033164e-09);
-INSERT INTO "measurements" VALUES(1,3,'ok',1.02203828075293568118e-09);
-INSERT INTO "measurements" VALUES(1,4,'ok',9.90185431119469618762e-10);
-INSERT INTO "measurements" VALUES(1,5,'ok',1.19395639833762812058e-09);
-INSERT INTO "measurements" VALUES(1,6,'ok',1.20983859423971253056e-09);
-INSERT INTO "measurements" VALUES(1,7,'ok',1.1995828310611911454e-09);
-INSERT INTO "measurements" VALUES(1,8,'ok',1.19573669223818611621e-09);
+INSERT INTO "measurements" VALUES(1,1,'ok',9.98163007129658420152e-10,0.14,1.0e-07,3.0e-07);
+INSERT INTO "measurements" VALUES(1,2,'ok',1.00609304612299033164e-09,0.14,1.0e-07,3.0e-07);
+INSERT INTO "measurements" VALUES(1,3,'ok',1.02203828075293568118e-09,0.14,1.0e-07,3.0e-07);
+INSERT INTO "measurements" VALUES(1,4,'ok',9.90185431119469618762e-10,0.14,1.0e-07,3.0e-07);
+INSERT INTO "measurements" VALUES(1,5,'ok',1.19395639833762812058e-09,0.14,1.0e-07,3.0e-07);
+INSERT INTO "measurements" VALUES(1,6,'ok',1.20983859423971253056e-09,0.14,1.0e-07,3.0e-07);
+INSERT INTO "measurements" VALUES(1,7,'ok',1.1995828310611911454e-09,0.14,1.0e-07,3.0e-07);
+INSERT INTO "measurements" VALUES(1,8,'ok',1.19573669223818611621e-09,0.14,1.0e-07,3.0e-07);
 CREATE TABLE runs (
         id INTEGER PRIMARY KEY, machine TEXT NOT NULL, commit_id TEXT NOT NULL, date TEXT NOT NULL,
         host TEXT, device TEXT, driver TEXT, build TEXT, residency TEXT,

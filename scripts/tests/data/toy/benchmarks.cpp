@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 extern double const sort_cost;
+extern double const error;
 
 namespace {
 
@@ -13,6 +14,7 @@ void report(benchmark::State& state, double seconds) {
     for ([[maybe_unused]] auto const iteration : state) {
         state.SetIterationTime(seconds);
     }
+    state.counters["rel_l2_error"] = error;
 }
 
 void add(char const* name, double seconds) {
