@@ -27,6 +27,7 @@ BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PURPLE, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#6B7280", "#1F2937"
 _COLOURS = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, INK)
 _MARKERS = "os^DvPX*"
+_LIBRARIES = ("fftrig", "vkfft", "cufft", "fftw", "clfft")
 
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
@@ -102,6 +103,12 @@ def series_style(index: int) -> dict[str, Any]:
         "markeredgewidth": 1.2,
         "zorder": 3 if index else 4,
     }
+
+
+def library_style(library: str) -> dict[str, Any]:
+    """A library looks the same in every plot."""
+    index = _LIBRARIES.index(library) if library in _LIBRARIES else len(_LIBRARIES)
+    return {**series_style(index), "label": label(library, 20)}
 
 
 def panels(

@@ -83,6 +83,13 @@ def test_sparse_sweeps_still_get_a_report_and_no_stale_plot(fftrig, suite, times
     assert not Path("out/plots/batch.png").exists()
 
 
+def test_a_kind_with_one_size_gets_no_panel_beside_a_series(fftrig):
+    suite = [("", descriptor, 1) for descriptor in ("scfo8", "scfo64", "srfo8")]
+    fftrig("report", sweep_file("s", {"fftrig": [1, 2, 3]}, suite), "--out", "out", *QUICK)
+    picture = Path("out/plots/bandwidth.svg").read_text()
+    assert ("1D complex" in picture, "1D real" in picture) == (True, False)
+
+
 def test_a_damaged_case_is_refused_or_read_but_never_a_crash():
     rng, clean, refused = random.Random(1), json.loads(SAMPLE_SWEEP.read_text()), 0
     for _ in range(300):

@@ -33,7 +33,7 @@ def times_by_mode(study: Study) -> Figure | None:
     for row, (library, mode) in enumerate(rows):
         times = list(study.times(library, mode).values())
         median = study.median_s(library, mode) or 0.0
-        style = charts.series_style(study.libraries.index(library))
+        style = charts.library_style(library)
         axes.plot(times, [row] * len(times), linestyle="none", alpha=0.6, **style)
         axes.plot([median] * 2, [row - 0.35, row + 0.35], color=charts.INK, linewidth=2, zorder=5)
         axes.text(

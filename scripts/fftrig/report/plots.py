@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from fftrig import charts
+from fftrig.charts import library_style
 from fftrig.grouping import grouped
 from fftrig.report.summary import TIE, by_family, ratios
 from fftrig.sweep import OURS, Case, Sweep
@@ -17,7 +18,6 @@ Measure = Callable[[Case, str], float | None]  # Of a case and a library.
 FEW_CASES = 30
 MOST_CASE_LABELS = 90
 MOST_BATCH_PANELS = 9
-_LIBRARY_ORDER = (OURS, "vkfft", "cufft", "fftw", "clfft")  # Fixes each one's colour and shape.
 _UNIT_ROUNDOFF = {"single": 2.0**-24, "double": 2.0**-53}
 
 
@@ -48,7 +48,7 @@ def speed_by_case(sweep: Sweep) -> Figure | None:
         ordered = _lay_out_cases(axes, cases)
         for library in sweep.libraries:
             points = ((x, case.copy_fraction(library)) for x, case in enumerate(ordered, 1))
-            plot_points(axes, points, **_style(library))
+            plot_points(axes, points, **library_style(library))
         ours = {x: f for x, case in enumerate(ordered, 1) if (f := case.copy_fraction(OURS))}
         axes.vlines(list(ours), 0, list(ours.values()), color=charts.BLUE, alpha=0.16, linewidth=5)
         axes.axhline(1, color=charts.GREY, linestyle="--", linewidth=1, label="device copy")
@@ -98,7 +98,7 @@ def throughput_by_batch(sweep: Sweep) -> Figure | None:
     for axes, cases in zip(panels, shown, strict=True):
         for library in sweep.libraries:
             points = ((c.batch, c.batch / s) for c in cases if (s := c.seconds(library)))
-            plot_points(axes, points, linestyle="-", **_style(library))
+            plot_points(axes, points, linestyle="-", **library_style(library))
         name = charts.label(cases[0].descriptor.split("*")[0], 30)
         axes.set(title=name, xlabel="transforms in the batch", ylabel="transforms per second")
         charts.log_scale(axes.xaxis, charts.spell_count, base=4)
@@ -115,7 +115,9 @@ def error_by_size(sweep: Sweep) -> Figure | None:
     for axes, (precision, cases) in zip(panels, groups.items(), strict=True):
         for library in sweep.libraries:
             results = ((c, c.results[library]) for c in cases if library in c.results)
-            plot_points(axes, ((c.points, r.rel_l2_error) for c, r in results), **_style(library))
+            plot_points(
+                axes, ((c.points, r.rel_l2_error) for c, r in results), **library_style(library)
+            )
         for constant, alike in grouped(cases, _bound_constant).items():
             is_smooth = constant <= 2
             plot_points(
@@ -140,7 +142,7 @@ def plan_times(sweep: Sweep) -> Figure | None:
     figure, [axes] = charts.panels("Time to make a plan", 1, columns=1, height=3.6)
     for library in sweep.libraries:
         own = (result for result in results if result.library == library)
-        plot_points(axes, ((r.plan_cold_s, r.plan_cached_s) for r in own), **_style(library))
+        plot_points(axes, ((r.plan_cold_s, r.plan_cached_s) for r in own), **library_style(library))
     axes.set(xlabel="cold: in a new process, with no caches", ylabel="cached: the same plan again")
     charts.log_scale(axes.xaxis, charts.spell_seconds)
     charts.log_scale(axes.yaxis, charts.spell_seconds)
@@ -148,11 +150,6 @@ def plan_times(sweep: Sweep) -> Figure | None:
     axes.plot(ends, ends, color=charts.GREY, linestyle="--", linewidth=1, label="no gain")
     charts.add_legend(figure)
     return figure
-
-
-def _style(library: str) -> dict[str, Any]:
-    index = _LIBRARY_ORDER.index(library) if library in _LIBRARY_ORDER else len(_LIBRARY_ORDER)
-    return {**charts.series_style(index), "label": charts.label(library, 20)}
 
 
 def _colour_of(speedup: float) -> str:
@@ -242,12 +239,15 @@ def _against_size(
         for kind, alike in grouped(largest, _kind).items()
         for precision, cases in by_precision(alike).items()
     }
-    if not groups:
+    series = {name: cases for name, cases in groups.items() if len({c.points for c in cases}) > 1}
+    if not (groups := series or groups):
         return None
     figure, panels = charts.panels(f"{title} against size", len(groups), columns=2, height=2.3)
     for axes, (name, cases) in zip(panels, groups.items(), strict=True):
         for library in sweep.libraries:
-            plot_points(axes, ((c.points, measure(c, library)) for c in cases), **_style(library))
+            plot_points(
+                axes, ((c.points, measure(c, library)) for c in cases), **library_style(library)
+            )
         if copy:
             rates = ((c.points, c.copy_bandwidth / 1e9) for c in cases if c.copy_bandwidth)
             plot_points(axes, rates, color=charts.GREY, marker="_", linestyle="--", label="copy")
