@@ -74,6 +74,13 @@ endif()
 
 add_subdirectory(compat)
 
+if(FFTRIG_BUILD_HARNESS)
+  # All that `cmake --install` needs, without the tests.
+  set(FFTRIG_BBFFT_PROGRAMS bbfft-aot-generate bbfft-device-info bbfft-offline-generate)
+  add_custom_target(fftrig-programs)
+  add_dependencies(fftrig-programs fftrig-tool fftrig-bench ${FFTRIG_BBFFT_PROGRAMS})
+endif()
+
 if(FFTRIG_INSTALL)
   include(GNUInstallDirs)
   add_subdirectory(packaging)
