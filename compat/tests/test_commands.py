@@ -17,10 +17,10 @@ has_ocloc = any(
     for folder in [*os.environ.get("LD_LIBRARY_PATH", "").split(":"), *Path("/usr/lib").glob("*")]
 )
 needs_ocloc = pytest.mark.skipif(not has_ocloc, reason="libocloc.so is not installed")
-needs_spirv = pytest.mark.skipif(
-    not shutil.which("spirv-val") or not (has_ocloc or shutil.which("llvm-spirv-15")),
-    reason="spirv-val or a compiler to SPIR-V is not installed",
-)
+
+
+def needs(command: str) -> pytest.MarkDecorator:
+    return pytest.mark.skipif(not shutil.which(command), reason=f"{command} is not installed")
 
 
 def run(command: str, *arguments: str | Path, status: int = 0) -> subprocess.CompletedProcess[str]:
@@ -57,8 +57,17 @@ def test_the_limits_of_pvc_are_built_in() -> None:
     assert named != run("bbfft-offline-generate", "-i", SMALL_GPU, "scfi360*9").stdout
 
 
-@needs_spirv
-def test_every_algorithm_compiles_to_valid_spirv(tmp_path: Path) -> None:
+@needs("spirv-val")
+@pytest.mark.parametrize(
+    "compiler",
+    [pytest.param("ocloc", marks=needs_ocloc), pytest.param("clang", marks=needs("llvm-spirv-15"))],
+)
+def test_every_algorithm_compiles_to_valid_spirv(
+    compiler: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    if compiler == "clang":  # An empty file, found first, hides ocloc.
+        (tmp_path / "libocloc.so").touch()
+        monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path), prepend=":")
     module = tmp_path / "kernels.spv"
     run("bbfft-aot-generate", "-f", "spirv", "-i", SMALL_GPU, module, *every_algorithm())
     subprocess.run(["spirv-val", module], check=True)
