@@ -46,13 +46,12 @@ foreach(package IN LISTS bbfft_packages)
 endforeach()
 
 if(FFTRIG_BUILD_HARNESS)
-  set(bbfft_commands bbfft-aot-generate bbfft-device-info bbfft-offline-generate)
   file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   # The link path finds a CUDA toolkit that the dynamic loader does not know of.
-  set_target_properties(fftrig-tool fftrig-bench ${bbfft_commands} PROPERTIES
+  set_target_properties(fftrig-tool fftrig-bench ${FFTRIG_BBFFT_PROGRAMS} PROPERTIES
     INSTALL_RPATH $ORIGIN/${lib_from_bin} INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS fftrig-tool fftrig-bench COMPONENT command)
-  install(TARGETS ${bbfft_commands} COMPONENT bbfft)
+  install(TARGETS ${FFTRIG_BBFFT_PROGRAMS} COMPONENT bbfft)
 
   # A wheel has the Python package and its entry point already.
   if(NOT SKBUILD)
@@ -74,6 +73,8 @@ endif()
 
 if(FFTRIG_BUILD_HARNESS AND FFTRIG_BUILD_TESTS)
   fftrig_add_pytest(fftrig-install-tests tests/test_install.py
+    FFTRIG_BUILD_DIR=${PROJECT_BINARY_DIR})
+  fftrig_add_pytest(fftrig-manual-code-tests tests/test_manual_code.py
     FFTRIG_BUILD_DIR=${PROJECT_BINARY_DIR})
   if(FFTRIG_HAS_SYCL)
     fftrig_add_pytest(fftrig-sycl-install-tests tests/test_sycl.py

@@ -10,13 +10,6 @@ import pytest
 from as_user import CHECKOUT, check_command, check_consumer, copy_consumer, run
 
 
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    folder = tmp_path_factory.mktemp("installed")
-    run("cmake", "--install", os.environ["FFTRIG_BUILD_DIR"], "--prefix", "first", cwd=folder)
-    return (folder / "first").rename(folder / "moved here")
-
-
 def test_no_installed_text_leads_back_to_the_build(prefix: Path) -> None:
     texts = [path.read_bytes() for path in prefix.rglob("*") if path.is_file()]
     texts = [text for text in texts if b"\0" not in text]
