@@ -4,6 +4,7 @@ A verb's module is imported only when it is asked for, so native verbs load no l
 """
 
 import importlib
+import io
 import os
 import signal
 import sys
@@ -70,6 +71,8 @@ def dispatch(arguments: Sequence[str]) -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     # Unwinds as for Ctrl-C, which stops children and removes drafts and worktrees.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every locale can spell "µs".
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return dispatch(sys.argv[1:] if arguments is None else arguments)
     except KeyboardInterrupt:

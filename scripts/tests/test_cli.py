@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from fftrig import __version__, cli
-from samples import ROOT
+from samples import ROOT, SAMPLE_SWEEP
 
 
 def test_version_is_that_of_the_cmake_project(fftrig):
@@ -37,6 +37,14 @@ def test_bad_usage_exits_with_2_and_says_why(fftrig, arguments, cause):
     reply = fftrig(*arguments)
     assert (reply.status, reply.out) == (2, "")
     assert cause in reply.err
+
+
+def test_a_terminal_that_knows_only_ascii_gets_its_verdict(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [sys.executable, "-m", "fftrig", "compare", SAMPLE_SWEEP, SAMPLE_SWEEP]
+    done = subprocess.run(command, capture_output=True, encoding="ascii")
+    assert done.returncode == 0, done.stderr
+    assert "Passed" in done.stdout
 
 
 def without_libraries(*arguments):
