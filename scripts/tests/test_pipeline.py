@@ -1,6 +1,7 @@
 """A/B runs, bisection and the nightly job, on real git and a real Google Benchmark program."""
 
 import fcntl
+import shlex
 import shutil
 import subprocess
 import sys
@@ -127,6 +128,20 @@ def test_nightly_fails_from_the_first_bad_night_until_it_is_accepted(fftrig, toy
     assert fftrig("nightly").status == 0
 
 
+def test_a_disturbed_night_says_so_and_keeps_an_alert(fftrig, toy):
+    toy.configure("[nightly]\nprocesses = 1")
+    for cost in (1, 1, 1, 1, 1.3, 1.3):
+        toy.commit(cost)
+        fftrig("nightly")
+    # Only the night's own process is disturbed: those of the A/B run get a filter.
+    mark = """sed -i 's/"run_type"/"disturbed": "heat", &/' "${1#*=}" """
+    script = f'{BENCHMARK} "$@"; [ $# -gt 1 ] || {mark}'
+    toy.configure("[nightly]\nprocesses = 1", benchmark=f"sh -c {shlex.quote(script)} sh")
+    reply = fftrig("nightly")
+    assert reply.status == 1
+    assert "1 regression, 0 failing, 3 inconclusive" in reply.out
+
+
 def test_nightly_clears_a_suspect_that_was_the_machine(fftrig, toy, monkeypatch):
     for load in ("1", "2"):
         monkeypatch.setenv("LOAD", load)
@@ -194,7 +209,18 @@ def test_nightly_runs_its_shards_as_a_slurm_array(toy, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["fftrig.toml", "ci/slurm.toml"])
-def test_the_settings_that_we_ship_are_valid(name):
+def test_the_settings_that_we_ship_name_transforms_that_can_be_planned(name, bin_dir):
     settings = read_settings(ROOT / name)
-    assert read_project(settings).repository == ROOT.resolve()
+    project = read_project(settings)
+    assert project.repository == ROOT.resolve()
     assert read_schedule(settings).folder == ROOT.resolve() / NIGHTLY
+
+    program, *flags = shlex.split(project.benchmark)
+    listing = [bin_dir / Path(program).name, *flags, "--benchmark_list_tests"]
+    names = subprocess.check_output(listing, text=True).split()
+    descriptors = {name.split("/")[1] for name in names}
+    assert len(descriptors) > 100
+    for device in ([], ["--device-info", "{1024, {32}, 232448, gpu}"]):
+        command = [bin_dir / "fftrig-tool", "describe", *descriptors, *device]
+        described = subprocess.check_output(command, text=True)
+        assert all(descriptor in described for descriptor in descriptors)

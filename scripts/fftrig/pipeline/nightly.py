@@ -17,7 +17,7 @@ from fftrig import console, files, gbench
 from fftrig.errors import InputError
 from fftrig.gate.judge import Comparison, Judgement, Verdict, compare, severity
 from fftrig.gate.policy import Policy
-from fftrig.gbench import Outcome, Results
+from fftrig.gbench import Outcome, Results, Trial
 from fftrig.grouping import grouped
 from fftrig.history.changes import State, analyse_all, worst_first
 from fftrig.history.site import Night, write_site
@@ -95,7 +95,7 @@ class _Job:
         headline = (
             f"{stamp.commit[:12]}: {counted(len(results.trials), 'benchmark')}, "
             f"{counted(len(remeasured), 'suspect')}, {counted(len(slower), 'regression')}, "
-            f"{len(failing)} failing"
+            f"{len(failing)} failing, {sum(map(_is_untimed, results.trials.values()))} inconclusive"
         )
         night = Night(not slower and not failing, headline, remeasured)
         site = self._write_site(night)
@@ -158,7 +158,8 @@ class _Job:
 
     def _alerts(self, machine: str) -> list[_Suspect]:
         with open_history(self._database) as history:
-            live = (trend for trend in history.trends(machine) if trend.latest_status == "ok")
+            # A disturbed night is no reason to forget an alert.
+            live = (t for t in history.trends(machine) if t.latest_status in ("ok", "inconclusive"))
             changes = [c for each in analyse_all(live, self._policy) for c in each.changes]
         alerts = (change for change in worst_first(changes) if change.state is State.ALERT)
         return [_Suspect(each.name, each.last_good_run.commit, is_firm=True) for each in alerts]
@@ -214,6 +215,11 @@ class _Job:
     def _write_site(self, night: Night) -> Path:
         with open_history(self._database) as history:
             return write_site(history, self._policy, self._folder / "site", night)
+
+
+def _is_untimed(trials: Sequence[Trial]) -> bool:
+    """It ran, but no process gave a time that can be trusted."""
+    return all(trial.outcome is Outcome.OK and not trial.is_usable for trial in trials)
 
 
 def _read_state(folder: Path) -> dict[str, str]:
