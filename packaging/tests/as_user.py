@@ -2,11 +2,13 @@
 
 import csv
 import os
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+CONSUMER = CHECKOUT / "packaging/tests/consumer"
 
 
 def run(*command: str | Path, cwd: Path, **variables: str) -> str:
@@ -20,18 +22,23 @@ def run(*command: str | Path, cwd: Path, **variables: str) -> str:
     return done.stdout
 
 
-def copy_consumer(folder: Path) -> Path:
-    source = shutil.copytree(CHECKOUT / "packaging/tests/consumer", folder / "consumer")
-    shutil.copy(CHECKOUT / "compat/tests/opencl_program.cpp", source)
-    return source
-
-
 def check_consumer(folder: Path, *options: str) -> None:
     """Leaves the project's build in `folder / "build"`."""
-    run("cmake", "-S", copy_consumer(folder), "-B", "build", *options, cwd=folder)
+    source = shutil.copytree(CONSUMER, folder / "consumer")
+    shutil.copy(CHECKOUT / "compat/tests/opencl_program.cpp", source)
+    run("cmake", "-S", source, "-B", "build", *options, cwd=folder)
     run("cmake", "--build", "build", "--parallel", str(os.cpu_count()), cwd=folder)
     assert "reqd_work_group_size" in run("build/kernels", cwd=folder)
     assert "is right" in run("build/transform", cwd=folder)
+
+
+def check_pkg_config(prefix: Path, folder: Path) -> None:
+    place = next(prefix.rglob("fftrig.pc")).parent
+    paths = {"PKG_CONFIG_PATH": str(place), "LD_LIBRARY_PATH": str(place.parent)}
+    flags = shlex.split(run("pkg-config", "--cflags", "--libs", "fftrig", cwd=folder, **paths))
+    source = shutil.copy(CONSUMER / "kernels.cpp", folder)
+    run("c++", "-std=c++17", source, *flags, cwd=folder)
+    assert "reqd_work_group_size" in run("./a.out", cwd=folder, **paths)
 
 
 def check_command(fftrig: Path, folder: Path, *selection: str) -> None:

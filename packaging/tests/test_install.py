@@ -1,13 +1,12 @@
 """`cmake --install` of the build at hand. test_packages.py has the ways that build afresh."""
 
 import os
-import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 
-from as_user import CHECKOUT, check_command, check_consumer, copy_consumer, run
+from as_user import CHECKOUT, check_command, check_consumer, check_pkg_config
 
 
 def test_no_installed_text_leads_back_to_the_build(prefix: Path) -> None:
@@ -25,11 +24,7 @@ def test_find_package(prefix: Path, tmp_path: Path) -> None:
 
 @pytest.mark.skipif(not shutil.which("pkg-config"), reason="pkg-config is not installed")
 def test_pkg_config(prefix: Path, tmp_path: Path) -> None:
-    folder = next(prefix.rglob("fftrig.pc")).parent
-    paths = {"PKG_CONFIG_PATH": str(folder), "LD_LIBRARY_PATH": str(folder.parent)}
-    flags = shlex.split(run("pkg-config", "--cflags", "--libs", "fftrig", cwd=tmp_path, **paths))
-    run("c++", "-std=c++17", copy_consumer(tmp_path) / "kernels.cpp", *flags, cwd=tmp_path)
-    assert "reqd_work_group_size" in run("./a.out", cwd=tmp_path, **paths)
+    check_pkg_config(prefix, tmp_path)
 
 
 def test_the_command(prefix: Path, tmp_path: Path) -> None:

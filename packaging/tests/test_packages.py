@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from as_user import CHECKOUT, check_command, check_consumer, run
+from as_user import CHECKOUT, check_command, check_consumer, check_pkg_config, run
 
 URL = CHECKOUT.as_uri()
 
@@ -58,3 +58,4 @@ def test_a_debian_package(clone: Path, tmp_path: Path) -> None:
     run("dpkg-deb", "--extract", package, "root", cwd=tmp_path)
     check_command(tmp_path / "root/usr/bin/fftrig", tmp_path, "scfo64*10")
     check_consumer(tmp_path, f"-DCMAKE_PREFIX_PATH={tmp_path}/root/usr")
+    check_pkg_config(tmp_path / "root/usr", tmp_path)

@@ -26,7 +26,6 @@ NEEDS = {
     "nightly": "fftrig.toml: No such file",
     "merge": "a/results.json: No such file",
     "history accept": "no such history",
-    "history plot": "no such history",
 }
 OTHER_PROGRAMS_FLAGS = {"--component", "--exclusive"}  # CMake's and Slurm's.
 
@@ -91,26 +90,38 @@ def check_script(words):
                 assert given <= flags_in((ROOT / path).read_text()), word
 
 
+def check_line(line, command):
+    words = shlex.split(line, comments=True)
+    check_script(words)
+    if words[:1] == ["c++"] or not (arguments := arguments_of_fftrig(words)):
+        return
+    verb = arguments[0]
+    obstacle = NEEDS.get(verb) or NEEDS.get(" ".join(arguments[:2]))
+    if verb in MEASURING and arguments[:2] != ["verify", "--overrides"]:
+        at = arguments.index("--device") if "--device" in arguments else len(arguments)
+        arguments[at : at + 2] = ["--device", ABSENT_DEVICE]
+        obstacle = f"there is no device '{ABSENT_DEVICE}'"
+    reply = command(*arguments)
+    if obstacle:
+        assert obstacle in reply.err, line
+    elif "this build has no CUDA back end" not in reply.err:
+        assert reply.status == 0, f"{line}\n{reply.err}"
+
+
 @each_example("sh", "crontab")
 @pytest.mark.usefixtures("_readers_files")
 def test_shell_examples_run(example, command):
     subprocess.run(["sh", "-n"], input=example.text, text=True, check=True)
     for line in example.text.replace("\\\n", " ").splitlines():
-        words = shlex.split(line, comments=True)
-        check_script(words)
-        if words[:1] == ["c++"] or not (arguments := arguments_of_fftrig(words)):
-            continue
-        verb = arguments[0]
-        obstacle = NEEDS.get(verb) or NEEDS.get(" ".join(arguments[:2]))
-        if verb in MEASURING and arguments[:2] != ["verify", "--overrides"]:
-            at = arguments.index("--device") if "--device" in arguments else len(arguments)
-            arguments[at : at + 2] = ["--device", ABSENT_DEVICE]
-            obstacle = f"there is no device '{ABSENT_DEVICE}'"
-        reply = command(*arguments)
-        if obstacle:
-            assert obstacle in reply.err, line
-        elif "this build has no CUDA back end" not in reply.err:
-            assert reply.status == 0, f"{line}\n{reply.err}"
+        check_line(line, command)
+
+
+@pytest.mark.parametrize("workflow", sorted(ROOT.glob("ci/*/*.yml")), ids=lambda path: path.name)
+def test_the_workflows_commands_are_understood(workflow, command):
+    lines = re.findall(r"build/bin/fftrig .*", workflow.read_text())
+    assert lines
+    for line in lines:
+        check_line(line, command)
 
 
 @each_example("suite")
