@@ -7,15 +7,16 @@
 #include "verify/process/cores.hpp"
 #include "verify/usage_error.hpp"
 
+#include <fftrig/text_file.hpp>
+
 #include <nlohmann/json.hpp>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <cstring>
 #include <ctime>
-#include <fstream>
+#include <system_error>
 #include <utility>
 
 namespace fftrig::bench {
@@ -238,16 +239,11 @@ void results_file::close() {
 
 void results_file::save() {
     auto const start = std::chrono::steady_clock::now();
-    std::string const draft = path_ + ".part";
-    std::ofstream file(draft, std::ios::binary);
-    file << "{\"context\": " << context_ << ",\n\"benchmarks\": [\n"
-         << rows_ << "\n],\n\"cases\": [\n"
-         << cases_ << "\n]}\n";
-    file.close();
-    if (!file || std::rename(draft.c_str(), path_.c_str()) != 0) {
-        std::string const cause = std::strerror(errno);
-        std::remove(draft.c_str());
-        throw verify::usage_error(path_ + ": cannot be written: " + cause);
+    try {
+        write_file(path_, "{\"context\": " + context_ + ",\n\"benchmarks\": [\n" + rows_ +
+                              "\n],\n\"cases\": [\n" + cases_ + "\n]}\n");
+    } catch (std::system_error const& error) {
+        throw verify::usage_error(path_ + ": cannot be written: " + error.code().message());
     }
     auto const end = std::chrono::steady_clock::now();
     next_save_ = end + work_per_save * (end - start);

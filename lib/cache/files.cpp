@@ -40,6 +40,20 @@ bool is_still_at(int descriptor, std::filesystem::path const& path) {
            opened.st_ino == named.st_ino;
 }
 
+/// Stops at a link such as /proc/self/fd/1, which stands for an open stream and not for a name.
+std::filesystem::path behind_links(std::filesystem::path path) {
+    namespace fs = std::filesystem;
+    constexpr int most_links = 40;
+    for (int links = 0; links < most_links && fs::is_symlink(path); ++links) {
+        fs::path const folder = fs::canonical(fs::absolute(path).parent_path());
+        if (folder.string().starts_with("/proc/")) {
+            break;
+        }
+        path = folder / fs::read_symlink(path);
+    }
+    return path;
+}
+
 } // namespace
 
 std::vector<std::uint8_t> read_file(std::filesystem::path const& path, std::uint64_t most_bytes) {
@@ -67,6 +81,9 @@ void replace_file(std::filesystem::path const& path, std::span<std::uint8_t cons
     if (descriptor < 0) {
         throw std::system_error(errno, std::generic_category(), path.string());
     }
+    if (struct stat old{}; stat(path.c_str(), &old) == 0) {
+        fchmod(descriptor, old.st_mode & ACCESSPERMS);
+    }
     bool const written = move_all(write, descriptor, bytes);
     // A network file system may report a full disk only on closing.
     if (close(descriptor) != 0 || !written || rename(draft.c_str(), path.c_str()) != 0) {
@@ -78,9 +95,9 @@ void replace_file(std::filesystem::path const& path, std::span<std::uint8_t cons
 
 void write_file(std::string const& path, std::string_view bytes) {
     std::span const data(reinterpret_cast<std::uint8_t const*>(bytes.data()), bytes.size());
-    // Renaming would put a file in the place of a link such as /dev/stdout.
-    if (struct stat file{}; lstat(path.c_str(), &file) != 0 || S_ISREG(file.st_mode)) {
-        return replace_file(path, data);
+    std::filesystem::path const real = behind_links(path);
+    if (struct stat file{}; lstat(real.c_str(), &file) != 0 || S_ISREG(file.st_mode)) {
+        return replace_file(real, data);
     }
     shared_handle<int> const target(open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC), close);
     if (target.get() < 0 || !move_all(write, target.get(), data)) {

@@ -11,8 +11,9 @@ namespace fftrig {
 /// Empty unless it is a regular file that can be read, of at most `most_bytes`.
 std::vector<std::uint8_t> read_file(std::filesystem::path const& path, std::uint64_t most_bytes);
 
-/// Readers see the old file or the new one, however the writer ends. The draft's name begins with
-/// the file's. Throws `std::system_error`.
+/// Readers see the old file or the new one, however the writer ends. The draft's name is the
+/// file's,
+/// `.draft` and a number. Throws `std::system_error`.
 void replace_file(std::filesystem::path const& path, std::span<std::uint8_t const> bytes);
 
 /// One try, without waiting, for the sole right to replace a file. It excludes threads as well as
