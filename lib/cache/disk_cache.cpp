@@ -84,6 +84,21 @@ bool make_writable_folder(std::string const& folder) {
     return fs::is_directory(folder, ignored) && access(folder.c_str(), W_OK) == 0;
 }
 
+/// A number and the extension, and then what a lock or a draft adds to it.
+bool is_own_name(std::string_view name) {
+    auto const skip = [&](std::string_view part) {
+        bool const found = name.starts_with(part);
+        name.remove_prefix(found ? part.size() : 0);
+        return found;
+    };
+    auto const skip_number = [&] {
+        std::string_view const digits = name.substr(0, name.find_first_not_of("0123456789"));
+        return !digits.empty() && skip(digits);
+    };
+    return skip_number() && skip(extension) &&
+           (name.empty() || name == ".lock" || (skip(".draft") && skip_number() && name.empty()));
+}
+
 struct own_file {
     fs::path path;
     std::uint64_t bytes;
@@ -100,7 +115,7 @@ std::vector<own_file> list_own_files(std::string const& folder) {
     for (fs::directory_iterator each(folder, error); !error && each != end(each);
          each.increment(error)) {
         struct stat file {};
-        if (each->path().filename().string().find(extension) != std::string::npos &&
+        if (is_own_name(each->path().filename().string()) &&
             stat(each->path().c_str(), &file) == 0 && S_ISREG(file.st_mode)) {
             files.push_back({each->path(), static_cast<std::uint64_t>(file.st_size), file.st_mtim});
         }
