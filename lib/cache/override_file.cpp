@@ -190,24 +190,27 @@ class file_reader {
         } else if (key_ == "shared") {
             kernel.shared_bytes = parse_number<std::size_t>(only(values_));
         } else if (key_ == "source") {
-            kernel.source = read_source(only(values_));
+            kernel.source = read_source(join(values_, " "));
         } else {
             refuse(key_, "language, kernel, parameters, grid, block, shared or source");
         }
     }
 
     std::string read_source(std::string const& place) {
+        if (place.empty() || place == "<<") {
+            refuse(place, "<<WORD or the name of a file");
+        }
         if (!place.starts_with("<<")) {
             return read_text_file(std::filesystem::path(path_).parent_path() / place, most_bytes);
         }
-        words const end = {place.substr(2)};
+        words const end = words_of(place.substr(2));
         std::string source;
         for (std::string line; read_line(line); source += line + '\n') {
             if (words_of(line) == end) {
                 return source;
             }
         }
-        throw std::runtime_error(concat("no line '", end.front(), "' ends the source"));
+        throw std::runtime_error(concat("no line '", join(end, " "), "' ends the source"));
     }
 
     std::string path_;

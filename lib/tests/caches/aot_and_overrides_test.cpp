@@ -132,6 +132,19 @@ TEST_CASE_METHOD(fixture, "overrides come back from a file as they were") {
     CHECK_FALSE(loaded.find_override("drbo4.5x6*7", source_language::opencl_c));
 }
 
+TEST_CASE_METHOD(fixture, "an override's source may be named as a shell or a desktop would") {
+    write_file(folder / "my kernel.cl", "k() {}\n");
+    for (std::string const source : {"my kernel.cl", "<< EOF\nk() {}\nEOF"}) {
+        write_file(folder / "typed",
+                   "fftrig-overrides 1\ntransform scfo2\nlanguage opencl\nkernel k\n"
+                   "parameters in\ngrid 1\nblock 1\nsource " +
+                       source);
+        override_store loaded;
+        loaded.load(folder / "typed");
+        CHECK(loaded.find_override("scfo2", source_language::opencl_c)->source == "k() {}\n");
+    }
+}
+
 TEST_CASE_METHOD(fixture, "a bad override file names its line, and adds nothing") {
     std::string const good = contents_of(FFTRIG_TEST_DATA "/overrides-v1.txt");
     auto const fault_with = [&](std::string const& from, std::string const& to) {
