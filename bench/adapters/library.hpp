@@ -51,7 +51,8 @@ struct library {
     std::function<std::unique_ptr<contender>(problem const&)> plan;
     bool runs_on_host = false;
 
-    [[nodiscard]] bool is_ours() const { return name == "fftrig" || name == "override"; }
+    [[nodiscard]] bool is_override() const { return name == "override"; }
+    [[nodiscard]] bool is_ours() const { return name == "fftrig" || is_override(); }
     [[nodiscard]] bool runs_beside(verify::device_description const& dev) const {
         return back_end.empty() || back_end == dev.back_end();
     }

@@ -2,6 +2,7 @@
 
 #include <fftrig/bad_configuration.hpp>
 #include <fftrig/kernel_override.hpp>
+#include <fftrig/layered_cache.hpp>
 
 #include <cstdlib>
 
@@ -27,7 +28,8 @@ std::vector<library> with_overrides(std::vector<library> libraries) {
         if (!store->find_override(p.cfg.to_string(), p.device.description().language())) {
             throw bad_configuration("the file has no override for " + p.cfg.to_string());
         }
-        p.cache = store.get();
+        layered_cache both{store.get(), p.cache};
+        p.cache = &both;
         return fftrig_library().plan(p);
     };
     libraries.push_back({"override", path, "", plan});

@@ -52,7 +52,10 @@ class probe_set {
         probes_.clear();
         for (auto& c : wave) {
             for (auto& r : c.libraries) {
-                probes_.push_back({with_small_batch(c.subject.cfg), &r, nullptr});
+                // An override is for its own K alone.
+                configuration const& cfg = c.subject.cfg;
+                probes_.push_back(
+                    {r.entrant->is_override() ? cfg : with_small_batch(cfg), &r, nullptr});
             }
         }
         // Then a group holds the same library, whose plans take about as long as one another.

@@ -38,6 +38,15 @@ def test_generate_needs_no_device():
     assert "__global__" in run("generate", "scfo8", "--language", "cuda", **none).stdout
 
 
+def test_output_that_cannot_be_written_is_an_error():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [os.environ["FFTRIG_TOOL"], "devices", "--json"], stdout=full, stderr=subprocess.PIPE
+        )
+    assert done.returncode == 2
+    assert b"No space left" in done.stderr
+
+
 @pytest.mark.skipif(not HAS_CUDA, reason="the CUDA back end is not built")
 def test_aot_for_cuda_needs_no_gpu():
     run("aot", "scfo8", "srfo6", "--device", "sm_80,sm_90", "--out", "k", CUDA_VISIBLE_DEVICES="")
@@ -69,12 +78,13 @@ def test_an_override_is_checked_and_raced_however_its_file_is_saved():
     assert run("verify", "--overrides", "wrong", status=1).stdout.startswith("wrong ")
     run(
         *("--overrides", "right", "--library", "fftrig,override", "--results", "r.json"),
-        *("--no-plan-time", "--benchmark_repetitions=1"),
+        *("--no-ceilings", "--benchmark_repetitions=1"),
         program="FFTRIG_BENCH",
     )
     results = Path("r.json").read_text()
     assert '"library":"override","status":"ok"' in results
     assert '"library":"fftrig","status":"ok"' in results
+    assert '"plan_cold_s":null' not in results
 
 
 @pytest.mark.parametrize(

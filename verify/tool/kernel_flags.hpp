@@ -28,7 +28,7 @@ inline CLI::App* add_generate(CLI::App& app, generate_options& options) {
 inline CLI::App* add_aot(CLI::App& app, aot_options& options) {
     auto* const verb = app.add_subcommand("aot", "Compile transforms into an AOT bundle");
     add_selection_flags(*verb, options.cases, "1");
-    add_list(*verb, "--device,--arch", options.devices,
+    add_list(*verb, "--device", options.devices,
              "Listed devices, or architectures such as sm_80,sm_90,pvc, which need no GPU; by "
              "default the best device");
     verb->add_option("--device-info", options.device_info,

@@ -5,7 +5,9 @@
 #include "verify/tool/verbs.hpp"
 #include "verify/usage_error.hpp"
 
+#include <cstdio>
 #include <iostream>
+#include <system_error>
 
 namespace fftrig::verify {
 namespace {
@@ -98,7 +100,11 @@ int main(int argc, char** argv) {
         if (!worker_role(argc, argv).empty()) {
             serve_verify();
         }
-        return run(argc, argv);
+        int const status = run(argc, argv);
+        if (std::fflush(stdout) != 0) {
+            throw std::system_error(errno, std::generic_category(), "standard output");
+        }
+        return status;
     } catch (std::exception const& error) {
         std::cerr << "fftrig: " << error.what() << '\n';
         return exit_usage;
