@@ -2,7 +2,7 @@ fftrig_add_catch_test(fftrig-cases-tests SOURCES cases_test.cpp LIBRARIES fftrig
 
 fftrig_add_catch_test(fftrig-device-tests
   SOURCES algorithms_test.cpp cache_test.cpp callbacks_test.cpp devices.cpp hard_cases_test.cpp
-          stored_kernels_test.cpp verifier_test.cpp
+          lifetime_test.cpp stored_kernels_test.cpp verifier_test.cpp
   LIBRARIES fftrig-verify)
 set_tests_properties(fftrig-device-tests PROPERTIES LABELS device TIMEOUT 1800)
 

@@ -1,9 +1,13 @@
+#include "lib/tests/caches/sandbox.hpp"
 #include "verify/device/catalogue.hpp"
 #include "verify/process/worker.hpp"
 #include "verify/tests/devices.hpp"
 
+#include <fftrig/generator.hpp>
 #include <fftrig/jit_cache_all.hpp>
+#include <fftrig/kernel_override.hpp>
 #include <fftrig/parser.hpp>
+#include <fftrig/tune/tuning_file.hpp>
 
 #include <catch_compat.hpp>
 
@@ -126,7 +130,32 @@ TEST_CASE("a locale with a decimal comma and digit grouping changes nothing", "[
         jit_cache_all continental;
         expect_right(v, cfg, {.cache = &plain});
 
+        fftrig::tests::temporary_folder const folder;
+        auto const source_and_files = [&] {
+            std::ostringstream text;
+            generate_fft_kernels(text, {cfg}, v.dev().description().info);
+            override_store overrides;
+            overrides.register_kernel(parse_fft_descriptor("scfo1200*1000"),
+                                      {source_language::cuda, "k", "k", {1234.5}, {1000, 1, 1}});
+            overrides.save(folder / "overrides");
+            overrides.load(folder / "overrides");
+            overrides.save(folder / "overrides");
+            tune::tuning_file tuning;
+            tuning.put({1000,
+                        v.dev().description().info,
+                        "",
+                        "scfo1200",
+                        {{{"a", 1000}}},
+                        "00000000",
+                        1234.5,
+                        1234.5});
+            return text.str() + fftrig::tests::contents_of(folder / "overrides") +
+                   tune::tuning_file::parse(tuning.to_string(), "").to_string();
+        };
+        std::string const plain_text = source_and_files();
+
         continental_locale const locale;
+        CHECK(source_and_files() == plain_text);
         expect_right(v, cfg, {.cache = &continental});
         CHECK(continental.kernel_names() == plain.kernel_names());
         CHECK(cfg.to_string() == "srfo1200*1000");

@@ -1,9 +1,12 @@
+#include "tests/caches/counting_device.hpp"
+#include "tune/builder.hpp"
 #include "tune/searcher.hpp"
 #include "verify/device/compute_device.hpp"
 #include "verify/tests/devices.hpp"
 
 #include <catch_compat.hpp>
 
+#include <latch>
 #include <numeric>
 
 namespace fftrig::tune {
@@ -160,6 +163,20 @@ TEST_CASE("a search keeps to its constraints, skips repeats and stops when told"
         what.validate = {};
         CHECK_THROWS_AS(tuner(device, what), std::invalid_argument);
     });
+}
+
+TEST_CASE("candidates compile at the same time, and a shared source once") {
+    tests::counting_device dev;
+    std::latch both_begun(2); // One after the other, they would wait here for ever.
+    dev.while_compiling = [&] { both_begun.arrive_and_wait(); };
+    builder compiling(dev, [](setting const& s) {
+        return candidate{{{"k", "k() {" + std::to_string(s["way"] % 2) + "}\n"}}};
+    });
+    for (built_candidate const& built :
+         compiling.build({{{{"way", 0}}}, {{{"way", 1}}}, {{{"way", 2}}}})) {
+        CHECK_FALSE(built.failure);
+    }
+    CHECK(dev.compilations == 2);
 }
 
 TEST_CASE("a candidate that fails to build, to launch or to verify is recorded and never wins") {

@@ -1,7 +1,7 @@
 set(library_dir ${PROJECT_SOURCE_DIR}/lib)
 
 fftrig_add_catch_test(fftrig-cache-tests
-  SOURCES aot_and_overrides_test.cpp disk_cache_test.cpp threads_test.cpp
+  SOURCES aot_and_overrides_test.cpp disk_cache_test.cpp files_test.cpp threads_test.cpp
   LIBRARIES fftrig::fftrig Threads::Threads)
 target_include_directories(fftrig-cache-tests PRIVATE ${library_dir})
 target_compile_definitions(fftrig-cache-tests
@@ -16,7 +16,8 @@ if(FFTRIG_HAS_THREAD_SANITIZER AND FFTRIG_SETARCH AND NOT CMAKE_CXX_FLAGS MATCHE
   # library's own.
   set(shared_state
     cache/aot_cache.cpp cache/disk_cache.cpp cache/jit_cache_all.cpp cache/layered_cache.cpp
-    cache/override_store.cpp runtime/modules.cpp runtime/warming.cpp)
+    cache/override_store.cpp runtime/modules.cpp runtime/recording.cpp runtime/warming.cpp
+    tune/tuned_schedule.cpp)
   list(TRANSFORM shared_state PREPEND ${library_dir}/)
   set_source_files_properties(${shared_state} DIRECTORY ${library_dir}
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -7,8 +7,6 @@
 
 #include <catch_compat.hpp>
 #include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <csignal>
 #include <random>
@@ -25,25 +23,6 @@ struct disk_fixture : clean_environment {
     disk_cache disk{folder.path()};
     counting_device dev;
 };
-
-/// The child exits with what `body` returns.
-pid_t start_process(std::function<int()> const& body) {
-    std::fflush(nullptr);
-    pid_t const child = fork();
-    if (child == 0) {
-        int status = 100;
-        error_of([&] { status = body(); });
-        std::exit(status);
-    }
-    return child;
-}
-
-/// The exit status, or minus the signal.
-int end_of(pid_t child) {
-    int status = 0;
-    waitpid(child, &status, 0);
-    return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
-}
 
 void limit_files_to(rlim_t bytes) {
     rlimit const file_size{bytes, bytes};
@@ -109,7 +88,10 @@ TEST_CASE("a version 1 entry can still be found") {
 }
 
 TEST_CASE_METHOD(disk_fixture, "eviction takes the entry unused for longest, and no foreign file") {
-    write_file(folder / "notes.txt", std::string(100000, 'x'));
+    std::array const foreign = {"notes.txt", "1.fftrig-kernel.bak", "mine.fftrig-kernel"};
+    for (char const* name : foreign) {
+        write_file(folder / name, std::string(100000, 'x'));
+    }
     disk_cache small(folder.path(), {.size_limit = 3500});
     auto const lookup = [&](char const* name) { return small.find_binary({name, "p"}, true); };
     for (char const* name : {"a", "b", "c"}) {
@@ -125,7 +107,7 @@ TEST_CASE_METHOD(disk_fixture, "eviction takes the entry unused for longest, and
         CHECK(lookup(name).binary.empty() == (name[0] == 'b' || name[0] == 't'));
     }
     CHECK(small.clear() == 3);
-    CHECK(folder.files() == std::vector<fs::path>{folder / "notes.txt"});
+    CHECK(folder.files().size() == foreign.size());
 }
 
 TEST_CASE_METHOD(disk_fixture, "a shipped cache is read without a trace, ahead of a writable one") {

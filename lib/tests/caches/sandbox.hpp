@@ -2,9 +2,13 @@
 
 // What a test of caches changes outside itself, and puts back.
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <iterator>
 #include <optional>
 #include <string>
@@ -74,6 +78,25 @@ std::string error_of(Action action) {
         return error.what();
     }
     return "";
+}
+
+/// The child exits with what `body` returns.
+inline pid_t start_process(std::function<int()> const& body) {
+    std::fflush(nullptr);
+    pid_t const child = fork();
+    if (child == 0) {
+        int status = 100;
+        error_of([&] { status = body(); });
+        std::exit(status);
+    }
+    return child;
+}
+
+/// The exit status, or minus the signal.
+inline int end_of(pid_t child) {
+    int status = 0;
+    waitpid(child, &status, 0);
+    return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 inline bool mentions(std::string const& text, std::string const& part) {

@@ -4,6 +4,8 @@
 #include "fftrig/disk_cache.hpp"
 #include "fftrig/jit_cache_all.hpp"
 #include "fftrig/layered_cache.hpp"
+#include "fftrig/text_file.hpp"
+#include "fftrig/tune/tuning_file.hpp"
 #include "runtime/aot.hpp"
 #include "runtime/warming.hpp"
 #include "tests/caches/counting_device.hpp"
@@ -82,6 +84,20 @@ TEST_CASE_METHOD(threads_fixture, "threads with nothing in common but a folder c
     scoped_variable const writable("FFTRIG_CACHE_DIR", folder.path());
     on_threads([&](int) { dev.plan("scfo8", nullptr); });
     CHECK(dev.compilations == 1);
+}
+
+TEST_CASE_METHOD(threads_fixture, "threads share a recording and a tuning file") {
+    write_file(folder / "tuning", tune::tuning_file().to_string());
+    scoped_variable const tuning("FFTRIG_TUNING", folder / "tuning");
+    // In a process of its own, since a recording is complete only at exit.
+    pid_t const child = start_process([&] {
+        scoped_variable const recording("FFTRIG_RECORD", folder / "record");
+        on_threads([&](int) { launched_by(dev.plan("scfo8", nullptr)); });
+        return 0;
+    });
+    CHECK(end_of(child) == 0);
+    CHECK(mentions(contents_of(*std::filesystem::directory_iterator(folder / "record")),
+                   "scfo8 calls=6\n"));
 }
 
 TEST_CASE_METHOD(threads_fixture, "a compiler's failure leaves the next thread to try") {

@@ -34,3 +34,5 @@ set(on_the_test_driver
   FFTRIG_TEST_DEVICE=level-zero:0)
 set_tests_properties(fftrig-level-zero-tests fftrig-level-zero-algorithms fftrig-level-zero-tuner
   PROPERTIES LABELS device ENVIRONMENT "${on_the_test_driver}")
+fftrig_add_pytest(fftrig-level-zero-verbs test_verbs.py ${on_the_test_driver}
+  FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool> FFTRIG_BENCH=$<TARGET_FILE:fftrig-bench>)
