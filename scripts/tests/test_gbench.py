@@ -7,7 +7,7 @@ import pytest
 from fftrig import files, gbench
 from fftrig.errors import InputError
 from fftrig.gbench import Outcome
-from samples import SAMPLE_SWEEP, failed_row, row, write
+from samples import DATA, SAMPLE_SWEEP, failed_row, row, write
 
 
 def read(rows):
@@ -99,3 +99,10 @@ def test_file_names_made_from_any_text_are_harmless_and_distinct():
     stems = {files.file_stem(name).lower() for name in names}
     assert len(stems) == len(names)
     assert all(stem.replace("-", "").isalnum() and len(stem) < 80 for stem in stems)
+
+
+def test_a_file_that_version_1_9_wrote():
+    trials = gbench.read_finished_results(DATA / "benchmark-1.9.5.json").trials
+    assert set(trials) == {"plain", "err", "big/8", "big/16"}
+    assert trials["plain"][0].seconds == pytest.approx((82.490023e-6, 34.486546e-6))
+    assert (trials["err"][0].outcome, trials["err"][0].message) == ("failed", 'boom "x"\n')
