@@ -144,7 +144,8 @@ void check_counts_on_cuda(compute_device const& device) {
         WARN("no counters here: " << usual[0].why_no_counters);
         return;
     }
-    REQUIRE(usual[0].why_no_counters == "");
+    INFO(usual[0].why_no_counters);
+    REQUIRE_FALSE(usual[0].counters.empty());
     CAPTURE(remaining, usual[0].counters.size());
     CHECK(remaining.size() > 2);
     for (std::size_t i = 0; i < remaining.size(); ++i) {
@@ -160,7 +161,8 @@ void check_counts_on_cuda(compute_device const& device) {
 
     std::string const groups = "sm__ctas_launched.sum";
     auto const chosen = profiles_with(std::vector{groups});
-    REQUIRE(chosen[0].why_no_counters == "");
+    INFO(chosen[0].why_no_counters);
+    REQUIRE_FALSE(chosen[0].counters.empty());
     CHECK(chosen[0].counters.at(groups) == 64);
     CHECK(chosen[1].counters.at(groups) == 16);
 
