@@ -117,6 +117,10 @@ def test_a_disturbed_case_is_inconclusive(compare_edited_sweep):
     assert reply == (0, "inconclusive", "the new run was disturbed: throttled")
 
 
+def test_a_disturbance_does_not_excuse_an_error(compare_edited_sweep):
+    assert compare_edited_sweep({"disturbed": "throttled"}, rel_l2_error=2e-7)[:2] == (1, "failed")
+
+
 def test_nothing_in_common_exits_with_2(compare_rows):
     reply = compare_rows(steady("a", 1), steady("b", 1))
     assert (reply.status, reply.out) == (2, "")

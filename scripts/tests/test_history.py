@@ -107,6 +107,13 @@ def test_plan_times_and_errors_have_trends_and_thresholds_of_their_own(fftrig, c
     assert (last["name"], last["plan_cold_s"], last["rel_l2_error"]) == ("slow plan", "0.2", "")
 
 
+def test_of_a_disturbed_run_only_the_error_is_kept(fftrig, add):
+    add(write(Path("r.json"), [row("a", 1, disturbed="heat", plan_cold_s=9, rel_l2_error=1e-7)]))
+    [stored] = csv.DictReader(io.StringIO(fftrig("history", "export", "--db", DB).out))
+    kept = [stored[key] for key in ("status", "median_s", "plan_cold_s", "rel_l2_error")]
+    assert kept == ["inconclusive", "", "", "1e-07"]
+
+
 def test_accepting_a_slowdown_does_not_cover_an_error_that_grew_a_night_later(fftrig, changes):
     def counters(name, night):
         return {"rel_l2_error": step(11, 2)(night)}

@@ -1,6 +1,7 @@
 """A/B runs, bisection and the nightly job, on real git and a real Google Benchmark program."""
 
 import fcntl
+import re
 import shlex
 import shutil
 import subprocess
@@ -219,7 +220,8 @@ def test_the_settings_that_we_ship_name_transforms_that_can_be_planned(name, bin
     listing = [bin_dir / Path(program).name, *flags, "--benchmark_list_tests"]
     names = subprocess.check_output(listing, text=True).split()
     descriptors = {name.split("/")[1] for name in names}
-    assert len(descriptors) > 100
+    suite = (ROOT / "bench/suites/nightly.txt").read_text()
+    assert len(descriptors) == len(re.findall(r"^\w", suite, re.MULTILINE))
     for device in ([], ["--device-info", "{1024, {32}, 232448, gpu}"]):
         command = [bin_dir / "fftrig-tool", "describe", *descriptors, *device]
         described = subprocess.check_output(command, text=True)

@@ -95,7 +95,7 @@ def compare(base: Results, new: Results, policy: Policy) -> Comparison:
     pairs = {name: (b, n) for name, (b, n) in pairs.items() if _ran(b) or _ran(n)}
     if not pairs:
         raise InputError(f"{sources}: every benchmark was skipped")
-    settled = {name: _judge_outcomes(name, *pair) for name, pair in pairs.items()}
+    settled = {name: _judge_outcomes(name, *pair, limits[name]) for name, pair in pairs.items()}
     timed = {name: pair for name, pair in pairs.items() if settled[name] is None}
 
     time_tests, noise = _time_tests(timed, limits, policy)
@@ -127,7 +127,9 @@ def _samples(trials: Sequence[Trial]) -> rule.Side:
     return [trial.seconds for trial in trials if trial.is_usable]
 
 
-def _judge_outcomes(name: str, base: Sequence[Trial], new: Sequence[Trial]) -> Judgement | None:
+def _judge_outcomes(
+    name: str, base: Sequence[Trial], new: Sequence[Trial], limits: Thresholds
+) -> Judgement | None:
     """The verdicts that need no statistics. None if both sides have times to compare."""
     base_failure, new_failure = _failure(base), _failure(new)
     if new_failure is not None:
@@ -142,6 +144,9 @@ def _judge_outcomes(name: str, base: Sequence[Trial], new: Sequence[Trial]) -> J
         return Judgement(name, Verdict.ADDED, "failed in the base" if base_failure else "")
     for side, trials in (("base", base), ("new", new)):
         if not _samples(trials):
+            # What spoils the times leaves the errors true.
+            if growth := _error_growth(base, new, limits.min_error_growth):
+                return Judgement(name, Verdict.FAILED, growth)
             cause = text(trials[0].fields, "disturbed")
             reason = f"was disturbed: {cause}" if cause else "has no usable time"
             return Judgement(name, Verdict.INCONCLUSIVE, f"the {side} run {reason}")

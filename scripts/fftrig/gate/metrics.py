@@ -33,7 +33,9 @@ class Metric(StrEnum):
 
 
 def plan_times(trials: Sequence[Trial]) -> list[float]:
-    return [seconds for seconds in _values(trials, "plan_cold_s") if seconds > 0]
+    """What disturbs a process's timings slows its compiler too."""
+    calm = [trial for trial in trials if trial.is_usable]
+    return [seconds for seconds in _values(calm, "plan_cold_s") if seconds > 0]
 
 
 def errors(trials: Sequence[Trial]) -> list[float]:
