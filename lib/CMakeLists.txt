@@ -32,6 +32,8 @@ add_library(fftrig
   codegen/number.cpp
   codegen/opencl_dialect.cpp
   codegen/printer.cpp
+  codegen/ptx_printer.cpp
+  codegen/ptx_values.cpp
   core/configuration.cpp
   core/device_info.cpp
   core/layout.cpp
@@ -82,7 +84,7 @@ target_compile_definitions(fftrig PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 
 # Kernel names hold a digest of the generator, so that no cache can serve another version's code.
 file(GLOB generator_sources codegen/* core/roots.* planner/kernel.* planner/table_set.*
-  backends/cuda/compiler.cpp backends/level_zero/offline_compiler.cpp
+  backends/cuda/assembler.cpp backends/cuda/compiler.cpp backends/level_zero/offline_compiler.cpp
   backends/opencl/online_compiler.cpp)
 set(generator_digest "")
 foreach(source IN LISTS generator_sources)
@@ -95,6 +97,7 @@ set_property(SOURCE planner/kernel_name.cpp
 
 if(FFTRIG_HAS_CUDA)
   target_sources(fftrig PRIVATE
+    backends/cuda/assembler.cpp
     backends/cuda/compiler.cpp
     backends/cuda/cuda_device.cpp
     backends/cuda/driver.cpp
@@ -102,8 +105,8 @@ if(FFTRIG_HAS_CUDA)
     backends/cuda/online_compiler.cpp
   )
   set_property(SOURCE backends/cuda/compiler.cpp
-    PROPERTY COMPILE_DEFINITIONS FFTRIG_NVRTC_PATH="${CUDAToolkit_LIBRARY_DIR}/libnvrtc.so")
-  # Headers only: the driver and NVRTC are loaded at run time.
+    PROPERTY COMPILE_DEFINITIONS FFTRIG_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+  # Headers only: the driver and the compilers are loaded at run time.
   target_include_directories(fftrig SYSTEM PUBLIC "$<BUILD_INTERFACE:${CUDAToolkit_INCLUDE_DIRS}>")
   target_compile_definitions(fftrig PUBLIC FFTRIG_HAS_CUDA=1)
 endif()

@@ -1,7 +1,10 @@
 #include "codegen/cuda_callbacks.hpp"
 #include "codegen/dialect.hpp"
+#include "codegen/ptx_printer.hpp"
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
+
+#include <algorithm>
 
 namespace fftrig {
 
@@ -23,7 +26,7 @@ FFTRIG_PAIR_ACCESS(float) FFTRIG_PAIR_ACCESS(double)
 #endif
 )";
 
-class cuda_language final : public dialect {
+class cuda_language : public dialect {
   public:
     [[nodiscard]] std::string prelude(ir::function const& f) const override {
         if (!f.callback_source.empty()) {
@@ -106,11 +109,26 @@ class cuda_language final : public dialect {
     }
 };
 
+class assembly_language final : public cuda_language {
+  public:
+    [[nodiscard]] std::string print(std::vector<ir::function> const& functions) const override {
+        bool const needs_c = std::ranges::any_of(functions, [](ir::function const& f) {
+            return !f.callback_source.empty() || f.lanes > 1;
+        });
+        return needs_c ? dialect::print(functions) : print_ptx(functions);
+    }
+};
+
 } // namespace
 
 dialect const& cuda_dialect() {
     static constexpr cuda_language instance;
     return instance;
+}
+
+dialect const& dialect_for_cuda(std::uint64_t architecture) {
+    static constexpr assembly_language instance;
+    return architecture >= oldest_ptx_architecture ? instance : cuda_dialect();
 }
 
 } // namespace fftrig

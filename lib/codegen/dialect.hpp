@@ -10,6 +10,9 @@ namespace fftrig {
 /// All that differs between kernel languages.
 class dialect {
   public:
+    /// Source text that builds by itself.
+    [[nodiscard]] virtual std::string print(std::vector<ir::function> const& functions) const;
+
     /// What the function needs ahead of all else. A module holds equal texts once.
     [[nodiscard]] virtual std::string prelude(ir::function const& f) const = 0;
     /// The user's OpenCL C, made fit for this language.
@@ -45,6 +48,8 @@ class dialect {
 
 dialect const& opencl_dialect();
 dialect const& cuda_dialect();
+/// Prints PTX where it can, which spares the compiler two thirds of its time, and else CUDA C++.
+dialect const& dialect_for_cuda(std::uint64_t architecture);
 
 inline std::string real_type_name(precision fp) {
     return fp == precision::f32 ? "float" : "double";

@@ -35,17 +35,23 @@ class pass_emitter {
     [[nodiscard]] bool writes_global(stage const& s) const { return &s == &k_.stages.back(); }
     [[nodiscard]] bool backwards() const { return k_.time_side() == side::out; }
 
-    /// All loads go first, so that their latencies overlap.
+    /// Loads go first, so that their latencies overlap. A job that only some threads have reads the
+    /// tile within its branch, where its values need no stand-ins.
     void emit(stage const& s, std::vector<job> const& jobs) {
+        auto const fetches_early = [&](job const& j) {
+            return reads_global(s) || j.active.always();
+        };
         std::vector<complex_vector> fetched;
         fetched.reserve(jobs.size());
         for (job const& j : jobs) {
-            fetched.push_back(fetch(s, j));
+            fetched.push_back(fetches_early(j) ? fetch(s, j) : complex_vector{});
         }
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             job const& j = jobs[i];
-            b_.branch(writes_global(s) ? j.valid : j.active,
-                      [&] { store(s, j, compute(s, j, prepare(s, j, fetched[i]))); });
+            b_.branch(writes_global(s) ? j.valid : j.active, [&] {
+                store(s, j,
+                      compute(s, j, prepare(s, j, fetches_early(j) ? fetched[i] : fetch(s, j))));
+            });
         }
     }
 
@@ -105,17 +111,17 @@ class pass_emitter {
             x[0] = tile_.fetch_copy(s, j);
         } else if (holds_reals(s, side::in)) {
             for (u64 i = 0; i + 1 < x.size(); i += 2) {
-                complex const pair = tile_.load(tile_.element(s, j, i / 2), j.active);
+                complex const pair = tile_.load(tile_.element(s, j, i / 2));
                 x[i].re = pair.re;
                 x[i + 1].re = pair.im;
             }
             if (x.size() % 2 == 1) {
                 index const last = tile_.element(s, j, x.size() / 2) * 2;
-                x.back() = b_.load(memory::local, ir::type::real, last, j.active);
+                x.back() = b_.load(memory::local, ir::type::real, last);
             }
         } else {
             for (u64 i = 0; i < x.size(); ++i) {
-                x[i] = tile_.load(tile_.element(s, j, i), j.active & is_data(s, j, i, side::in));
+                x[i] = tile_.load(tile_.element(s, j, i), is_data(s, j, i, side::in));
             }
         }
         return x;

@@ -34,6 +34,22 @@ node_id sum(graph& g, node_id a, node_id b) {
 
 } // namespace
 
+namespace {
+
+/// The node as a sum of terms again, so that its constant part can join others.
+index expanded(graph& g, node_id id) {
+    node const n = g[id];
+    if (n.what == op::constant) {
+        return n.literal;
+    }
+    if (n.what == op::add) {
+        return expanded(g, n.operands[0]) + expanded(g, n.operands[1]);
+    }
+    return {g, id};
+}
+
+} // namespace
+
 /// value = divisor * whole + rest, where no term of `rest` is a multiple of the divisor.
 struct index::division {
     index whole;
@@ -70,7 +86,7 @@ index index::rejoined() const {
             std::erase_if(joined.terms_, [&](term const& t) {
                 return t.value == low.value || t.value == high.value;
             });
-            return (joined + index(*graph_, digit.operands[0]) * low.factor).rejoined();
+            return (joined + expanded(*graph_, digit.operands[0]) * low.factor).rejoined();
         }
     }
     return *this;
@@ -80,7 +96,8 @@ std::pair<node_id, std::int64_t> index::split() const {
     // Narrow terms are summed apart, in 32 bits for as long as they fit.
     node_id narrow = no_node;
     node_id wide = no_node;
-    for (term const& t : rejoined().terms_) {
+    index const joined = rejoined();
+    for (term const& t : joined.terms_) {
         graph& g = *graph_;
         node_id const value = t.factor == 1
                                   ? t.value
@@ -89,7 +106,7 @@ std::pair<node_id, std::int64_t> index::split() const {
         node_id& total = g[value].max <= max_narrow / 16 ? narrow : wide;
         total = sum(g, total, value);
     }
-    return {terms_.empty() ? no_node : sum(*graph_, wide, narrow), constant_};
+    return {terms_.empty() ? no_node : sum(*graph_, wide, narrow), joined.constant_};
 }
 
 node_id index::as_node(graph& g) const {
@@ -109,7 +126,8 @@ index index::assume_below(u64 limit) const {
         return *this;
     }
     u64 const variable_max = limit - 1 - static_cast<u64>(constant_);
-    index bounded(*graph_, apply(*graph_, op::bounded, split().first, no_node, variable_max));
+    index bounded(*graph_, apply(*graph_, op::bounded, variable_part().as_node(*graph_), no_node,
+                                 variable_max));
     bounded.constant_ = constant_;
     return bounded;
 }
@@ -146,8 +164,8 @@ index operator-(index const& a, index const& b) {
     // Counting down from the largest value keeps the run-time part positive.
     u64 const top = b.variable_part().max();
     difference.constant_ -= static_cast<std::int64_t>(top);
-    return difference +
-           index(g, apply(g, op::subtract, constant_node(g, top), b.split().first, top));
+    return difference + index(g, apply(g, op::subtract, constant_node(g, top),
+                                       b.variable_part().as_node(g), top));
 }
 
 index operator*(index const& a, index const& b) {
@@ -231,7 +249,7 @@ condition equals(index const& a, u64 value) {
     if (a.terms_.empty() || wanted < 0 || value > a.max()) {
         return a.terms_.empty() && wanted == 0;
     }
-    return {*a.graph_, op::equal, a.split().first,
+    return {*a.graph_, op::equal, a.variable_part().as_node(*a.graph_),
             constant_node(*a.graph_, static_cast<u64>(wanted))};
 }
 

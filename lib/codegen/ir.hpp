@@ -50,6 +50,29 @@ enum class builtin : std::uint8_t {
 
 enum class memory : std::uint8_t { in, out, between, counters, local, tables, chirps };
 
+inline constexpr std::array memory_parameters = {memory::in,       memory::out,    memory::between,
+                                                 memory::counters, memory::tables, memory::chirps};
+inline constexpr std::array integer_parameters = {builtin::in_offset, builtin::out_offset,
+                                                  builtin::between_offset, builtin::batch_count};
+
+inline char const* name_of(builtin which) {
+    return std::array{"thread", "group", "in_offset", "out_offset", "between_offset", "batch_count"}
+        [static_cast<std::size_t>(which)];
+}
+
+inline char const* name_of(memory space) {
+    return std::array{
+        "in", "out", "between", "counters", "tile", "tables", "chirps"}[static_cast<std::size_t>(
+        space)];
+}
+
+/// Of one element in memory.
+inline std::uint64_t bytes_of(type element, precision fp) {
+    return element == type::integer
+               ? 4
+               : static_cast<std::uint64_t>(fp) * (element == type::complex ? 2 : 1);
+}
+
 struct node {
     op what;
     ir::type type;
@@ -62,6 +85,10 @@ struct node {
 
     bool operator==(node const&) const = default;
 };
+
+inline bool is_wide(node const& n) {
+    return n.type == type::integer && n.max >> 32 != 0;
+}
 
 /// Element `base + offset` of a memory seen as an array of `element`. The constant is kept apart
 /// so that it can become part of the instruction.
@@ -126,5 +153,13 @@ struct function {
     std::vector<node> nodes = {};
     std::vector<statement> body = {};
 };
+
+/// The kernel's own memories are plain arrays.
+inline port port_of(function const& f, memory space) {
+    if (space == memory::in || space == memory::out) {
+        return space == memory::in ? f.in : f.out;
+    }
+    return space == memory::between ? f.between : port{};
+}
 
 } // namespace fftrig::ir

@@ -95,9 +95,9 @@ index local_tile::bin_offset(job const& j, condition const& mirrored) {
 
 complex local_tile::fetch_copy(stage const& s, job const& j) {
     if (holds_paired_reals(s)) {
-        return b_.load(memory::local, ir::type::real, real_offset(j), j.active);
+        return b_.load(memory::local, ir::type::real, real_offset(j));
     }
-    return load(counts_bins(s) ? bin_offset(j, !is_kept(j.bin)) : offset(j.coordinates), j.active);
+    return load(counts_bins(s) ? bin_offset(j, !is_kept(j.bin)) : offset(j.coordinates));
 }
 
 complex local_tile::prepare_copy(stage const& s, job const& j, complex const& fetched) {

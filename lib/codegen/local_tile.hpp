@@ -17,7 +17,7 @@ class local_tile {
     ir::index offset(std::vector<ir::index> const& coordinates,
                      std::size_t except = ~std::size_t{0});
 
-    ir::complex load(ir::index const& at, ir::condition const& when);
+    ir::complex load(ir::index const& at, ir::condition const& when = true);
     void store(ir::index const& at, ir::complex const& value, ir::condition const& when = true);
 
     /// The element of a copy stage's job. The loaded value is completed by `prepare_copy`.

@@ -1,10 +1,10 @@
-#include "codegen/printer.hpp"
+#include "codegen/dialect.hpp"
 
 #include "codegen/lane_access.hpp"
 #include "core/text.hpp"
 
 #include <bit>
-#include <limits>
+
 #include <set>
 
 namespace fftrig {
@@ -18,15 +18,6 @@ using ir::node_id;
 using ir::op;
 using ir::statement;
 using ir::type;
-
-constexpr std::array<char const*, 6> builtin_names = {
-    "thread", "group", "in_offset", "out_offset", "between_offset", "batch_count"};
-constexpr std::array<char const*, 7> memory_names = {"in",   "out",    "between", "counters",
-                                                     "tile", "tables", "chirps"};
-
-bool is_wide(node const& n) {
-    return n.type == type::integer && n.max > std::numeric_limits<std::uint32_t>::max();
-}
 
 char const* symbol(op what) {
     switch (what) {
@@ -87,10 +78,8 @@ class function_printer {
     [[nodiscard]] node const& at(node_id id) const {
         return f_.nodes[static_cast<std::size_t>(id)];
     }
-    static char const* name_of(memory space) {
-        return memory_names[static_cast<std::size_t>(space)];
-    }
-    std::string& name_of(node_id id) { return names_[static_cast<std::size_t>(id)]; }
+
+    std::string& variable(node_id id) { return names_[static_cast<std::size_t>(id)]; }
 
     void count_use(node_id id) {
         if (id != no_node && uses_[static_cast<std::size_t>(id)]++ == 0) {
@@ -127,17 +116,9 @@ class function_printer {
                       ")(", im, "))");
     }
 
-    /// The kernel's own memories are plain arrays.
-    [[nodiscard]] ir::port port_of(memory space) const {
-        if (space == memory::in || space == memory::out) {
-            return space == memory::in ? f_.in : f_.out;
-        }
-        return space == memory::between ? f_.between : ir::port{};
-    }
-
     /// What the memory's pointer points to.
     [[nodiscard]] type declared_element(memory space) const {
-        ir::port const port = port_of(space);
+        ir::port const port = port_of(f_, space);
         if (space == memory::counters) {
             return type::integer;
         }
@@ -147,22 +128,21 @@ class function_printer {
     [[nodiscard]] std::string parameters() const {
         std::string_view const global = language_.qualifier(memory::in);
         std::vector<std::string> list;
-        for (memory const space : {memory::in, memory::out, memory::between, memory::counters,
-                                   memory::tables, memory::chirps}) {
+        for (memory const space : ir::memory_parameters) {
             bool const is_constant = space == memory::tables || space == memory::chirps;
             list.push_back(concat(global, type_name(declared_element(space)),
                                   is_constant ? " const* __restrict__ " : "* ", name_of(space)));
         }
         list.push_back(concat(global, "void* user"));
-        for (auto const* name = builtin_names.begin() + 2; name != builtin_names.end(); ++name) {
-            list.push_back(concat(language_.integer(true), ' ', *name));
+        for (ir::builtin const which : ir::integer_parameters) {
+            list.push_back(concat(language_.integer(true), ' ', name_of(which)));
         }
         return "\n    " + join(list, ",\n    ");
     }
 
     std::string pointer(ir::address const& a) {
         std::string text = name_of(a.space);
-        bool const in_reals = port_of(a.space).may_be_unaligned;
+        bool const in_reals = port_of(f_, a.space).may_be_unaligned;
         if (!in_reals && a.element != declared_element(a.space)) {
             text = concat('(', language_.qualifier(a.space), type_name(a.element, f_.lanes), "*)",
                           text);
@@ -175,7 +155,7 @@ class function_printer {
 
     /// `stored` is empty for a load.
     std::string call_back(ir::address const& a, std::string const& stored) {
-        return language_.call(port_of(a.space).callback,
+        return language_.call(port_of(f_, a.space).callback,
                               concat(name_of(a.space), ", ", value(a.base), " + ", a.offset,
                                      stored.empty() ? "" : ", ", stored,
                                      f_.callbacks_take_user_data ? ", user" : ""),
@@ -183,13 +163,13 @@ class function_printer {
     }
 
     std::string read(ir::address const& a) {
-        ir::port const port = port_of(a.space);
+        ir::port const port = port_of(f_, a.space);
         return port.callback.empty() ? language_.load(port, name_of(a.space), pointer(a))
                                      : call_back(a, "");
     }
 
     std::string write(ir::address const& a, std::string const& stored) {
-        ir::port const port = port_of(a.space);
+        ir::port const port = port_of(f_, a.space);
         return port.callback.empty() ? language_.store(port, name_of(a.space), pointer(a), stored)
                                      : call_back(a, stored);
     }
@@ -265,10 +245,10 @@ class function_printer {
             return constant(n);
         }
         if (n.what == op::input) {
-            return builtin_names[n.literal];
+            return name_of(static_cast<ir::builtin>(n.literal));
         }
-        if (!name_of(id).empty()) {
-            return name_of(id);
+        if (!variable(id).empty()) {
+            return variable(id);
         }
         std::string text = expression(n);
         bool const is_part = n.what == op::real_part || n.what == op::imaginary_part;
@@ -277,13 +257,13 @@ class function_printer {
             return text;
         }
         declare(id, text);
-        return name_of(id);
+        return variable(id);
     }
 
     void declare(node_id id, std::string const& initial) {
-        name_of(id) = concat(at(id).type == type::integer ? 'i' : 'v', next_name_++);
+        variable(id) = concat(at(id).type == type::integer ? 'i' : 'v', next_name_++);
         scopes_.back().push_back(id);
-        line(concat(type_name(at(id).type, lanes_of(at(id)), is_wide(at(id))), ' ', name_of(id),
+        line(concat(type_name(at(id).type, lanes_of(at(id)), is_wide(at(id))), ' ', variable(id),
                     " = ", initial, ';'));
     }
 
@@ -305,7 +285,7 @@ class function_printer {
 
     void close_scope() {
         for (node_id const id : scopes_.back()) {
-            name_of(id).clear();
+            variable(id).clear();
         }
         scopes_.pop_back();
         line("}");
@@ -329,7 +309,7 @@ class function_printer {
         }
         guarded(loads.front().condition, [&] {
             for (statement const& s : loads) {
-                std::string const target = name_of(s.values[0]);
+                std::string const target = variable(s.values[0]);
                 line(spreads_over_lanes(s.at) ? lanes_at(s.at).gather(target)
                                               : concat(target, " = ", read(s.at), ';'));
             }
@@ -359,14 +339,14 @@ class function_printer {
             // Reading a twiddle again is cheaper than holding it through a stage.
             for (node_id const id : scopes_.back()) {
                 if (at(id).type != type::integer) {
-                    name_of(id).clear();
+                    variable(id).clear();
                 }
             }
             return line(concat(language_.barrier(), ';'));
         case statement::kind::begin_if:
             return open_branch(s.condition);
         case statement::kind::begin_loop: {
-            std::string const& i = name_of(s.values[0]) = concat('i', next_name_++);
+            std::string const& i = variable(s.values[0]) = concat('i', next_name_++);
             line("#pragma unroll 1");
             return open_scope(concat("for (", language_.integer(false), ' ', i, " = 0; ", i, " < ",
                                      at(s.values[0]).max + 1, "u; ++", i, ')'));
@@ -388,7 +368,7 @@ class function_printer {
 
 } // namespace
 
-std::string print_module(std::vector<ir::function> const& functions, dialect const& language) {
+std::string dialect::print(std::vector<ir::function> const& functions) const {
     std::string text;
     std::set<std::string> printed;
     auto const append_once = [&](std::string const& part) {
@@ -397,11 +377,11 @@ std::string print_module(std::vector<ir::function> const& functions, dialect con
         }
     };
     for (ir::function const& f : functions) {
-        append_once(language.prelude(f));
+        append_once(prelude(f));
         if (!f.callback_source.empty()) {
-            append_once(language.callbacks(f.callback_source));
+            append_once(callbacks(f.callback_source));
         }
-        append_once(function_printer(f, language).run());
+        append_once(function_printer(f, *this).run());
     }
     return text;
 }

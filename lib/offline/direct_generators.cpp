@@ -1,5 +1,5 @@
+#include "codegen/dialect.hpp"
 #include "codegen/generate.hpp"
-#include "codegen/printer.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "fftrig/generator.hpp"
@@ -151,7 +151,7 @@ void print_kernel(std::ostream& os, Config const& c, std::string_view name) {
     if (!is_identifier(code.name)) {
         throw bad_configuration(concat("the kernel's name '", name, "' is not an identifier"));
     }
-    os << print_module({code}, opencl_dialect());
+    os << opencl_dialect().print({code});
 }
 
 } // namespace

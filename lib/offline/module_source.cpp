@@ -1,7 +1,6 @@
 #include "offline/module_source.hpp"
 
 #include "codegen/generate.hpp"
-#include "codegen/printer.hpp"
 #include "fftrig/describe.hpp"
 #include "fftrig/generator.hpp"
 #include "fftrig/layout.hpp"
@@ -48,7 +47,7 @@ std::string module_source(std::vector<needed_kernel> const& kernels, dialect con
     std::vector<ir::function> functions;
     std::transform(kernels.begin(), kernels.end(), std::back_inserter(functions),
                    [](needed_kernel const& k) { return generate(k.code); });
-    return print_module(functions, language);
+    return language.print(functions);
 }
 
 std::vector<std::string> generate_fft_kernels(std::ostream& os,

@@ -2,7 +2,6 @@
 
 #include "cache/environment.hpp"
 #include "codegen/generate.hpp"
-#include "codegen/printer.hpp"
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/layered_cache.hpp"
@@ -176,7 +175,7 @@ module_recipe recipe_for(kernel const& k, std::string descriptor, dialect const&
             .entry_point = name,
             .local_bytes = k.local_bytes(),
             .descriptor = std::move(descriptor),
-            .write_source = [&] { return print_module({generate(k)}, language); },
+            .write_source = [&] { return language.print({generate(k)}); },
             .generated = {{name, k.threads}}};
 }
 

@@ -43,7 +43,7 @@ loaded_overrides::loaded_overrides(configuration const& cfg, device& dev,
     }
     require_precision(cfg, dev.properties());
     source_language const language =
-        &dev.language() == &cuda_dialect() ? source_language::cuda : source_language::opencl_c;
+        &dev.language() == &opencl_dialect() ? source_language::opencl_c : source_language::cuda;
     std::vector<configuration> const calls = placements_of(cfg);
     for (configuration const& call : calls) {
         std::string const descriptor = call.to_string();

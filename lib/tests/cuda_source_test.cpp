@@ -1,6 +1,6 @@
 #include "codegen/cuda_callbacks.hpp"
+#include "codegen/dialect.hpp"
 #include "codegen/generate.hpp"
-#include "codegen/printer.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/parser.hpp"
 #include "planner/schedule.hpp"
@@ -23,7 +23,7 @@ std::string cuda_source(configuration const& cfg, device_info const& device = te
             functions.push_back(generate(s.kernel));
         }
     }
-    return print_module(functions, cuda_dialect());
+    return cuda_dialect().print(functions);
 }
 
 std::string translated_without_spaces(std::string const& source) {

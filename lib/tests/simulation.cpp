@@ -1,10 +1,11 @@
 #include "tests/simulation.hpp"
 
 #include "codegen/generate.hpp"
+#include "codegen/ptx_printer.hpp"
 #include "core/text.hpp"
 #include "fftrig/layout.hpp"
 #include "runtime/executable.hpp"
-#include "tests/interpreter.hpp"
+#include "tests/ptx_interpreter.hpp"
 
 #include <fftw3.h>
 
@@ -20,8 +21,8 @@ namespace {
 
 class interpreting_device final : public device {
   public:
-    interpreting_device(schedule const& planned, device_info const& info)
-        : properties_{info, 0, 0, ~u64{0}, ~u64{0}, true} {
+    interpreting_device(schedule const& planned, device_info const& info, form run)
+        : properties_{info, 0, 0, ~u64{0}, ~u64{0}, true}, form_(run) {
         std::vector<step> steps = planned.setup;
         for (phase const& p : planned.phases) {
             steps.insert(steps.end(), p.steps.begin(), p.steps.end());
@@ -61,11 +62,22 @@ class interpreting_device final : public device {
             work.local_bytes > properties_.info.local_memory_size) {
             throw std::logic_error("a launch beyond the device's limits");
         }
-        interpret(*static_cast<ir::function const*>(work.kernel), work);
+        auto const& f = *static_cast<ir::function const*>(work.kernel);
+        if (form_ == form::ir) {
+            return interpret(f, work);
+        }
+        // An odd batch gets pointers that are aligned to a real alone, if all that it uses
+        // may be.
+        auto const allows = [](ir::port const& p) { return p.real || p.may_be_unaligned; };
+        bool const shifts = work.arguments.batch_count % 2 == 1 && allows(f.in) && allows(f.out) &&
+                            (work.arguments.counters.value == nullptr || allows(f.between));
+        interpret_ptx(print_ptx({f}), work, shifts ? static_cast<u64>(f.fp) : 0);
     }
 
   private:
     device_properties properties_;
+    form form_;
+
     std::map<std::string, ir::function> functions_;
 };
 
@@ -213,11 +225,11 @@ void scramble_strides(std::mt19937_64& random, configuration& cfg) {
 
 } // namespace
 
-std::string simulate(configuration const& cfg, target const& on) {
+std::string simulate(configuration const& cfg, target const& on, form run) {
     schedule const planned = make_schedule(cfg, on);
     std::string fault;
     try {
-        interpreting_device dev(planned, on.device);
+        interpreting_device dev(planned, on.device, run);
         executable const program(cfg, planned, dev, {});
         fault = cfg.fp == precision::f32 ? check<float>(cfg, program, dev)
                                          : check<double>(cfg, program, dev);

@@ -7,9 +7,12 @@
 
 namespace fftrig::testing {
 
+/// What is interpreted: the generator's own form of a kernel, or the PTX that it prints.
+enum class form : std::uint8_t { ir, ptx };
+
 /// Plans the transform, interprets its kernels and compares with FFTW in extended precision.
 /// Returns what is wrong, or nothing.
-std::string simulate(configuration const& cfg, target const& on);
+std::string simulate(configuration const& cfg, target const& on, form run = form::ir);
 
 /// Any type, placement and dimension, with padded or permuted strides half of the time.
 configuration random_configuration(std::mt19937_64& random, u64 max_points);

@@ -3,7 +3,6 @@
 #include "core/text.hpp"
 #include "fftrig/cuda/error.hpp"
 #include "fftrig/shared_handle.hpp"
-#include "runtime/shared_library.hpp"
 
 #include <cuda.h>
 #include <nvrtc.h>
@@ -15,13 +14,7 @@ namespace fftrig::cuda {
 namespace {
 
 shared_library const& nvrtc() {
-    static shared_library const library({concat("libnvrtc.so.", CUDA_VERSION / 1000),
-                                         FFTRIG_NVRTC_PATH, "libnvrtc.so", "libnvrtc.so.13",
-                                         "libnvrtc.so.12"});
-    if (!library) {
-        throw error("NVRTC (libnvrtc.so) was not found; add its folder to LD_LIBRARY_PATH",
-                    CUDA_ERROR_JIT_COMPILER_NOT_FOUND);
-    }
+    static shared_library const library = toolkit_library("nvrtc");
     return library;
 }
 
@@ -59,6 +52,17 @@ bool has_minimal_mode() {
 }
 
 } // namespace
+
+shared_library toolkit_library(std::string const& name) {
+    std::string const file = concat("lib", name, ".so");
+    shared_library library({concat(file, '.', CUDA_VERSION / 1000),
+                            FFTRIG_CUDA_LIBRARY_DIR "/" + file, file, file + ".13", file + ".12"});
+    if (!library) {
+        throw error(file + " of the CUDA toolkit was not found; add its folder to LD_LIBRARY_PATH",
+                    CUDA_ERROR_JIT_COMPILER_NOT_FOUND);
+    }
+    return library;
+}
 
 binary compile(std::string const& source, std::uint64_t architecture,
                std::vector<std::string> options) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/shared_library.hpp"
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -10,6 +12,9 @@ struct binary {
     std::vector<char> image;
     std::string log;
 };
+
+/// Such as `nvrtc`. Throws `cuda::error` if it is missing.
+shared_library toolkit_library(std::string const& name);
 
 /// Compiles for an architecture, such as 90, with NVRTC, which is loaded on first use. Needs no
 /// GPU. Throws `cuda::error` with the compiler's log.

@@ -1,6 +1,7 @@
 #include "backends/cuda/cuda_device.hpp"
 
-#include "backends/cuda/compiler.hpp"
+#include "backends/cuda/assembler.hpp"
+#include "codegen/ptx_printer.hpp"
 #include "core/text.hpp"
 #include "fftrig/cuda/device.hpp"
 #include "fftrig/cuda/online_compiler.hpp"
@@ -61,6 +62,10 @@ namespace cuda {
 cuda_device::cuda_device(CUcontext context)
     : context_(context), properties_(properties_of(context)) {}
 
+dialect const& cuda_device::language() const {
+    return dialect_for_cuda(properties_.device_id);
+}
+
 shared_handle<module_handle_t> cuda_device::build(std::string const& source) {
     return load(build_binary(source, {}), module_format::native);
 }
@@ -75,7 +80,11 @@ std::string cuda_device::toolchain() const {
 
 std::vector<std::uint8_t> cuda_device::build_binary(std::string const& source,
                                                     std::span<generated_kernel const> /*kernels*/) {
-    return compile_to_native(source, properties_.device_id);
+    if (!is_ptx(source)) {
+        return compile_to_native(source, properties_.device_id);
+    }
+    std::vector<char> const image = assemble(source, context_).image;
+    return {image.begin(), image.end()};
 }
 
 shared_handle<module_handle_t> cuda_device::load(std::span<std::uint8_t const> binary,

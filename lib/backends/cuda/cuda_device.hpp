@@ -11,7 +11,7 @@ class cuda_device final : public device {
     explicit cuda_device(CUcontext context);
 
     [[nodiscard]] device_properties const& properties() const override { return properties_; }
-    [[nodiscard]] dialect const& language() const override { return cuda_dialect(); }
+    [[nodiscard]] dialect const& language() const override;
 
     shared_handle<module_handle_t> build(std::string const& source) override;
     [[nodiscard]] std::string architecture() const override;

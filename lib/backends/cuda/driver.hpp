@@ -30,6 +30,10 @@ namespace fftrig::cuda {
     X(cuGetErrorName)                                                                              \
     X(cuInit)                                                                                      \
     X(cuLaunchKernel)                                                                              \
+    X(cuLinkAddData)                                                                               \
+    X(cuLinkComplete)                                                                              \
+    X(cuLinkCreate)                                                                                \
+    X(cuLinkDestroy)                                                                               \
     X(cuMemAlloc)                                                                                  \
     X(cuMemAllocManaged)                                                                           \
     X(cuMemFree)                                                                                   \

@@ -1,7 +1,9 @@
 #include "fftrig/cuda/online_compiler.hpp"
 
+#include "backends/cuda/assembler.hpp"
 #include "backends/cuda/compiler.hpp"
 #include "backends/cuda/cuda_device.hpp"
+#include "codegen/ptx_printer.hpp"
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/cuda/device.hpp"
@@ -55,7 +57,9 @@ device_info architecture_info(std::uint64_t architecture) {
 
 std::vector<std::uint8_t> compile_to_native(std::string const& source, std::uint64_t architecture,
                                             std::vector<std::string> const& options) {
-    std::vector<char> const image = compile(source, architecture, options).image;
+    std::vector<char> const image = (is_ptx(source) ? assemble(source, architecture, options)
+                                                    : compile(source, architecture, options))
+                                        .image;
     return {image.begin(), image.end()};
 }
 
@@ -94,8 +98,9 @@ aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t arc
 aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t architecture,
                        device_info const& info) {
     auto const kernels = needed_kernels(cfgs, info, architecture);
-    return {architecture_name(architecture), module_format::native, names_of(kernels),
-            compile_to_native(module_source(kernels, cuda_dialect()), architecture)};
+    return {
+        architecture_name(architecture), module_format::native, names_of(kernels),
+        compile_to_native(module_source(kernels, dialect_for_cuda(architecture)), architecture)};
 }
 
 aot_module create_aot_module(std::uint8_t const* binary, std::size_t size, module_format /*format*/,

@@ -1,0 +1,256 @@
+#include "codegen/ptx_printer.hpp"
+
+#include "codegen/ptx_values.hpp"
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+namespace fftrig {
+
+namespace ptx {
+
+namespace {
+
+using ir::memory;
+using ir::no_node;
+using ir::statement;
+using ir::type;
+
+class entry_printer {
+  public:
+    explicit entry_printer(ir::function const& f) : f_(f), out_(f.fp), values_(f, out_) {}
+
+    std::string run() {
+        for (auto s = f_.body.begin(); s != f_.body.end();) {
+            if (s->what == statement::kind::begin_if) {
+                hoist_first_store({s + 1, f_.body.end()});
+            }
+            if (!is_access(*s)) {
+                print(*s++);
+                continue;
+            }
+            auto const end = std::find_if(s, f_.body.end(), [&](statement const& next) {
+                return next.what != s->what || next.at.space != s->at.space;
+            });
+            print_accesses({s, end});
+            s = end;
+        }
+        return concat(".visible .entry ", f_.name, '(', parameters(), ")\n.maxntid ", f_.threads,
+                      ", 1, 1\n.minnctapersm ", f_.resident_groups, "\n{\n", out_.body(),
+                      "  ret;\n}\n");
+    }
+
+  private:
+    struct block {
+        std::string label; ///< After a branch, or at the top of a loop.
+        ir::node_id counter = no_node;
+    };
+
+    static std::string parameters() {
+        std::vector<std::string> list;
+        for (memory const space : ir::memory_parameters) {
+            list.push_back(ir::name_of(space));
+        }
+        list.emplace_back("user");
+        for (ir::builtin const which : ir::integer_parameters) {
+            list.push_back(ir::name_of(which));
+        }
+        return "\n  .param .u64 " + join(list, ",\n  .param .u64 ");
+    }
+
+    static bool is_access(statement const& s) {
+        return s.what == statement::kind::load || s.what == statement::kind::store;
+    }
+
+    /// The branches of a thread's jobs store through the same pointer, or a part of it.
+    void hoist_first_store(std::span<statement const> branch) {
+        auto const first = std::ranges::find_if(
+            branch, [](statement const& s) { return s.what != statement::kind::load; });
+        if (first->what == statement::kind::store && values_.is_free(first->at.base)) {
+            values_.place(first->at);
+        }
+    }
+
+    void open_branch(std::string const& unless) {
+        blocks_.push_back({out_.new_label()});
+        out_.emit(concat('@', unless, " bra"), blocks_.back().label);
+        values_.open_scope();
+    }
+
+    void open_loop(ir::node_id counter) {
+        blocks_.push_back({out_.new_label(), counter});
+        out_.emit("mov.u32", values_.assign_fresh(counter), "0");
+        out_.place(blocks_.back().label);
+        out_.emit(".pragma", "\"nounroll\"");
+        values_.open_scope();
+    }
+
+    void close_block() {
+        auto const [label, counter] = blocks_.back();
+        blocks_.pop_back();
+        values_.close_scope();
+        if (counter == no_node) {
+            return out_.place(label);
+        }
+        std::string const i = values_[counter];
+        out_.emit("add.u32", i, i, "1");
+        repeat_while_below(i, f_.nodes[static_cast<std::size_t>(counter)].max + 1, label);
+    }
+
+    void repeat_while_below(std::string const& value, std::uint64_t limit,
+                            std::string const& label) {
+        std::string const again =
+            out_.compute_as(kind::predicate, "setp.lt.u32", value, concat(limit));
+        out_.emit(concat('@', again, " bra"), label);
+    }
+
+    /// Loads or stores of one memory, which share the test of its alignment.
+    void print_accesses(std::span<statement const> run) {
+
+        if (!ir::port_of(f_, run.front().at.space).may_be_unaligned) {
+            return print_by_condition(
+                run, [&](statement const& s) { prepare(s); }, false);
+        }
+        for (statement const& s : run) {
+            prepare(s);
+        }
+
+        std::string const done = out_.new_label();
+        open_branch('!' + values_.is_aligned(run.front().at.space));
+        print_by_condition(
+            run, [](statement const&) {}, false);
+        out_.emit("bra.uni", done);
+        close_block();
+        values_.open_scope();
+        print_by_condition(
+            run, [](statement const&) {}, true);
+        values_.close_scope();
+        out_.place(done);
+    }
+
+    /// Does what needs no guard, so that later statements can share it.
+    void prepare(statement const& s) {
+        if (s.condition != no_node) {
+            values_[s.condition];
+        }
+        if (s.condition == no_node || values_.is_free(s.at.base)) {
+            values_.place(s.at);
+        }
+        if (s.what == statement::kind::store) {
+            data_of(s);
+            return;
+        }
+        std::string const target = values_.assign_fresh(s.values[0]);
+        if (s.condition != no_node) {
+            for (std::string const& part : parts(s, target)) {
+                out_.emit(concat("mov", out_.suffix(kind::real)), part, "0d0000000000000000");
+            }
+        }
+    }
+
+    static std::vector<std::string> parts(statement const& s, std::string const& data) {
+        if (s.at.element != type::complex) {
+            return {data};
+        }
+        auto const [re, im] = parts_of(data);
+        return {re, im};
+    }
+
+    std::string data_of(statement const& s) {
+        std::string const first = values_[s.values[0]];
+        return s.values[1] == no_node ? first : concat('{', first, ", ", values_[s.values[1]], '}');
+    }
+
+    template <typename Prepare>
+    void print_by_condition(std::span<statement const> run, Prepare prepare_one, bool in_halves) {
+        while (!run.empty()) {
+            ir::node_id const condition = run.front().condition;
+            std::size_t count = 1;
+            while (condition != no_node && count < run.size() &&
+                   run[count].condition == condition) {
+                ++count;
+            }
+            std::ranges::for_each(run.first(count), prepare_one);
+            if (condition != no_node) {
+                open_branch('!' + values_[condition]);
+            }
+            for (statement const& s : run.first(count)) {
+                print_access(s, in_halves);
+            }
+            if (condition != no_node) {
+                close_block();
+            }
+            run = run.subspan(count);
+        }
+    }
+
+    void print_access(statement const& s, bool in_halves) {
+        bool const loads = s.what == statement::kind::load;
+        std::string const instruction =
+            concat(loads ? "ld" : "st", s.at.space == memory::local ? ".shared" : ".global",
+                   ir::port_of(f_, s.at.space).streaming ? ".cs" : "",
+                   values_.access_type(in_halves ? type::real : s.at.element));
+        std::int64_t bytes = 0;
+        for (std::string const& data : in_halves ? parts(s, data_of(s)) : std::vector{data_of(s)}) {
+            std::string const place = values_.place(s.at, bytes);
+            out_.emit(instruction, loads ? data : place, loads ? place : data);
+            bytes += static_cast<std::int64_t>(f_.fp);
+        }
+    }
+
+    void await(statement const& s) {
+        std::string const counter = values_.place(s.at);
+        std::string const top = out_.new_label();
+        out_.place(top);
+        repeat_while_below(out_.compute("ld.acquire.gpu.global", kind::narrow, counter), s.limit,
+                           top);
+    }
+
+    void print(statement const& s) {
+        switch (s.what) {
+        case statement::kind::await:
+            return await(s);
+        case statement::kind::signal:
+            return out_.emit("red.release.gpu.global.inc.u32", values_.place(s.at),
+                             concat(s.limit));
+        case statement::kind::count:
+            return out_.emit("red.relaxed.gpu.global.inc.u32", values_.place(s.at),
+                             concat(s.limit));
+        case statement::kind::barrier:
+            // Reading a twiddle again is cheaper than holding it through a stage.
+            values_.keep_only_integers();
+            return out_.emit("bar.sync", "0");
+        case statement::kind::begin_if:
+            return open_branch('!' + values_[s.condition]);
+        case statement::kind::begin_loop:
+            return open_loop(s.values[0]);
+        default:
+            return close_block();
+        }
+    }
+
+    ir::function const& f_;
+    writer out_;
+    values values_;
+    std::vector<block> blocks_;
+};
+
+} // namespace
+
+} // namespace ptx
+
+std::string print_ptx(std::vector<ir::function> const& functions) {
+    std::string text = concat(".version 6.0\n.target sm_", oldest_ptx_architecture,
+                              "\n.address_size 64\n.extern .shared .align 16 .b8 ",
+                              ir::name_of(ir::memory::local), "[];\n");
+    std::set<std::string> printed;
+    for (ir::function const& f : functions) {
+        if (printed.insert(f.name).second) {
+            text += ptx::entry_printer(f).run();
+        }
+    }
+    return text;
+}
+
+} // namespace fftrig

@@ -1,0 +1,280 @@
+#include "tests/ptx_interpreter.hpp"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <map>
+#include <optional>
+#include <sstream>
+#include <stdexcept>
+
+namespace fftrig::testing {
+
+namespace ptx {
+
+namespace {
+
+using u64 = std::uint64_t;
+using word = std::optional<u64>;
+__extension__ using u128 = unsigned __int128;
+
+void expect(bool holds, char const* otherwise) {
+    if (!holds) {
+        throw std::logic_error(otherwise);
+    }
+}
+
+struct instruction {
+    std::string name; ///< With its modifiers, but without its last type.
+    std::string type;
+    /// Every operand is a slot: registers, parameters, labels and literals alike. An address has
+    /// two.
+    std::vector<std::size_t> operands;
+    std::optional<std::size_t> guard;
+    bool guard_negated = false;
+};
+
+class program {
+  public:
+    explicit program(std::string const& text) {
+        std::istringstream lines(text);
+        for (std::string line; std::getline(lines, line);) {
+            if (line.starts_with("  .param")) {
+                parameters.push_back(slot(line.substr(14, line.find_first_of(",)") - 14)));
+            } else if (line.ends_with(':')) {
+                set(line.substr(0, line.size() - 1), code.size());
+            } else if (line.starts_with("  ") && line[2] != '.') {
+                parse(line);
+            }
+        }
+    }
+
+    std::size_t slot(std::string const& name) {
+        auto const [entry, added] = slots_.try_emplace(name, initial.size());
+        if (added) {
+            initial.push_back(literal(name));
+        }
+        return entry->second;
+    }
+
+    void set(std::string const& name, u64 value) {
+        std::size_t const at = slot(name);
+        initial[at] = value;
+    }
+
+    std::vector<instruction> code;
+    std::vector<word> initial;
+    std::vector<std::size_t> parameters;
+
+  private:
+    static word literal(std::string const& text) {
+        if (text.starts_with("0f") || text.starts_with("0d")) {
+            return std::stoull(text.substr(2), nullptr, 16);
+        }
+        return text.find_first_of("-0123456789") == 0 ? word(std::stoull(text)) : std::nullopt;
+    }
+
+    void parse(std::string line) {
+        instruction i;
+        i.guard_negated = line.find('!') != std::string::npos;
+        for (char& c : line) {
+            c = std::strchr(",;{}[]+!", c) != nullptr ? ' ' : c;
+        }
+        std::istringstream words(line[2] == '@' ? line.substr(3) : line);
+        if (line[2] == '@' && words >> i.name) {
+            i.guard = slot(i.name);
+        }
+        words >> i.name;
+        if (std::size_t const dot = i.name.rfind('.'); dot != std::string::npos) {
+            i.type = i.name.substr(dot + 1);
+            i.name.resize(dot);
+        }
+        for (std::string operand; words >> operand;) {
+            i.operands.push_back(slot(operand));
+        }
+        code.push_back(std::move(i));
+    }
+
+    std::map<std::string, std::size_t> slots_;
+};
+
+template <typename Real, typename Bits>
+u64 real_result(std::string const& name, std::array<u64, 3> const& bits) {
+    auto const x = [&](std::size_t i) { return std::bit_cast<Real>(static_cast<Bits>(bits[i])); };
+    auto const as_bits = [](Real value) { return std::bit_cast<Bits>(value); };
+    if (name == "add" || name == "sub") {
+        return as_bits(name == "add" ? x(0) + x(1) : x(0) - x(1));
+    }
+    if (name == "fma.rn") {
+        return as_bits(std::fma(x(0), x(1), x(2)));
+    }
+    expect(name == "mul" || name == "neg", "an unknown instruction");
+    return as_bits(name == "mul" ? x(0) * x(1) : -x(0));
+}
+
+u64 integer_result(instruction const& i, u64 a, u64 b, u64 c) {
+    int const bits = i.type.ends_with("64") ? 64 : 32;
+    auto const is = [&](std::string_view name) { return i.name == name; };
+    expect(bits == 64 || (a | b | c) >> 32 == 0, "an operand too wide for its instruction");
+    if (is("mul.wide") || is("cvt.u64")) {
+        return is("mul.wide") ? a * b : a;
+    }
+    std::initializer_list<std::pair<std::string_view, u64>> const results = {
+        {"add", a + b},
+        {"sub", a - b},
+        {"mul.lo", a * b},
+        {"mad.lo", a * b + c},
+        {"mul.hi", static_cast<u64>(u128{a} * b >> bits)},
+        {"div", b == 0 ? 0 : a / b},
+        {"shr", b < 64 ? a >> b : 0},
+        {"min", std::min(a, b)},
+        {"and", a & b},
+        {"or", a | b},
+        {"not", a == 0},
+        {"setp.eq", a == b},
+        {"setp.lt", a < b},
+        {"setp.gt", static_cast<std::int32_t>(a) > static_cast<std::int32_t>(b)},
+        {"cvt.u32", static_cast<std::uint32_t>(a)}};
+    for (auto const& [name, result] : results) {
+        if (is(name)) {
+            return bits == 64 ? result : static_cast<std::uint32_t>(result);
+        }
+    }
+    throw std::logic_error("an unknown instruction: " + i.name);
+}
+
+class processor {
+  public:
+    processor(std::string const& text, launch const& work, u64 misalignment)
+        : program_(text), work_(work), local_(work.local_bytes) {
+        program_.set("tile", 0);
+        std::size_t i = 0;
+        work.for_each_argument([&](auto const& argument) {
+            word& parameter = program_.initial[program_.parameters.at(i)];
+            if constexpr (std::is_same_v<decltype(argument), device_pointer const&>) {
+                bool const is_users = i < 3;
+                parameter = ((i + 1) << buffer_shift) + (is_users ? misalignment : 0);
+                buffers_.emplace_back(static_cast<host_buffer*>(argument.value), *parameter);
+            } else {
+                parameter = static_cast<u64>(argument);
+            }
+            ++i;
+        });
+    }
+
+    void run_group(u64 group) {
+        program_.set("%ctaid.x", group);
+        std::vector<thread> threads;
+        for (u64 t = 0; t < work_.threads; ++t) {
+            program_.set("%tid.x", t);
+            threads.push_back({program_.initial});
+        }
+        while (threads.front().next < program_.code.size()) {
+            for (thread& t : threads) {
+                run_to_barrier(t);
+                expect(t.next == threads.front().next, "threads at different barriers");
+            }
+        }
+    }
+
+  private:
+    static constexpr int buffer_shift = 48;
+
+    struct thread {
+        std::vector<word> slots;
+        std::size_t next = 0;
+
+        u64 operator[](std::size_t slot) const {
+            word const& value = slots[slot];
+            if (!value) {
+                throw std::logic_error("a read of a register that nothing wrote");
+            }
+            return *value;
+        }
+    };
+
+    void run_to_barrier(thread& t) {
+        for (;;) {
+            instruction const& i = program_.code[t.next++];
+            if (i.guard && (t[*i.guard] != 0) == i.guard_negated) {
+                continue;
+            }
+            if (i.name == "bar" || i.name == "ret") {
+                return;
+            }
+            if (i.name == "bra") {
+                t.next = t[i.operands[0]];
+            } else if (i.name.starts_with("st.") || i.name.starts_with("red.") ||
+                       (i.name.starts_with("ld.") && i.name != "ld.param")) {
+                access(t, i);
+            } else {
+                t.slots[i.operands[0]] = result(t, i);
+            }
+        }
+    }
+
+    static u64 result(thread const& t, instruction const& i) {
+        std::array<u64, 3> x = {};
+        for (std::size_t n = 1; n < i.operands.size(); ++n) {
+            x.at(n - 1) = t[i.operands[n]];
+        }
+        if (i.name == "mov" || i.name == "ld.param" || i.name == "cvta.to.global") {
+            return x[0];
+        }
+        if (i.name == "selp") {
+            return x[2] != 0 ? x[0] : x[1];
+        }
+        if (i.type.front() != 'f') {
+            return integer_result(i, x[0], x[1], x[2]);
+        }
+        return i.type == "f32" ? real_result<float, std::uint32_t>(i.name, x)
+                               : real_result<double, u64>(i.name, x);
+    }
+
+    std::byte* locate(bool shared, u64 address, u64 size) {
+        expect(address % size == 0, "a misaligned access");
+        auto const [buffer, start] =
+            shared ? std::pair(&local_, u64{0}) : buffers_.at((address >> buffer_shift) - 1);
+        expect(buffer != nullptr && address >= start && address - start + size <= buffer->size(),
+               "an access out of bounds");
+        return buffer->data() + (address - start);
+    }
+
+    void access(thread& t, instruction const& i) {
+        bool const loads = i.name.starts_with("ld.");
+        std::size_t const count = i.operands.size() - 2;
+        std::size_t const place = loads ? count : 0;
+        u64 const size = i.type.ends_with("64") ? 8 : 4;
+        std::byte* const at = locate(i.name.find("shared") != std::string::npos,
+                                     t[i.operands[place]] + t[i.operands[place + 1]], size * count);
+        for (std::size_t n = 0; n < count; ++n) {
+            u64 value = 0;
+            std::memcpy(&value, at + n * size, size);
+            if (loads) {
+                t.slots[i.operands[n]] = value;
+                continue;
+            }
+            u64 const given = t[i.operands[2 + n]];
+            value = i.name.ends_with(".inc") ? (value >= given ? 0 : value + 1) : given;
+            std::memcpy(at + n * size, &value, size);
+        }
+    }
+
+    program program_;
+    launch const& work_;
+    host_buffer local_;
+    std::vector<std::pair<host_buffer*, u64>> buffers_; ///< Each with its first address.
+};
+
+} // namespace
+
+} // namespace ptx
+
+void interpret_ptx(std::string const& ptx, launch const& work, std::uint64_t misalignment) {
+    ptx::processor machine(ptx, work, misalignment);
+    for (std::uint64_t group = 0; group < work.groups; ++group) {
+        machine.run_group(group);
+    }
+}
+
+} // namespace fftrig::testing
