@@ -45,6 +45,7 @@ add_library(fftrig
   offline/direct_generators.cpp
   offline/module_source.cpp
   planner/arithmetic.cpp
+  planner/chunk_plan.cpp
   planner/describe.cpp
   planner/factoring.cpp
   planner/fusion.cpp

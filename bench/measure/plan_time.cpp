@@ -11,7 +11,8 @@
 namespace fftrig::bench {
 namespace {
 
-constexpr std::size_t most_batch = 16;
+// Large enough that a cut batch keeps its kernels.
+constexpr std::size_t most_batch = 2 * max_small_batch;
 constexpr std::size_t most_points = std::size_t{1} << 20;
 
 // The cached time is the median of this many plans, or of as many as fit the seconds.

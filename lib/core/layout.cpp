@@ -78,6 +78,11 @@ side_layout output_layout(configuration const& cfg) {
     return layout_of(cfg, cfg.ostride, cfg.type != transform_type::c2r);
 }
 
+bool is_small_batch(configuration const& cfg) {
+    return cfg.shape[0] == 1 && cfg.shape[cfg.dim + 1] <= max_small_batch &&
+           points_per_transform(cfg) <= 4096;
+}
+
 std::size_t points_per_transform(configuration const& cfg) {
     std::size_t points = 1;
     for (unsigned i = 1; i <= cfg.dim; ++i) {

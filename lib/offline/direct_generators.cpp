@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t most_points_in_registers = 128;
 
 template <typename Config>
-constexpr bool is_small_batch = std::is_same_v<Config, small_batch_configuration>;
+constexpr bool is_in_registers = std::is_same_v<Config, small_batch_configuration>;
 
 /// The transform that the members describe, for one K.
 template <typename Config>
@@ -26,7 +26,7 @@ configuration transform_of(Config const& c) {
     // The caller supplies the callbacks' source, but a configuration must have some.
     constexpr std::string_view no_source = "\n";
     return {1,
-            {c.M, c.N, 1},
+            {c.M, c.N, max_small_batch + 1},
             c.fp,
             static_cast<direction>(c.direction),
             c.type,
@@ -43,7 +43,7 @@ std::optional<kernel> sole_kernel(Config const& c) {
     validate(cfg);
     target on{c.device, c.fp, default_preferences(cfg, c.device)};
     on.prefer.lanes = 1;
-    if constexpr (is_small_batch<Config>) {
+    if constexpr (is_in_registers<Config>) {
         if (c.N > most_points_in_registers) {
             return std::nullopt;
         }
@@ -63,7 +63,7 @@ kernel required_kernel(Config const& c) {
         return std::move(*found);
     }
     throw bad_configuration(concat(transform_of(c).to_string(), ": does not fit the ",
-                                   is_small_batch<Config> ? "registers" : "local memory", " of ",
+                                   is_in_registers<Config> ? "registers" : "local memory", " of ",
                                    c.device.to_string(), "; use generate_fft_kernels"));
 }
 
@@ -95,7 +95,7 @@ Config with_choices(Config c, kernel const& k) {
     c.Kb = block_of(k, role::open_batch);
     c.work_group_size = k.threads;
     c.sgs = c.device.max_subgroup_size();
-    if constexpr (!is_small_batch<Config>) {
+    if constexpr (!is_in_registers<Config>) {
         c.factorization = factors_of(k);
         c.Nb = ceil_div(k.threads, c.Mb * c.Kb);
     }

@@ -26,12 +26,14 @@ std::vector<needed_kernel> needed_kernels(std::vector<configuration> const& cfgs
             }
         };
         validate(cfg);
-        cfg.shape[cfg.dim + 1] = std::max<std::size_t>(cfg.shape[cfg.dim + 1], 1);
-        schedule const planned = tuned_schedule(cfg, info, device_id).make();
-        for (phase const& p : planned.phases) {
-            add(p.steps);
+        for (std::size_t const batch_count : {max_small_batch + 1, std::size_t{1}}) {
+            cfg.shape[cfg.dim + 1] = batch_count;
+            schedule const planned = tuned_schedule(cfg, info, device_id).make();
+            for (phase const& p : planned.phases) {
+                add(p.steps);
+            }
+            add(planned.setup);
         }
-        add(planned.setup);
     }
     return kernels;
 }

@@ -1,6 +1,8 @@
 #include "core/text.hpp"
 #include "planner/schedule.hpp"
 
+#include <utility>
+
 namespace fftrig {
 
 namespace {
@@ -16,6 +18,7 @@ char const* name_of(buffer b) {
     case buffer::output:
         return "output";
     case buffer::scratch:
+    case buffer::parked:
         return "scratch";
     default:
         return "tables";
@@ -83,8 +86,12 @@ std::string describe_pass(kernel const& k, operand const& from, operand const& t
 std::string describe(schedule const& s) {
     std::string text;
     u64 passes = 0;
+    placement placed = placement::either;
     u64 table_elements = s.chirps.size();
     for (phase const& p : s.phases) {
+        if (p.serves != std::exchange(placed, p.serves)) {
+            text += placed == placement::in_place ? "in place:\n" : "out of place:\n";
+        }
         if (p.k_chunk < s.batch_count || p.m_chunk < p.m_end) {
             text += concat("in chunks of M = ", p.m_chunk, ", K = ", p.k_chunk, ":\n");
         }

@@ -60,10 +60,10 @@ bool is_strip(kernel const& k, side s) {
 /// The two share a launch, so they get tiles of one size, the same threads and the same units.
 kernel plan_joined(pass first, pass second, target on) {
     on.prefer.tile_bytes =
-        std::max({tile_bytes(plan_kernel(first, on)), tile_bytes(plan_kernel(second, on)),
+        std::max({tile_bytes(shape_tile(first, on)), tile_bytes(shape_tile(second, on)),
                   on.prefer.joined_tile_bytes});
-    kernel const a = plan_kernel(first, on);
-    kernel const b = plan_kernel(second, on);
+    kernel const a = shape_tile(first, on);
+    kernel const b = shape_tile(second, on);
     for (dimension& d : first.dimensions) {
         if (d.counts_units) {
             d.fixed_block = std::min(block_of(a, d.label), block_of(b, d.label));

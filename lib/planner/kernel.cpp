@@ -121,20 +121,6 @@ void add_tables(kernel& k, table_set& tables) {
     k.output_roots = roots_for(k.problem.out);
 }
 
-kernel shape_tile(pass const& problem, target const& on) {
-    kernel k{.problem = simplified(problem)};
-    k.modes = transform_modes(k.problem, on);
-    choose_lanes(k, on);
-    if (k.lanes > 1) {
-        add_vector_modes(k, on);
-    } else {
-        add_batch_modes(k, on);
-    }
-    k.stages = choose_stages(k, on);
-    k.twiddle_base = std::max<u64>(on.prefer.twiddle_base, 2);
-    return k;
-}
-
 /// Copies adapt to any number of threads, so they count only where there is nothing else.
 std::vector<stage> deciding_stages(kernel const& k) {
     std::vector<stage> const working = transform_stages(k.modes);
@@ -206,6 +192,20 @@ u64 kernel::twiddle_span(stage const& s) const {
     }
     mode const& m = modes[s.mode];
     return m.is_convolution() ? product_after(m.radices, s.level) : m.time_weight;
+}
+
+kernel shape_tile(pass const& problem, target const& on) {
+    kernel k{.problem = simplified(problem)};
+    k.modes = transform_modes(k.problem, on);
+    choose_lanes(k, on);
+    if (k.lanes > 1) {
+        add_vector_modes(k, on);
+    } else {
+        add_batch_modes(k, on);
+    }
+    k.stages = choose_stages(k, on);
+    k.twiddle_base = std::max<u64>(on.prefer.twiddle_base, 2);
+    return k;
 }
 
 kernel plan_kernel(pass const& problem, target const& on) {

@@ -131,6 +131,8 @@ struct kernel {
     [[nodiscard]] u64 twiddle_span(stage const& s) const;
 };
 
+/// A kernel's modes and stages, without threads, layout or tables.
+kernel shape_tile(pass const& problem, target const& on);
 kernel plan_kernel(pass const& problem, target const& on);
 /// `second` becomes the follower. The caller sets the lag.
 kernel plan_kernel_pair(pass const& first, pass const& second, target const& on);

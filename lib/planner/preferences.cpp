@@ -23,6 +23,24 @@ preferences cpu_preferences(precision fp) {
     return prefer;
 }
 
+/// What counts is the length of one thread's code, which runs once and from a cold cache.
+preferences with_short_paths(preferences prefer, u64 points) {
+    prefer.for_latency = true;
+    prefer.tile_bytes = prefer.convolution_tile_bytes = 0;
+    prefer.direct_load_bytes = prefer.direct_store_bytes = 0;
+    prefer.points_per_thread = 1;
+    prefer.ample_registers = 255;
+    prefer.max_direct_prime = std::min<u64>(prefer.max_direct_prime, 19);
+    if (points <= 1024) {
+        prefer.max_radix = 8;
+    }
+    if (points <= 256) {
+        prefer.max_convolution_radix = 8;
+        prefer.allow_rader = false;
+    }
+    return prefer;
+}
+
 } // namespace
 
 preferences default_preferences(configuration const& cfg, device_info const& device) {
@@ -57,7 +75,7 @@ preferences default_preferences(configuration const& cfg, device_info const& dev
         prefer.ample_registers = 96;
     }
     prefer.max_radix = std::min(prefer.max_radix, std::max<u64>(register_points, 8));
-    return prefer;
+    return is_small_batch(cfg) ? with_short_paths(prefer, points_per_transform(cfg)) : prefer;
 }
 
 } // namespace fftrig

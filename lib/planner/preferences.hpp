@@ -32,6 +32,9 @@ struct preferences {
     u64 spare_registers = 32;
     /// Resident groups are given up to let each thread have this many.
     u64 ample_registers = 128;
+    /// There are too few groups to fill the device, so each has a thread for every butterfly and
+    /// the whole compute unit to itself.
+    bool for_latency = false;
     /// The batch is walked in chunks that need no more scratch than this, if they can.
     u64 scratch_bytes = u64{1} << 29;
     /// If not 0, the last factor of a length that is split.
@@ -58,7 +61,7 @@ struct target {
     preferences prefer;
 };
 
-/// It must not depend on K, so that one module serves every batch count.
+/// They depend on K through `is_small_batch` alone, so that two kernels serve every batch count.
 preferences default_preferences(configuration const& cfg, device_info const& device);
 
 } // namespace fftrig

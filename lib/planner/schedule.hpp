@@ -6,7 +6,8 @@
 
 namespace fftrig {
 
-enum class buffer { input, output, scratch, chirps };
+/// `parked` is a second part of the workspace, which outlasts the chunks of m.
+enum class buffer { input, output, scratch, parked, chirps };
 
 /// Where a kernel's data begins, in elements of its view.
 struct operand {
@@ -32,6 +33,10 @@ struct phase {
     u64 m_chunk = 1; ///< Divides the range of m.
     u64 k_chunk = 1;
     u64 scratch_per_k = 0; ///< Complex elements.
+    /// It runs on each chunk of K right after the phase before it.
+    bool continues = false;
+    /// Calls of the other placement skip it.
+    placement serves = placement::either;
 };
 
 /// All that a plan does, as plain data. Only `k_chunk` depends on K.

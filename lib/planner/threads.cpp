@@ -33,7 +33,9 @@ u64 least_registers(std::vector<stage> const& stages, target const& on) {
 
 /// A second group lets one load while the other computes. More matter little.
 u64 groups_worth_having(u64 local_bytes, target const& on) {
-    return std::clamp<u64>(groups_in_local_memory(local_bytes, on.device), 1, 2);
+    return on.prefer.for_latency
+               ? 1
+               : std::clamp<u64>(groups_in_local_memory(local_bytes, on.device), 1, 2);
 }
 
 } // namespace
@@ -47,8 +49,14 @@ thread_choice choose_threads(std::vector<stage> const& stages, u64 local_bytes, 
                                                          groups_worth_having(local_bytes, on));
     u64 const warp = std::clamp<u64>(on.device.max_subgroup_size(), 1, limit);
     u64 points = 0;
+    u64 most_jobs = 1;
     for (stage const& s : stages) {
         points += s.jobs() * s.radix;
+        most_jobs = std::max(most_jobs, s.jobs());
+    }
+    if (on.prefer.for_latency) {
+        u64 const rounds = ceil_div(most_jobs, limit / warp * warp);
+        return {round_up(ceil_div(most_jobs, rounds), warp), 1};
     }
     u64 const ideal = std::clamp(points / (stages.size() * points_in_registers(stages, on)), warp,
                                  limit / warp * warp);

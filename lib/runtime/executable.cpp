@@ -144,7 +144,8 @@ void executable::check_buffers(device_pointer in, device_pointer out) const {
 launch executable::launch_of(step const& s, loaded_step const& loaded, device_pointer in,
                              device_pointer out, u64 m, u64 k, u64 batch_count) const {
     auto const pointer = [&](operand const& o) {
-        return std::array{in, out, workspace_, chirps_.get()}[static_cast<std::size_t>(o.where)];
+        return std::array{in, out, workspace_, workspace_,
+                          chirps_.get()}[static_cast<std::size_t>(o.where)];
     };
     auto const offset = [&](operand const& o) {
         return o.offset + m * o.m_stride + k * o.k_stride;
@@ -168,14 +169,26 @@ void executable::for_each_launch(device_pointer in, device_pointer out,
     if (overrides_.run(in, out, user_, enqueue)) {
         return;
     }
-    for (std::size_t i = 0; i < phases_.size(); ++i) {
-        phase const& p = schedule_.phases[i];
-        for (u64 k = 0; k < schedule_.batch_count; k += p.k_chunk) {
-            u64 const count = std::min(p.k_chunk, schedule_.batch_count - k);
-            for (u64 m = p.m_begin; m < p.m_end; m += p.m_chunk) {
-                for (std::size_t j = 0; j < p.steps.size(); ++j) {
-                    enqueue(launch_of(p.steps[j], phases_[i][j], in, out, m, k, count));
-                }
+    std::vector<phase> const& phases = schedule_.phases;
+    placement const skipped =
+        in == out && in.value != nullptr ? placement::out_of_place : placement::in_place;
+    auto const run_chunk = [&](std::size_t i, u64 k) {
+        phase const& p = phases[i];
+        u64 const count = std::min(p.k_chunk, schedule_.batch_count - k);
+        for (u64 m = p.m_begin; m < p.m_end; m += p.m_chunk) {
+            for (std::size_t j = 0; j < p.steps.size(); ++j) {
+                enqueue(launch_of(p.steps[j], phases_[i][j], in, out, m, k, count));
+            }
+        }
+    };
+    for (std::size_t first = 0; first < phases.size(); ++first) {
+        if (phases[first].continues || phases[first].serves == skipped) {
+            continue;
+        }
+        for (u64 k = 0; k < schedule_.batch_count; k += phases[first].k_chunk) {
+            for (std::size_t i = first; i == first || (i < phases.size() && phases[i].continues);
+                 ++i) {
+                run_chunk(i, k);
             }
         }
     }

@@ -2,15 +2,18 @@
 #include "codegen/dialect.hpp"
 #include "codegen/generate.hpp"
 #include "fftrig/bad_configuration.hpp"
+#include "fftrig/generator.hpp"
 #include "fftrig/parser.hpp"
 #include "planner/schedule.hpp"
 #include "tests/simulation.hpp"
 
 #ifdef FFTRIG_HAS_CUDA
-#include "backends/cuda/compiler.hpp"
+#include "backends/cuda/assembler.hpp"
 #endif
 
 #include <catch_compat.hpp>
+
+#include <sstream>
 
 using namespace fftrig;
 
@@ -23,7 +26,7 @@ std::string cuda_source(configuration const& cfg, device_info const& device = te
             functions.push_back(generate(s.kernel));
         }
     }
-    return cuda_dialect().print(functions);
+    return dialect_for_cuda(90).print(functions);
 }
 
 std::string translated_without_spaces(std::string const& source) {
@@ -51,14 +54,29 @@ TEST_CASE("a processor's schedule is refused for CUDA") {
 
 #ifdef FFTRIG_HAS_CUDA
 TEST_CASE("each kind of kernel compiles for Hopper without spilling") {
-    for (char const* descriptor :
-         {"scfo1024", "dcfo257", "scfo101", "srfi100", "dcfo646", "scfo65536"}) {
+    for (char const* descriptor : {"scfo1024*99", "dcfo127*99", "scfo101*99", "srfi100*99",
+                                   "dcfo646*99", "scfo65536", "drbo127"}) {
         INFO(descriptor);
-        CHECK_THAT(
-            cuda::compile(cuda_source(parse_fft_descriptor(descriptor)), 90, {"--ptxas-options=-v"})
-                .log,
-            ContainsSubstring(" 0 bytes spill stores"));
+        CHECK_THAT(cuda::assemble(cuda_source(parse_fft_descriptor(descriptor)), 90,
+                                  {"-Xptxas=-v", "-verbose", "-no-cache"})
+                       .log,
+                   ContainsSubstring(" 0 bytes spill stores"));
     }
+}
+
+TEST_CASE("the assembler takes the PTX of any transform, and NVRTC its CUDA C++") {
+    std::mt19937_64 random(5);
+    for (int i = 0; i < 12; ++i) {
+        configuration cfg = testing::random_configuration(random, u64{1} << 17);
+        cfg.callbacks = {};
+        INFO(cfg);
+        CHECK_FALSE(cuda::assemble(cuda_source(cfg), 80).image.empty());
+    }
+    std::ostringstream joined;
+    generate_fft_kernels(joined, {parse_fft_descriptor("srfi65536")}, testing::hopper,
+                         source_language::cuda);
+    CHECK_FALSE(cuda::compile(joined.str(), 90).image.empty());
+    CHECK_THROWS_WITH(cuda::assemble(".version 6.0\nnonsense", 90), ContainsSubstring("line 2"));
 }
 
 TEST_CASE("the documented subset of OpenCL C compiles for CUDA") {

@@ -25,13 +25,16 @@ std::string passes_of(char const* descriptor) {
 }
 
 /// Simulates the transform on a device so small that it takes the algorithm that `sign` names.
-void check_algorithm(char const* descriptor, char const* sign, u64 local_bytes) {
-    configuration const cfg = parse_fft_descriptor(descriptor);
+void check_algorithm(configuration const& cfg, char const* sign, u64 local_bytes) {
     device_info const device = {64, {8}, local_bytes, device_type::gpu, 1 << 20};
-    target on = {device, cfg.fp, default_preferences(cfg, device)};
+    target on = {device, cfg.fp, {}};
     on.prefer.lag_bytes = 0;
     CHECK_THAT(describe(make_schedule(cfg, on)), ContainsSubstring(sign));
     CHECK(testing::simulate(cfg, on).empty());
+}
+
+void check_algorithm(char const* descriptor, char const* sign, u64 local_bytes) {
+    check_algorithm(parse_fft_descriptor(descriptor), sign, local_bytes);
 }
 
 } // namespace
@@ -43,6 +46,28 @@ TEST_CASE("any transform is right on any device, with any tuning") {
         std::string const fault = testing::simulate(cfg, testing::random_target(random, cfg));
         INFO("seed " << seed << ": " << fault);
         REQUIRE(fault.empty());
+    }
+}
+
+TEST_CASE("the PTX of any transform is right") {
+    for (unsigned seed = 1000; seed < 1150; ++seed) {
+        std::mt19937_64 random(seed);
+        configuration const cfg = testing::random_configuration(random, 600);
+        target on = testing::random_target(random, cfg);
+        on.prefer.lanes = 1;
+        std::string const fault = testing::simulate(cfg, on, testing::form::ptx);
+        INFO("seed " << seed << ": " << fault);
+        REQUIRE(fault.empty());
+    }
+}
+
+TEST_CASE("real slabs that are shared in place are walked in chunks") {
+    configuration either = parse_fft_descriptor("drbi7.263*2");
+    either.placement = placement::either;
+    check_algorithm(either, "out of place:", 2048);
+    for (char const* descriptor : {"srfi7.263*5", "drbi7.263*3", "drbi9.128x5"}) {
+        check_algorithm(testing::with_callbacks(parse_fft_descriptor(descriptor), true, true),
+                        "in chunks of M", 512);
     }
 }
 
@@ -79,27 +104,31 @@ TEST_CASE("axes of length 1 cost no pass") {
 
 TEST_CASE("scratch is at most the larger side or two padded transforms") {
     std::mt19937_64 random(3);
-    for (int i = 0; i < 300; ++i) {
-        configuration cfg = testing::random_configuration(random, u64{1} << 22);
-        // Such a plan cannot borrow the padding of its output; docs/library.md has this exception.
-        if (cfg.type == transform_type::c2r && may_run_in_place(cfg)) {
-            cfg.placement = placement::in_place;
-        }
+    for (int i = 0; i < 600; ++i) {
+        configuration const cfg = testing::random_configuration(random, u64{1} << 22);
+
         schedule const planned = make_schedule(cfg, testing::random_target(random, cfg));
         u64 padded = complex_bytes(cfg.fp) * points_per_transform(cfg);
         for (table const& t : planned.chirps.entries()) {
             padded = t.what == table::kind::chirp_response ? padded / t.order * t.columns : padded;
         }
         auto const bytes = [](side_layout const& side) { return side.size() * side.element_size; };
+        u64 const larger_side = std::max(bytes(input_layout(cfg)), bytes(output_layout(cfg)));
+        // The exception that docs/library.md gives.
+        bool const parks_all = planned.phases.back().continues && cfg.shape[cfg.dim + 1] == 1;
         INFO(cfg);
-        REQUIRE(planned.scratch_bytes() <=
-                std::max({bytes(input_layout(cfg)), bytes(output_layout(cfg)), 2 * padded}));
+        REQUIRE((!parks_all || (cfg.callbacks && may_run_in_place(cfg))));
+        REQUIRE(planned.scratch_bytes() <= (parks_all
+                                                ? larger_side + std::max(larger_side / 4, padded)
+                                                : std::max(larger_side, 2 * padded)));
     }
 }
 
-TEST_CASE("kernel names follow all that changes the code, and not the batch count") {
+TEST_CASE("kernel names follow all that changes the code, and of the batch count only its class") {
+    CHECK(names_of(parse_fft_descriptor("scfo64")) == names_of(parse_fft_descriptor("scfo64*64")));
+    CHECK(names_of(parse_fft_descriptor("scfo64")) != names_of(parse_fft_descriptor("scfo64*65")));
     for (std::string const shape : {"scfo64", "drfi100x60", "scfo65536", "dcfi3.100003"}) {
-        configuration const cfg = parse_fft_descriptor(shape + "*2");
+        configuration const cfg = parse_fft_descriptor(shape + "*77");
         CHECK(names_of(cfg) == names_of(parse_fft_descriptor(shape + "*777")));
         configuration scaled = cfg;
         scaled.scale = 3;

@@ -4,6 +4,7 @@
 #include "codegen/ptx_printer.hpp"
 #include "core/text.hpp"
 #include "fftrig/layout.hpp"
+#include "runtime/admission.hpp"
 #include "runtime/executable.hpp"
 #include "tests/ptx_interpreter.hpp"
 
@@ -135,10 +136,9 @@ double error_bound(configuration const& cfg) {
 }
 
 template <typename Real>
-std::string check(configuration const& cfg, executable const& program, device& dev) {
+std::string check(configuration const& cfg, executable const& program, device& dev, bool in_place) {
     side_layout const in = input_layout(cfg);
     side_layout const out = output_layout(cfg);
-    bool const in_place = cfg.placement == placement::in_place;
     constexpr std::byte poison{0xff};
     host_buffer input(std::max(in.span_bytes(), in_place ? out.span_bytes() : 0), poison);
     host_buffer separate_output(out.span_bytes(), poison);
@@ -231,14 +231,24 @@ std::string simulate(configuration const& cfg, target const& on, form run) {
     try {
         interpreting_device dev(planned, on.device, run);
         executable const program(cfg, planned, dev, {});
-        fault = cfg.fp == precision::f32 ? check<float>(cfg, program, dev)
-                                         : check<double>(cfg, program, dev);
+        for (configuration const& call : placements_of(cfg)) {
+            bool const in_place = call.placement == placement::in_place;
+            fault += cfg.fp == precision::f32 ? check<float>(cfg, program, dev, in_place)
+                                              : check<double>(cfg, program, dev, in_place);
+        }
     } catch (std::logic_error const& e) {
         fault = e.what();
     }
     return fault.empty() ? ""
                          : concat(cfg.to_string(), " on ", on.device.to_string(), ": ", fault, '\n',
                                   describe(planned));
+}
+
+configuration with_callbacks(configuration cfg, bool load, bool store) {
+    if (load || store) {
+        cfg.callbacks = {" ", 1, load ? "load" : nullptr, store ? "store" : nullptr};
+    }
+    return cfg;
 }
 
 configuration random_configuration(std::mt19937_64& random, u64 max_points) {
@@ -264,7 +274,7 @@ configuration random_configuration(std::mt19937_64& random, u64 max_points) {
     if (random() % 2 == 0) {
         scramble_strides(random, cfg);
     }
-    return cfg;
+    return with_callbacks(cfg, random() % 5 == 0, random() % 5 == 0);
 }
 
 target random_target(std::mt19937_64& random, configuration const& cfg) {
@@ -277,6 +287,11 @@ target random_target(std::mt19937_64& random, configuration const& cfg) {
                   pick(random, {0, 4096, 1 << 20})};
     }
     target on = {device, cfg.fp, default_preferences(cfg, device)};
+    if (random() % 3 != 0) { // Few transforms here have enough of a batch for the usual choices.
+        configuration many = cfg;
+        many.shape[cfg.dim + 1] = max_small_batch + 1;
+        on.prefer = default_preferences(many, device);
+    }
     on.prefer.lag_bytes = 8192; // Enough for the few groups of a small transform.
     if (random() % 2 == 0) {
         preferences& p = on.prefer;

@@ -14,6 +14,9 @@ enum class form : std::uint8_t { ir, ptx };
 /// Returns what is wrong, or nothing.
 std::string simulate(configuration const& cfg, target const& on, form run = form::ir);
 
+/// The interpreters take a callback for a plain access.
+configuration with_callbacks(configuration cfg, bool load, bool store);
+
 /// Any type, placement and dimension, with padded or permuted strides half of the time.
 configuration random_configuration(std::mt19937_64& random, u64 max_points);
 

@@ -18,8 +18,9 @@ namespace {
 constexpr std::size_t most_file_bytes = std::size_t{64} << 20;
 
 std::string key_of(configuration cfg, device_info const& device) {
+    bool const for_latency = default_preferences(cfg, device).for_latency;
     cfg.shape[cfg.dim + 1] = 1;
-    return concat(device.to_string(), ' ', cfg.to_string());
+    return concat(device.to_string(), ' ', cfg.to_string(), for_latency ? " small" : "");
 }
 
 std::string key_of(tuning_entry const& entry) {

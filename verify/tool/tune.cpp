@@ -59,7 +59,8 @@ class campaign {
     }
 
     /// Those that have had the least search come first, and among them those called most. An entry
-    /// serves every K, so each shape is tuned once, at its largest batch that the device holds.
+    /// serves every K of its class, so each is tuned once, at its largest batch that the device
+    /// holds.
     [[nodiscard]] std::vector<configuration> in_turn(std::vector<sweep_case> const& cases) const {
         struct shape {
             configuration cfg;
@@ -75,7 +76,9 @@ class campaign {
             }
             std::size_t const batch_axis = c.cfg.dim + 1;
             configuration single = c.cfg;
-            single.shape[batch_axis] = 1;
+            bool const for_latency =
+                is_small_batch(c.cfg) && dev_.description().info.type != device_type::cpu;
+            single.shape[batch_axis] = for_latency ? 1 : max_small_batch + 1;
             auto const [place, is_new] = places.emplace(single.to_string(), shapes.size());
             if (is_new) {
                 auto const* const entry = earlier(c.cfg);

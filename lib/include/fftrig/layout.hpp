@@ -36,4 +36,10 @@ bool strides_allow_in_place(configuration const& cfg);
 /// little. The functions above expect a configuration that passes.
 void validate(configuration const& cfg);
 
+inline constexpr std::size_t max_small_batch = 64;
+
+/// Whether M is 1, K at most `max_small_batch`, and a transform of at most 4096 points. A GPU runs
+/// such a batch with kernels of its own, made for latency. Nothing else about K changes a kernel.
+bool is_small_batch(configuration const& cfg);
+
 } // namespace fftrig
