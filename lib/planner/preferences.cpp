@@ -30,13 +30,13 @@ preferences with_short_paths(preferences prefer, u64 points) {
     prefer.direct_load_bytes = prefer.direct_store_bytes = 0;
     prefer.points_per_thread = 1;
     prefer.ample_registers = 255;
-    prefer.max_direct_prime = std::min<u64>(prefer.max_direct_prime, 19);
+    prefer.max_direct_prime = std::min<u64>(prefer.max_direct_prime, points <= 1024 ? 29 : 31);
     if (points <= 1024) {
-        prefer.max_radix = 8;
+        prefer.max_radix = std::min<u64>(prefer.max_radix, 12);
     }
-    if (points <= 256) {
-        prefer.max_convolution_radix = 8;
-        prefer.allow_rader = false;
+    if (points <= 512) {
+        prefer.max_convolution_radix = 12;
+        prefer.allow_rader = false; // It needs two copies through local memory.
     }
     return prefer;
 }
