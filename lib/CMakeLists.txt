@@ -68,6 +68,7 @@ add_library(fftrig
   runtime/modules.cpp
   runtime/overrides.cpp
   runtime/recording.cpp
+  runtime/residency.cpp
   runtime/tables.cpp
   runtime/warming.cpp
 )

@@ -10,9 +10,6 @@ namespace {
 /// A stage's exchange, twiddles and indices, in instructions per point.
 constexpr double stage_overhead = 14;
 
-/// With a larger butterfly inside it, Rader's convolution runs out of registers.
-constexpr u64 max_rader_prime = 31;
-
 u64 direct_prime_limit(target const& on) {
     return std::max<u64>(on.prefer.max_direct_prime, 13);
 }
@@ -85,7 +82,8 @@ std::vector<u64> bluestein_radices(u64 length, target const& on) {
 mode convolution_for(u64 length, bool is_prime, target const& on) {
     mode m{.length = length, .how = method::bluestein, .radices = bluestein_radices(length, on)};
     if (is_prime && on.prefer.allow_rader &&
-        prime_factors(length - 1).back() <= std::min(direct_prime_limit(on), max_rader_prime)) {
+        prime_factors(length - 1).back() <=
+            std::min(direct_prime_limit(on), on.prefer.max_rader_prime)) {
         std::vector<u64> radices = choose_radices(length - 1, on.prefer.max_convolution_radix, on);
         double const permutations = 2 * stage_overhead * static_cast<double>(length);
         if (convolution_cost(radices) + permutations < convolution_cost(m.radices)) {

@@ -8,6 +8,7 @@
 #include "planner/tiling.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace fftrig {
 
@@ -44,20 +45,23 @@ mode batch_mode(std::size_t dimension, u64 block) {
     return {.dimension = dimension, .length = block, .how = method::batch, .radices = {block}};
 }
 
-/// Moves the block of K, which no extent constrains, to where it leaves the fewest threads idle.
+/// Moves the block of K, which no extent constrains, to where it leaves the fewest threads idle and
+/// ends on a cache line.
 void even_out_jobs(std::vector<mode>& modes, std::size_t open, target const& on) {
     u64 const wanted = modes[open].length;
-    u64 const room =
-        on.device.local_memory_size / complex_bytes(on.fp) / (tile_slots(modes) / wanted);
+    u64 const transform_bytes = tile_slots(modes) / wanted * complex_bytes(on.fp);
+    u64 const room = on.device.local_memory_size / transform_bytes;
     auto const waste_with = [&](u64 block) {
         modes[open] = batch_mode(modes[open].dimension, block);
-        return choose_threads(transform_stages(modes), tile_slots(modes) * complex_bytes(on.fp), on)
-            .waste;
+        double const straddling = block * transform_bytes % line_bytes == 0 ? 0 : 0.05;
+        return choose_threads(transform_stages(modes), block * transform_bytes, on).waste +
+               straddling;
     };
+    u64 const leap = std::bit_ceil(ceil_div(wanted, 32));
     u64 best = wanted;
     double least = waste_with(wanted);
     for (u64 block = wanted - wanted / 4; block <= std::min(room, wanted + wanted / 3);
-         block += ceil_div(wanted, 32)) {
+         block += block % leap == 0 ? leap : 1) {
         if (double const waste = waste_with(block); waste < least - 0.01) {
             least = waste;
             best = block;

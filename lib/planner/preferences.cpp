@@ -4,6 +4,7 @@
 #include "planner/factoring.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace fftrig {
 
@@ -24,15 +25,21 @@ preferences cpu_preferences(precision fp) {
 }
 
 /// What counts is the length of one thread's code, which runs once and from a cold cache.
-preferences with_short_paths(preferences prefer, u64 points) {
+preferences with_short_paths(preferences prefer, u64 points, bool single) {
     prefer.for_latency = true;
     prefer.tile_bytes = prefer.convolution_tile_bytes = 0;
     prefer.direct_load_bytes = prefer.direct_store_bytes = 0;
     prefer.points_per_thread = 1;
     prefer.ample_registers = 255;
-    prefer.max_direct_prime = std::min<u64>(prefer.max_direct_prime, points <= 1024 ? 29 : 31);
+    prefer.max_direct_prime = std::min<u64>(prefer.max_direct_prime, points > 2048 ? 31
+                                                                     : single      ? 29
+                                                                                   : 23);
     if (points <= 1024) {
-        prefer.max_radix = std::min<u64>(prefer.max_radix, 12);
+        bool const fills_warps = points > 64 && points <= 256 && std::has_single_bit(points);
+        prefer.max_radix = std::min<u64>(prefer.max_radix, fills_warps ? 4 : 12);
+    }
+    if (points <= 2048) {
+        prefer.max_rader_prime = 19;
     }
     if (points <= 512) {
         prefer.max_convolution_radix = 12;
@@ -53,14 +60,14 @@ preferences default_preferences(configuration const& cfg, device_info const& dev
     u64 const register_points = device.register_space_max() / 2 / complex_bytes(cfg.fp);
     prefer.max_direct_prime = std::clamp<u64>(register_points, 13, 47);
     if (!single) {
-        prefer.points_per_thread = 8;
         prefer.spare_registers = 48;
         prefer.max_convolution_radix = 21;
     }
-    // Tiny transforms are all copying, which more threads do better.
-    if (points_per_transform(cfg) <= 8) {
-        prefer.points_per_thread /= 2;
-    }
+    // More threads shorten a group's life. A convolution has so many barriers that it does better
+    // with fewer, best of all in one warp.
+    u64 const points = points_per_transform(cfg);
+    bool const convolves = points > 1 && prime_factors(points).back() > prefer.max_direct_prime;
+    prefer.points_per_thread = convolves && points <= 512 ? 128 / complex_bytes(cfg.fp) : 4;
     // Large radices compile slowly, and pay only where the stages would be many.
     constexpr u64 longest_single_pass = 16384;
     if (cfg.dim > 1 || cfg.shape[1] > longest_single_pass ||
@@ -70,12 +77,12 @@ preferences default_preferences(configuration const& cfg, device_info const& dev
     // A real element moves half the bytes for the same index arithmetic and the same registers.
     if (cfg.type != transform_type::c2c) {
         prefer.tile_bytes = 6144;
-        prefer.points_per_thread = single ? 32 : 8;
+
         prefer.spare_registers = 32;
         prefer.ample_registers = 96;
     }
     prefer.max_radix = std::min(prefer.max_radix, std::max<u64>(register_points, 8));
-    return is_small_batch(cfg) ? with_short_paths(prefer, points_per_transform(cfg)) : prefer;
+    return is_small_batch(cfg) ? with_short_paths(prefer, points, single) : prefer;
 }
 
 } // namespace fftrig

@@ -14,6 +14,8 @@ struct preferences {
     /// Larger primes go through Rader's or Bluestein's convolution.
     u64 max_direct_prime = 31;
     bool allow_rader = true;
+    /// With a larger butterfly inside it, Rader's convolution runs out of registers.
+    u64 max_rader_prime = 31;
     bool largest_radix_first = true;
     /// A work group takes further transforms until its tile is about this large.
     u64 tile_bytes = 8192;
@@ -21,6 +23,7 @@ struct preferences {
     u64 convolution_tile_bytes = 5120;
     /// How many contiguous bytes a tile should take from each row that it crosses.
     u64 segment_bytes = 128;
+    /// A thread has at least so many, and at least one butterfly.
     u64 points_per_thread = 16;
     /// Butterflies reach global memory directly if neighbouring threads cover this many contiguous
     /// bytes. Otherwise a copy through local memory comes between.

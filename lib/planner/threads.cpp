@@ -84,7 +84,10 @@ void budget_registers(kernel& k, target const& on) {
     for (stage& s : k.stages) {
         // Reals take half the registers, and twice as many are needed to keep the bus busy.
         bool const reals = &s == &k.stages.front() && k.problem.in.real;
-        u64 const room = std::max<u64>((reals ? 2 : 1) * points * 5 / 4 / s.radix, 1);
+        // However few points a thread computes, its copies should be under way all at once.
+        u64 const held =
+            s.is_copy() && k.threads > 1 ? std::max(points, 128 / complex_bytes(on.fp)) : points;
+        u64 const room = std::max<u64>((reals ? 2 : 1) * held * 5 / 4 / s.radix, 1);
         u64 const rounds = ceil_div(s.jobs(), k.threads);
         s.jobs_in_flight = ceil_div(rounds, ceil_div(rounds, room));
     }

@@ -9,6 +9,9 @@ namespace {
 /// A GPU keeps this much local memory for itself, for each group.
 constexpr u64 reserved_bytes = 1024;
 
+/// Several tiles of this size are resident on any GPU.
+constexpr u64 small_tile_bytes = 24576;
+
 // The two efficiencies below were measured on Hopper, with passes of a power of two.
 
 /// Short segments waste the bursts of the memory bus, the more so if they hold few elements.
@@ -84,7 +87,12 @@ class block_chooser {
     bool widen(std::size_t i, u64 wanted, side s) {
         dimension const& d = problem_.dimensions[i];
         u64 const room = std::max<u64>(capacity_ / (tile_slots() / blocks_[i]), 1);
-        u64 const block = std::min(even_block(d, wanted, element_bytes(problem_, s)), room);
+        u64 const element = element_bytes(problem_, s);
+        // Rows that are cut inside a sector are better taken whole.
+        bool const ragged =
+            d.role == role::batch && d.extent * element % sector_bytes != 0 &&
+            tile_slots() / blocks_[i] * d.extent * complex_bytes(problem_.fp) <= small_tile_bytes;
+        u64 const block = std::min(ragged ? d.extent : even_block(d, wanted, element), room);
         blocks_[i] = d.fixed_block != 0 ? blocks_[i] : std::max(blocks_[i], block);
         return d.role == role::batch && blocks_[i] == d.extent;
     }

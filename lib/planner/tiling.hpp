@@ -9,6 +9,7 @@ namespace fftrig {
 
 /// The least that the memory system moves.
 inline constexpr u64 sector_bytes = 32;
+inline constexpr u64 line_bytes = 128;
 
 /// How well a pass can use the memory system.
 struct tile_fit {

@@ -99,6 +99,9 @@ struct device_properties {
     std::uint64_t memory_bytes;
     std::uint64_t max_allocation_bytes;
     bool has_double;
+    /// How much data each compute unit must have under way to saturate memory. It is 0 where that
+    /// is unknown, or where a launch cannot choose its local memory.
+    std::uint64_t saturating_bytes = 0;
 };
 
 /// All that a plan asks of a back end. It knows nothing of transforms.

@@ -106,7 +106,7 @@ device_memory executable::upload(table_set const& tables, device& dev) const {
 
 executable::loaded_step executable::load(kernel const& k, u64 batch_count, device& dev,
                                          plan_options const& options) const {
-    module_recipe const recipe = recipe_for(k, descriptor_, dev.language());
+    module_recipe const recipe = recipe_for(k, descriptor_, dev);
     kernel_handle ready = obtain_kernel(recipe, dev, options);
     stopwatch const timing(options.profile, &plan_profile::tables_s);
     std::vector<std::byte> const zeros(
@@ -118,7 +118,7 @@ executable::loaded_step executable::load(kernel const& k, u64 batch_count, devic
     return {std::move(ready),
             reuse(options.cache, key_on(dev, "tables " + recipe.name),
                   [&] { return upload(k.tables, dev); }),
-            counters};
+            counters, recipe.local_bytes};
 }
 
 void executable::set_workspace(device_pointer workspace) {
@@ -153,7 +153,7 @@ launch executable::launch_of(step const& s, loaded_step const& loaded, device_po
     return {loaded.kernel.get(),
             s.kernel.groups(batch_count),
             s.kernel.threads,
-            s.kernel.local_bytes(),
+            loaded.local_bytes,
             {pointer(s.from), pointer(s.to), pointer(s.between), loaded.counters.get(),
              loaded.tables.get(), chirps_.get(), user_, offset(s.from), offset(s.to),
              offset(s.between), batch_count}};

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/layered_cache.hpp"
+#include "runtime/residency.hpp"
 #include "runtime/stopwatch.hpp"
 
 #include <algorithm>
@@ -169,13 +170,13 @@ class module_search {
 
 } // namespace
 
-module_recipe recipe_for(kernel const& k, std::string descriptor, dialect const& language) {
+module_recipe recipe_for(kernel const& k, std::string descriptor, device const& dev) {
     std::string const name = kernel_name(k);
     return {.name = name,
             .entry_point = name,
-            .local_bytes = k.local_bytes(),
+            .local_bytes = launched_local_bytes(k, dev.properties()),
             .descriptor = std::move(descriptor),
-            .write_source = [&] { return language.print({generate(k)}); },
+            .write_source = [&] { return dev.language().print({generate(k)}); },
             .generated = {{name, k.threads}}};
 }
 

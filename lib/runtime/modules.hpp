@@ -19,7 +19,7 @@ struct module_recipe {
 };
 
 /// The recipe refers to the kernel.
-module_recipe recipe_for(kernel const& k, std::string descriptor, dialect const& language);
+module_recipe recipe_for(kernel const& k, std::string descriptor, device const& dev);
 
 /// The key of something that belongs to the device's context.
 jit_cache_key key_on(device const& dev, std::string name);

@@ -50,8 +50,8 @@ void warm_on_all_cores(std::vector<configuration> const& cfgs, jit_cache* cache,
     device_task const work = [&](device& dev) {
         for (std::size_t i = next++; i < kernels.size(); i = next++) {
             try {
-                compile_ahead(recipe_for(kernels[i].code, kernels[i].descriptor, dev.language()),
-                              dev, &shared);
+                compile_ahead(recipe_for(kernels[i].code, kernels[i].descriptor, dev), dev,
+                              &shared);
             } catch (std::runtime_error const&) {
                 failures[i] = std::current_exception();
             }

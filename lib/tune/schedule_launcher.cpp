@@ -114,7 +114,7 @@ candidate schedule_candidate(configuration const& cfg, schedule const& planned,
     candidate made;
     std::set<std::string> names;
     for (step const& s : steps_of(planned)) {
-        module_recipe const recipe = recipe_for(s.kernel, cfg.to_string(), dev.language());
+        module_recipe const recipe = recipe_for(s.kernel, cfg.to_string(), dev);
         if (names.insert(recipe.entry_point).second) {
             made.kernels.push_back(
                 {recipe.entry_point, recipe.write_source(), {}, places, recipe.local_bytes});

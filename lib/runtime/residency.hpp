@@ -1,0 +1,13 @@
+#pragma once
+
+#include "planner/kernel.hpp"
+#include "runtime/device.hpp"
+
+namespace fftrig {
+
+/// The local memory to launch a kernel with. A kernel that only waits for memory asks for more than
+/// it uses, so that no more groups are resident than saturate the bus. Further ones would spread
+/// the accesses over more pages of memory, which costs 1 to 2%.
+u64 launched_local_bytes(kernel const& k, device_properties const& device);
+
+} // namespace fftrig
