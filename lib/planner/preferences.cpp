@@ -68,10 +68,8 @@ preferences default_preferences(configuration const& cfg, device_info const& dev
     u64 const points = points_per_transform(cfg);
     bool const convolves = points > 1 && prime_factors(points).back() > prefer.max_direct_prime;
     prefer.points_per_thread = convolves && points <= 512 ? 128 / complex_bytes(cfg.fp) : 4;
-    // Large radices compile slowly, and pay only where the stages would be many.
-    constexpr u64 longest_single_pass = 16384;
-    if (cfg.dim > 1 || cfg.shape[1] > longest_single_pass ||
-        factor_length(cfg.shape[1], false, {device, cfg.fp, prefer}).size() > 3) {
+    // Large radices compile slowly, and pay only where the stages would be many or the tile is large.
+    if (cfg.dim > 1 || cfg.shape[1] >= 8192 || factor_length(cfg.shape[1], false, {device, cfg.fp, prefer}).size() > 4) {
         prefer.max_radix = single ? 32 : 24;
     }
     // A real element moves half the bytes for the same index arithmetic and the same registers.

@@ -15,24 +15,24 @@ constexpr u64 most_limited_groups = 6;
 
 /// Whether a group's life is one load and one store of whole lines, with little in between.
 bool only_waits(kernel const& k, u64 tile_bytes) {
-    auto const is_quick = [&](stage const& s) {
-        return s.is_copy() || (s.what == action::butterfly &&
-                               (s.jobs() <= k.threads || std::has_single_bit(tile_bytes)));
-    };
-    return k.problem.type == transform_type::c2c && k.follower.empty() &&
-           k.groups_per_unit() == 1 && k.problem.callback_source.empty() &&
-           tile_bytes % line_bytes == 0 && std::ranges::all_of(k.stages, is_quick);
+    constexpr u64 most_points_computed = 64;
+    u64 points = 0;
+    for (stage const& s : k.stages) {
+        if (s.is_copy()) { continue; }
+        u64 const rounds = ceil_div(s.jobs(), k.threads);
+        if (s.what != action::butterfly || (rounds > 1 && !std::has_single_bit(tile_bytes))) { return false; }
+        points += rounds * s.radix;
+    }
+    return k.problem.type == transform_type::c2c && k.follower.empty() && k.groups_per_unit() == 1 && k.problem.callback_source.empty() && tile_bytes % line_bytes == 0 && points <= most_points_computed;
 }
 
 } // namespace
 
 u64 launched_local_bytes(kernel const& k, device_properties const& device) {
     u64 const tile_bytes = tile_slots(k.modes) * k.slot_bytes();
-    u64 const groups = std::max<u64>(ceil_div(device.saturating_bytes, tile_bytes), 2);
-    if (device.saturating_bytes == 0 || groups > most_limited_groups ||
-        !only_waits(k, tile_bytes)) {
-        return k.local_bytes();
-    }
+    u64 const needed = ceil_div(device.saturating_bytes, tile_bytes);
+ if (needed == 0 || needed > most_limited_groups + 1 || !only_waits(k, tile_bytes)) { return k.local_bytes(); }
+ u64 const groups = std::clamp<u64>(needed, 2, most_limited_groups);
     return std::max(k.local_bytes(), local_memory_share(groups + 1, device.info) + 1);
 }
 

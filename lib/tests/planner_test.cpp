@@ -1,6 +1,8 @@
 #include "fftrig/layout.hpp"
 #include "fftrig/parser.hpp"
 #include "planner/schedule.hpp"
+#include "planner/tiling.hpp"
+#include "runtime/residency.hpp"
 #include "tests/simulation.hpp"
 
 #include <catch_compat.hpp>
@@ -96,6 +98,21 @@ TEST_CASE("a transform that fits on the chip takes one pass and no scratch") {
 
 TEST_CASE("a strip too wide for the cache is narrowed, not given up") {
     CHECK_THAT(passes_of("scfo4096x4096"), ContainsSubstring("in the same launch"));
+}
+
+TEST_CASE("only kernels that wait for memory are held to the groups that saturate it") {
+    auto const resident_groups = [](char const* descriptor, u64 saturating_bytes) {
+        kernel const k = make_schedule(parse_fft_descriptor(descriptor), hopper).phases[0].steps[0].kernel;
+        u64 const bytes = launched_local_bytes(k, {hopper, 90, 0, 0, 0, true, saturating_bytes});
+        return bytes == k.local_bytes() ? 0 : groups_in_local_memory(bytes, hopper);
+    };
+    CHECK(resident_groups("scfo1024*99", 48000) == 6);
+    CHECK(resident_groups("dcfo1024*99", 48000) == 3);
+    CHECK(resident_groups("dcfo1024*99", 69000) == 5);
+    CHECK(resident_groups("scfo1024*99", 0) == 0);
+    for (char const* busy : {"dcfo1009*99", "srfo4096*99", "scfo32x64*99", "scfo65536"}) {
+        CHECK(resident_groups(busy, 48000) == 0);
+    }
 }
 
 TEST_CASE("axes of length 1 cost no pass") {

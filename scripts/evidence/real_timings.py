@@ -32,21 +32,19 @@ BUILD = (
     "scripts/build build -DFFTRIG_BUILD_TESTS=OFF -DFFTRIG_WITH_VKFFT=OFF -DFFTRIG_WITH_CUFFT=OFF "
     "-DFFTRIG_WITH_CLFFT=OFF -- fftrig-bench"
 )
-PRINTER = "lib/codegen/printer.cpp"
-KERNEL_OPENING = "text_ = language_.opening(f_, parameters())"
+PLANNER = "lib/planner/factoring.cpp"
+SEARCH = "radix_search(length, max_radix).best()"
 
 
 def prepare(flags: argparse.Namespace) -> bool:
     """Five commits on top of HEAD. The second does not build, and the fourth slows every kernel."""
     clone = flags.folder / "clone"
     git(Path(__file__).parents[2], "clone", "--quiet", ".", str(clone))
-    source = (clone / PRINTER).read_text()
-    if KERNEL_OPENING not in source:
-        sys.exit(f"{PRINTER} has changed; update KERNEL_OPENING")
-    # The result must be used, or NVRTC drops the loop, even a volatile one. No square is 5.
-    loop = f"for (int n = 0; n < {flags.spins}; ++n) spin *= spin;"
-    spin = f' + "unsigned spin = thread + group; {loop} in_offset += spin == 5;\\n"'
-    slowed = source.replace(KERNEL_OPENING, KERNEL_OPENING + spin)
+    source = (clone / PLANNER).read_text()
+    if SEARCH not in source:
+        sys.exit(f"{PLANNER} has changed; update SEARCH")
+    # Butterflies of two points give the right results, in many more stages.
+    slowed = source.replace(SEARCH, SEARCH.replace("max_radix", "std::min<u64>(max_radix, 2)"))
 
     def build(name: str) -> None:
         subprocess.run(BUILD, shell=True, cwd=clone, check=True)
@@ -54,9 +52,9 @@ def prepare(flags: argparse.Namespace) -> bool:
 
     build("fast")
     for text in (source, "#error", source, slowed, slowed):
-        (clone / PRINTER).write_text(text)
+        (clone / PLANNER).write_text(text)
         identity = ("-c", "user.name=fftrig", "-c", "user.email=fftrig@example.com")
-        git(clone, *identity, "commit", "--all", "--allow-empty", "--message=Edit the printer")
+        git(clone, *identity, "commit", "--all", "--allow-empty", "--message=Edit the planner")
     build("slow")
     return True
 
@@ -113,9 +111,8 @@ def main() -> int:
     )
     parser.add_argument("step", choices=steps)
     parser.add_argument("folder", type=lambda name: Path(name).resolve(), metavar="DIR")
-    parser.add_argument("--spins", type=int, default=20000, help="idle turns in each slowed thread")
     parser.add_argument("--device")
-    parser.add_argument("--sizes", default="16,256")
+    parser.add_argument("--sizes", default="1024,4096")
     parser.add_argument("--batches", default="16MiB")
     parser.add_argument("--processes", type=int, default=5, help="on each side of a comparison")
     parser.add_argument(
