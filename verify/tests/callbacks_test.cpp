@@ -1,6 +1,7 @@
 #include "verify/tests/algorithms.hpp"
 #include "verify/tests/devices.hpp"
 
+#include <fftrig/describe.hpp>
 #include <fftrig/jit_cache_all.hpp>
 #include <fftrig/parser.hpp>
 
@@ -36,13 +37,13 @@ std::string typed(configuration const& cfg, std::string const& body) {
 }
 
 std::unique_ptr<device_plan> plan_with(verifier& v, configuration cfg, std::string const& body,
-                                       user_module callbacks, jit_cache* cache = nullptr) {
+                                       user_module callbacks,
+                                       plan_options const& planning = for_small_device()) {
     std::string const source = typed(cfg, body); // It need not outlive the call.
     callbacks.data = source.data();
     callbacks.length = source.size();
     cfg.callbacks = callbacks;
-    plan_options planning = for_small_device();
-    planning.cache = cache;
+
     return v.dev().make_plan(cfg, planning);
 }
 
@@ -101,6 +102,23 @@ TEST_CASE("callbacks work without user data, alone or together, and in place", "
         expect("dcfi512*3", "load", "store");
         expect("srfo6x5*3i1,2,13,70o1,1,4,20", "load", nullptr);
         expect("drbi4x3x2*3", nullptr, "store");
+        expect("srfi4.263*2", "load", "store"); // Its spectrum is parked in scratch.
+    });
+}
+
+TEST_CASE("joined passes call a callback at each end", "[callbacks]") {
+    on_each_device([](verifier& v) {
+        device_info const& info = v.dev().description().info;
+        for (char const* descriptor : {"scfi65536*5", "drbo512x384*3"}) {
+            if (info.handover_cache_size == 0) {
+                return;
+            }
+            configuration const cfg = parse_fft_descriptor(descriptor);
+            auto const plan = plan_with(v, cfg, std::string("#define FACTOR 2") + plain_callbacks,
+                                        {.load_function = "load", .store_function = "store"}, {});
+            CHECK_THAT(describe_passes(cfg, info), ContainsSubstring("in the same launch"));
+            expect_scaled_by(v, cfg, *plan, 0.5);
+        }
     });
 }
 
@@ -111,7 +129,7 @@ TEST_CASE("two callbacks with one name and different bodies are two kernels", "[
         for (int const factor : {2, 4, 2}) {
             auto const plan =
                 plan_with(v, cfg, "#define FACTOR " + std::to_string(factor) + plain_callbacks,
-                          {.load_function = "load"}, &cache);
+                          {.load_function = "load"}, {&cache});
             expect_scaled_by(v, cfg, *plan, factor);
         }
         CHECK(cache.kernel_names().size() == 2);

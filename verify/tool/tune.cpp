@@ -76,8 +76,7 @@ class campaign {
             }
             std::size_t const batch_axis = c.cfg.dim + 1;
             configuration single = c.cfg;
-            bool const for_latency =
-                is_small_batch(c.cfg) && dev_.description().info.type != device_type::cpu;
+            bool const for_latency = is_small_batch(c.cfg) && dev_.info.type != device_type::cpu;
             single.shape[batch_axis] = for_latency ? 1 : max_small_batch + 1;
             auto const [place, is_new] = places.emplace(single.to_string(), shapes.size());
             if (is_new) {

@@ -4,6 +4,7 @@
 #include "codegen/ptx_printer.hpp"
 #include "core/text.hpp"
 #include "fftrig/cuda/device.hpp"
+#include "fftrig/cuda/error.hpp"
 #include "fftrig/cuda/online_compiler.hpp"
 
 #include <array>
@@ -117,11 +118,19 @@ std::string cuda_device::toolchain() const {
 
 std::vector<std::uint8_t> cuda_device::build_binary(std::string const& source,
                                                     std::span<generated_kernel const> /*kernels*/) {
-    if (!is_ptx(source)) {
-        return compile_to_native(source, properties_.device_id);
+    if (is_ptx(source)) {
+        try {
+            std::vector<char> const image = assemble(source, context_).image;
+            return {image.begin(), image.end()};
+        } catch (error const& failure) {
+            // A container may lack the driver's assembler, and a user may turn it off.
+            if (failure.status_code() != CUDA_ERROR_JIT_COMPILER_NOT_FOUND &&
+                failure.status_code() != CUDA_ERROR_JIT_COMPILATION_DISABLED) {
+                throw;
+            }
+        }
     }
-    std::vector<char> const image = assemble(source, context_).image;
-    return {image.begin(), image.end()};
+    return compile_to_native(source, properties_.device_id);
 }
 
 shared_handle<module_handle_t> cuda_device::load(std::span<std::uint8_t const> binary,

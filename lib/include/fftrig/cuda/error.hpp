@@ -5,7 +5,7 @@
 
 namespace fftrig::cuda {
 
-/// A failure of the CUDA driver or of NVRTC. After a failed build, `what()` holds the log.
+/// A failure of the CUDA driver or of a compiler. After a failed build, `what()` holds the log.
 class error : public std::runtime_error {
   public:
     error(std::string const& what, int status) : std::runtime_error(what), status_(status) {}

@@ -14,7 +14,8 @@
 #include <vector>
 
 // An architecture is a number, such as 90 for sm_90, and functions that take one need no GPU. Only
-// those that compile load NVRTC. The caller unloads modules. Failures throw `cuda::error`.
+// those that compile load NVRTC or nvJitLink. The caller unloads modules. Failures throw
+// `cuda::error`.
 namespace fftrig::cuda {
 
 /// Such as `sm_90`.
@@ -23,7 +24,8 @@ std::string architecture_name(std::uint64_t architecture);
 /// What `get_device_info` gives on such a GPU. Throws `bad_configuration` for an unknown one.
 device_info architecture_info(std::uint64_t architecture);
 
-/// A cubin or, for an architecture newer than NVRTC, PTX.
+/// A cubin or, for an architecture newer than NVRTC, PTX. The source is CUDA C++, or PTX that
+/// begins with its `.version`.
 std::vector<std::uint8_t> compile_to_native(std::string const& source, std::uint64_t architecture,
                                             std::vector<std::string> const& options = {});
 

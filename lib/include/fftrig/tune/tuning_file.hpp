@@ -13,7 +13,8 @@
 
 namespace fftrig::tune {
 
-/// The fastest schedule found for one transform on one kind of device. It serves every K.
+/// The fastest schedule found for one transform on one kind of device. It serves every K of its
+/// class; see `is_small_batch`.
 struct tuning_entry {
     std::uint64_t device_id = 0; ///< As `get_device_id` gives it.
     device_info device = {};
