@@ -34,9 +34,11 @@ def test_verify_reports_each_case_in_order() -> None:
     assert [line.split()[:2] for line in cases] == [
         ["unsupported", "dcfo1048576*1048576"],
         ["ok", "scfo2*37"],
+        ["ok", "scfo2*101"],
         ["ok", "srfo2*37"],
+        ["ok", "srfo2*101"],
     ]
-    assert "2 ok, 0 wrong, 0 failed, 1 unsupported" in summary
+    assert "4 ok, 0 wrong, 0 failed, 1 unsupported" in summary
 
 
 def test_verify_runs_in_one_process_for_memory_checkers() -> None:
