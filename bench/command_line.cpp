@@ -32,7 +32,7 @@ std::variant<command_line, int> parse_command_line(int argc, char** argv) {
     CLI::App app("Verifies and times transforms, beside other libraries.", "fftrig run");
     app.footer(footer);
     app.set_version_flag("--version", "fftrig " FFTRIG_VERSION);
-    verify::add_sweep_flags(app, c.sweep, "128MiB");
+    verify::add_sweep_flags(app, c.sweep, {"128MiB"});
     verify::add_overrides_flag(app, c.sweep);
     verify::add_list(app, "--library", c.libraries,
                      "fftrig, fftw, cufft, vkfft, clfft; by default all that suit the device");
@@ -84,7 +84,7 @@ std::variant<plan_study_options, int> parse_plan_study(int argc, char** argv) {
     plan_study_options o;
     CLI::App app("Times the making of plans: JIT, memory cache, disk cache and AOT.",
                  "fftrig plan-time");
-    verify::add_sweep_flags(app, o.sweep, "128MiB");
+    verify::add_sweep_flags(app, o.sweep, {"128MiB"});
     verify::add_list(app, "--library", o.libraries, "By default all that suit the device");
     app.add_option("--results", o.results, "Keep this file current")->type_name("FILE")->required();
     auto const add_count = [&](char const* name, unsigned& count, char const* help) {

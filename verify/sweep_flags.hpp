@@ -7,6 +7,8 @@
 #include "verify/sweep_options.hpp"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fftrig::verify {
 
@@ -47,8 +49,9 @@ inline void add_tuning_flag(CLI::App& app) {
         ->type_name("FILE");
 }
 
-inline void add_selection_flags(CLI::App& app, selection& s, std::string const& default_batch) {
-    s.grid.batches = {default_batch};
+inline void add_selection_flags(CLI::App& app, selection& s,
+                                std::vector<std::string> const& default_batches) {
+    s.grid.batches = default_batches;
     app.add_option("descriptor", s.descriptors, "Transforms, such as 'scfo64*1000'")->type_name("");
     app.add_option("--suite", s.suites, "A file, or one of " + built_in_suite_names())
         ->allow_extra_args(false)
@@ -57,7 +60,8 @@ inline void add_selection_flags(CLI::App& app, selection& s, std::string const& 
     auto* const sizes = add_list(app, "--sizes", s.grid.sizes,
                                  "A grid: 64, 32x32, 16.64 (M = 16), 1..1024, 8..64:8, 2..4096:x2");
     auto const add_axis = [&](char const* name, auto& items, std::string const& help) {
-        add_list(app, name, items, help + " (default " + items.front() + ")")->needs(sizes);
+        add_list(app, name, items, fmt::format("{} (default {})", help, fmt::join(items, ",")))
+            ->needs(sizes);
     };
     add_axis("--batches", s.grid.batches, "Counts, ranges, or the input's size such as 64MiB");
     add_axis("--types", s.grid.types, "c2c, r2c, c2r");
@@ -87,8 +91,8 @@ inline void add_overrides_flag(CLI::App& app, sweep_options& options) {
 }
 
 inline void add_sweep_flags(CLI::App& app, sweep_options& options,
-                            std::string const& default_batch) {
-    add_selection_flags(app, options.cases, default_batch);
+                            std::vector<std::string> const& default_batches) {
+    add_selection_flags(app, options.cases, default_batches);
     add_tuning_flag(app);
     add_device_flag(app, options.device);
     app.add_option("--jobs", options.jobs, "Worker processes at once; by default to suit the cores")

@@ -16,7 +16,19 @@ using counter_use = ir::statement::kind;
 constexpr u64 max_group = (u64{1} << 31) - 2;
 
 ir::port port_of(view const& v, bool streaming) {
-    return {v.real, v.may_be_unaligned, streaming, v.callback};
+    return {v.real, v.may_be_unaligned, streaming, false, v.callback};
+}
+
+/// Whether a tile is one stretch of the input, with few gaps.
+bool reads_densely(kernel const& k) {
+    std::size_t const open = k.problem.dimensions.size() - 1;
+    u64 elements = 1;
+    for (std::size_t i = 0; i < open; ++i) {
+        elements *= extent_of(k.problem, i, side::in);
+    }
+    u64 const span = stride_of(k.problem, open, side::in);
+    return k.follower.empty() && k.groups_per_unit() == 1 && elements <= span &&
+           span <= elements + elements / 4;
 }
 
 /// Groups of the two passes alternate in proportion to their numbers. A unit's counter rises with
@@ -72,6 +84,7 @@ ir::function generate(kernel const& k) {
                    .local_elements = k.local_elements,
                    .lanes = k.lanes};
     f.in = port_of(k.problem.in, k.stream_input);
+    f.in.dense = reads_densely(k);
     f.out = port_of(last.out, k.stream_output);
     f.between.may_be_unaligned = !k.follower.empty() && k.problem.out.may_be_unaligned;
     f.callback_source = with_callback.callback_source;

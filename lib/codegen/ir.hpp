@@ -132,6 +132,8 @@ struct port {
     bool real = false;
     bool may_be_unaligned = false;
     bool streaming = false;
+    /// A load may fetch its neighbours too, as they will be wanted.
+    bool dense = false;
 
     std::string callback = {};
 };

@@ -190,6 +190,7 @@ class entry_printer {
         std::string const instruction =
             concat(loads ? "ld" : "st", s.at.space == memory::local ? ".shared" : ".global",
                    ir::port_of(f_, s.at.space).streaming ? ".cs" : "",
+                   ir::port_of(f_, s.at.space).dense ? ".L2::256B" : "",
                    values_.access_type(in_halves ? type::real : s.at.element));
         std::int64_t bytes = 0;
         for (std::string const& data : in_halves ? parts(s, data_of(s)) : std::vector{data_of(s)}) {
@@ -241,7 +242,7 @@ class entry_printer {
 } // namespace ptx
 
 std::string print_ptx(std::vector<ir::function> const& functions) {
-    std::string text = concat(".version 6.0\n.target sm_", oldest_ptx_architecture,
+    std::string text = concat(".version 7.4\n.target sm_", oldest_ptx_architecture,
                               "\n.address_size 64\n.extern .shared .align 16 .b8 ",
                               ir::name_of(ir::memory::local), "[];\n");
     std::set<std::string> printed;

@@ -8,8 +8,8 @@
 
 namespace fftrig {
 
-/// Nothing newer than Volta's instructions is used, so every later GPU takes the same text.
-inline constexpr std::uint64_t oldest_ptx_architecture = 70;
+/// Nothing newer than Ampere's instructions is used, so every later GPU takes the same text.
+inline constexpr std::uint64_t oldest_ptx_architecture = 80;
 
 /// The functions have neither callbacks nor vector lanes.
 std::string print_ptx(std::vector<ir::function> const& functions);

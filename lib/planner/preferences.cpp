@@ -48,39 +48,78 @@ preferences with_short_paths(preferences prefer, u64 points, bool single) {
     return prefer;
 }
 
+/// The most points that a butterfly may have. Half of the registers hold data, and half the values
+/// on their way.
+u64 register_points(configuration const& cfg, device_info const& device) {
+    return std::max<u64>(device.register_space_max() / 2 / complex_bytes(cfg.fp), 8);
+}
+
+/// Large radices compile slowly, and pay only where they save one of many stages, or where a real
+/// transform, whose stages are dearer, can do with two.
+u64 largest_radix(configuration const& cfg, target const& on) {
+    constexpr u64 longest_single_pass = 16384;
+    bool const single = cfg.fp == precision::f32;
+    u64 const length = cfg.shape[1];
+    u64 const room = register_points(cfg, on.device);
+    if (cfg.dim == 1 && cfg.type != transform_type::c2c && length <= 1024) {
+        // The larger butterfly is on reals, which take half the registers.
+        return std::min<u64>(single && length <= 64 ? 64 : 40, (room + 1) * 5 / 4);
+    }
+    bool const many_stages =
+        cfg.dim > 1 || length > longest_single_pass || factor_length(length, false, on).size() > 3;
+    return std::min<u64>(many_stages ? (single ? 32 : 24) : on.prefer.max_radix, room);
+}
+
+/// Measured on an H100, where memory is the limit, and on an H200, where power often is.
+preferences gpu_preferences(configuration const& cfg, device_info const& device) {
+    preferences prefer;
+    bool const single = cfg.fp == precision::f32;
+    bool const real = cfg.type != transform_type::c2c;
+    u64 const points = points_per_transform(cfg);
+    prefer.max_direct_prime = std::clamp<u64>(register_points(cfg, device), 13, 47);
+    prefer.max_radix = largest_radix(cfg, {device, cfg.fp, prefer});
+    if (!single) {
+        prefer.spare_registers = real ? 32 : 48;
+        prefer.max_convolution_radix = 21;
+    }
+    if (real && single) {
+        prefer.ample_registers = 96;
+    }
+
+    // More threads shorten a group's life. But each has indices to compute, which weighs on short
+    // real rows, and a convolution's many barriers are free only if a group is one warp.
+    bool const convolves = points > 1 && prime_factors(points).back() > prefer.max_direct_prime;
+    bool const large = single && points * cfg.shape[0] >= 4096;
+    prefer.points_per_thread =
+        (convolves && points <= 512) || large ? 128 / complex_bytes(cfg.fp) : 4;
+    if (real) {
+        prefer.tile_bytes = cfg.dim == 1 ? 4096 : 6144;
+    }
+    if (real && cfg.dim == 1 && points <= 1024) {
+        prefer.points_per_thread = single ? 32 : 8;
+    }
+    // Three stages of unlike radices should not take two rounds for the one that loads.
+    if (cfg.dim == 1 && !convolves && points > 1024 && points < 8192) {
+        prefer.thread_percent = 150;
+    }
+
+    // Short runs cost less than a copy, unless its indices are shifts and masks.
+    if (cfg.dim == 1 && points <= 8192 && (real || !std::has_single_bit(points))) {
+        prefer.direct_load_bytes = real ? 32 : 56;
+    }
+    return prefer;
+}
+
 } // namespace
 
 preferences default_preferences(configuration const& cfg, device_info const& device) {
     if (device.type == device_type::cpu) {
         return cpu_preferences(cfg.fp);
     }
-    preferences prefer;
-    bool const single = cfg.fp == precision::f32;
-    // Half of the registers hold data, and half the values on their way.
-    u64 const register_points = device.register_space_max() / 2 / complex_bytes(cfg.fp);
-    prefer.max_direct_prime = std::clamp<u64>(register_points, 13, 47);
-    if (!single) {
-        prefer.spare_registers = 48;
-        prefer.max_convolution_radix = 21;
-    }
-    // More threads shorten a group's life. A convolution has so many barriers that it does better
-    // with fewer, best of all in one warp.
-    u64 const points = points_per_transform(cfg);
-    bool const convolves = points > 1 && prime_factors(points).back() > prefer.max_direct_prime;
-    prefer.points_per_thread = convolves && points <= 512 ? 128 / complex_bytes(cfg.fp) : 4;
-    // Large radices compile slowly, and pay only where the stages would be many or the tile is large.
-    if (cfg.dim > 1 || cfg.shape[1] >= 8192 || factor_length(cfg.shape[1], false, {device, cfg.fp, prefer}).size() > 4) {
-        prefer.max_radix = single ? 32 : 24;
-    }
-    // A real element moves half the bytes for the same index arithmetic and the same registers.
-    if (cfg.type != transform_type::c2c) {
-        prefer.tile_bytes = 6144;
-
-        prefer.spare_registers = 32;
-        prefer.ample_registers = 96;
-    }
-    prefer.max_radix = std::min(prefer.max_radix, std::max<u64>(register_points, 8));
-    return is_small_batch(cfg) ? with_short_paths(prefer, points, single) : prefer;
+    preferences const prefer = gpu_preferences(cfg, device);
+    return is_small_batch(cfg)
+               ? with_short_paths(prefer, points_per_transform(cfg), cfg.fp == precision::f32)
+               : prefer;
 }
 
 } // namespace fftrig

@@ -25,6 +25,8 @@ struct preferences {
     u64 segment_bytes = 128;
     /// A thread has at least so many, and at least one butterfly.
     u64 points_per_thread = 16;
+    /// Of the number of threads that follows from that.
+    u64 thread_percent = 100;
     /// Butterflies reach global memory directly if neighbouring threads cover this many contiguous
     /// bytes. Otherwise a copy through local memory comes between.
     u64 direct_load_bytes = 128;

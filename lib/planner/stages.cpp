@@ -82,8 +82,8 @@ bool needs_copy(kernel const& k, stage const& outermost, side global, target con
         return fits && k.lanes > 1 && row > wanted;
     }
     u64 const direct = run_bytes(k, outermost, global);
-    // Each partial sector costs a whole request.
-    bool const ragged = direct % sector_bytes != 0 && direct < 4 * wanted;
+    // Each partial sector costs a whole request. The first-level cache joins those of loads.
+    bool const ragged = global == side::out && direct % sector_bytes != 0 && direct < 4 * wanted;
     return fits && (direct < wanted || ragged) &&
            direct < run_bytes(k, copy_stage(k, global), global);
 }

@@ -58,8 +58,9 @@ thread_choice choose_threads(std::vector<stage> const& stages, u64 local_bytes, 
         u64 const rounds = ceil_div(most_jobs, limit / warp * warp);
         return {round_up(ceil_div(most_jobs, rounds), warp), 1};
     }
-    u64 const ideal = std::clamp(points / (stages.size() * points_in_registers(stages, on)), warp,
-                                 limit / warp * warp);
+    u64 const ideal = std::clamp(points * on.prefer.thread_percent /
+                                     (100 * stages.size() * points_in_registers(stages, on)),
+                                 warp, limit / warp * warp);
 
     thread_choice best = {0, 0};
     for (u64 threads = round_up(ideal / 2 + 1, warp);
@@ -70,6 +71,7 @@ thread_choice choose_threads(std::vector<stage> const& stages, u64 local_bytes, 
         }
         double const distance =
             std::log2(static_cast<double>(threads) / static_cast<double>(ideal));
+
         double const waste =
             static_cast<double>(spent) / static_cast<double>(points) + 0.15 * std::abs(distance);
         if (best.threads == 0 || waste < best.waste) {
@@ -80,17 +82,6 @@ thread_choice choose_threads(std::vector<stage> const& stages, u64 local_bytes, 
 }
 
 void budget_registers(kernel& k, target const& on) {
-    u64 const points = on.device.type == device_type::cpu ? 1 : points_in_registers(k.stages, on);
-    for (stage& s : k.stages) {
-        // Reals take half the registers, and twice as many are needed to keep the bus busy.
-        bool const reals = &s == &k.stages.front() && k.problem.in.real;
-        // However few points a thread computes, its copies should be under way all at once.
-        u64 const held =
-            s.is_copy() && k.threads > 1 ? std::max(points, 128 / complex_bytes(on.fp)) : points;
-        u64 const room = std::max<u64>((reals ? 2 : 1) * held * 5 / 4 / s.radix, 1);
-        u64 const rounds = ceil_div(s.jobs(), k.threads);
-        s.jobs_in_flight = ceil_div(rounds, ceil_div(rounds, room));
-    }
     // A spill goes out to the second-level cache and costs far more than a resident group gains.
     u64 const least = least_registers(k.stages, on);
     u64 const ample = std::max(on.prefer.ample_registers, least);
@@ -99,6 +90,22 @@ void budget_registers(kernel& k, target const& on) {
     k.resident_groups = std::max({std::min({groups_in_local_memory(k.local_bytes(), on.device),
                                             unit_registers / (k.threads * ample), unit_groups}),
                                   needed, u64{1}});
+
+    u64 const points = on.device.type == device_type::cpu ? 1 : points_in_registers(k.stages, on);
+    u64 const registers = std::min(unit_registers / (k.threads * k.resident_groups), ample);
+    u64 const free_points =
+        (registers - std::min(registers, on.prefer.spare_registers + 8)) * 4 / complex_bytes(on.fp);
+    for (stage& s : k.stages) {
+        bool const loads = &s == &k.stages.front();
+        // Reals take half the registers, and twice as many are needed to keep the bus busy.
+        u64 room = (loads && k.problem.in.real ? 2 : 1) * points * 5 / 4;
+        if (k.threads > 1 && (loads || s.is_copy())) {
+            room = std::max(room,
+                            (loads && k.problem.in.real ? 2 : 1) * std::min<u64>(free_points, 32));
+        }
+        u64 const rounds = ceil_div(s.jobs(), k.threads);
+        s.jobs_in_flight = ceil_div(rounds, ceil_div(rounds, std::max<u64>(room / s.radix, 1)));
+    }
 }
 
 } // namespace fftrig

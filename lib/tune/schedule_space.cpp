@@ -35,6 +35,7 @@ std::vector<field> tuned_fields() {
          {2 * kib, 4 * kib, 8 * kib, 16 * kib}},
         {"segment_bytes", &p::segment_bytes, {32, 64, 128, 256}},
         {"points_per_thread", &p::points_per_thread, {4, 8, 16, 32}},
+        {"thread_percent", &p::thread_percent, {50, 100, 150, 200}},
         {"direct_load_bytes", &p::direct_load_bytes, {0, 32, 128, 512}},
         {"direct_store_bytes", &p::direct_store_bytes, {0, 32, 128, 512}},
         {"twiddle_base", &p::twiddle_base, {2, 4, 64}},

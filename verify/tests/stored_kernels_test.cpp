@@ -153,8 +153,9 @@ TEST_CASE_METHOD(clean_environment, "what is generated with no device is what a 
                               v.dev().compile_to_native(source.str())}});
         aot_cache cache;
         cache.register_module(v.dev().create_aot_module(bundle));
-        CHECK(names.size() == 1);
+        CHECK(names.size() == (dev.info.type == device_type::cpu ? 1 : 2)); // For each class.
         CHECK(compilations_for(v, "scfo8*5", cache) == 0);
+        CHECK(compilations_for(v, "scfo8*500", cache) == 0);
     });
 }
 

@@ -80,15 +80,16 @@ TEST_CASE("a tuning file of version 1 is read, and written back as it was") {
     CHECK(tuning_file::parse(sample_v1 + sample_v1, "t").to_string() == sample_v1);
 
     device_info const hopper = parse_device_info("{1024, {32}, 232448, gpu, 16777216}");
-    auto const* const entry = file.find(parse_fft_descriptor("scfo4096*3"), hopper, 90);
+    auto const* const entry = file.find(parse_fft_descriptor("scfo4096*300"), hopper, 90);
     REQUIRE(entry != nullptr);
     CHECK(entry->choices.to_string() == "max_radix=8 tile_bytes=32768");
     CHECK(entry->seconds == 1.9e-4);
-    CHECK(file.find(parse_fft_descriptor("scfo4096"), hopper, std::nullopt) == entry);
-    CHECK(file.find({1, {1, 4096, 7}, precision::f32}, hopper, 90) == entry);
-    CHECK(file.find(parse_fft_descriptor("scfo4096"), hopper, 100) == nullptr);
-    CHECK(file.find(parse_fft_descriptor("scfo4096"), gpu, 90) == nullptr);
-    CHECK(file.find(parse_fft_descriptor("scbo4096"), hopper, 90) == nullptr);
+    CHECK(file.find(parse_fft_descriptor("scfo4096*99"), hopper, std::nullopt) == entry);
+    CHECK(file.find({1, {1, 4096, 77}, precision::f32}, hopper, 90) == entry);
+    CHECK(file.find(parse_fft_descriptor("scfo4096*99"), hopper, 100) == nullptr);
+    CHECK(file.find(parse_fft_descriptor("scfo4096*99"), gpu, 90) == nullptr);
+    CHECK(file.find(parse_fft_descriptor("scfo4096*3"), hopper, 90) == nullptr); // Another class.
+    CHECK(file.find(parse_fft_descriptor("scbo4096*99"), hopper, 90) == nullptr);
 }
 
 TEST_CASE("a damaged tuning file is refused with its line, or else means something") {
@@ -165,7 +166,7 @@ TEST_CASE("a stale or damaged tuning file gives the default schedule") {
     configuration const cfg = parse_fft_descriptor("scfo256*77");
     std::string const usual = describe_passes(cfg, gpu);
     file_in_use const file;
-    tuning_entry const fresh = entry_for("scfo256*10", unusual("scfo256"));
+    tuning_entry const fresh = entry_for("scfo256*100", unusual("scfo256*100"));
     file.hold(fresh);
     CHECK(describe_passes(cfg, gpu) != usual);
 
@@ -196,6 +197,7 @@ TEST_CASE("plans follow the tuning file, past a cache, and AOT compiles what the
         file.hold(entry_for("scfo64", choice, 1, device.info(), device.id()));
         CHECK(v.dev().make_plan(cfg, {&cache})->describe() != usual);
 
+        v.dev().make_plan(parse_fft_descriptor("scfo64*500"), {&cache});
         auto names = v.dev().compile_aot({cfg}).kernel_names;
         names.insert(names.end(), usual_names.begin(), usual_names.end());
         std::sort(names.begin(), names.end());

@@ -9,7 +9,7 @@ namespace fftrig::verify {
 
 inline CLI::App* add_generate(CLI::App& app, generate_options& options) {
     auto* const verb = app.add_subcommand("generate", "Print kernel source; needs no device");
-    add_selection_flags(*verb, options.cases, "1");
+    add_selection_flags(*verb, options.cases, {"1"});
     verb->add_option(
             "--device", options.device,
             "A listed device, or an architecture such as sm_90 or pvc; by default the best "
@@ -27,7 +27,7 @@ inline CLI::App* add_generate(CLI::App& app, generate_options& options) {
 
 inline CLI::App* add_aot(CLI::App& app, aot_options& options) {
     auto* const verb = app.add_subcommand("aot", "Compile transforms into an AOT bundle");
-    add_selection_flags(*verb, options.cases, "1");
+    add_selection_flags(*verb, options.cases, {"1"});
     add_list(*verb, "--device", options.devices,
              "Listed devices, or architectures such as sm_80,sm_90,pvc, which need no GPU; by "
              "default the best device");
@@ -55,7 +55,7 @@ inline CLI::App* add_cache(CLI::App& app, cache_options& options) {
     add_action("list", "Each entry, the one that was used last first");
     add_action("clear", "Remove the entries, and no other file");
     auto* const warm = add_action("warm", "Compile transforms into it, on all cores");
-    add_selection_flags(*warm, options.cases, "1");
+    add_selection_flags(*warm, options.cases, {"1"});
     add_device_flag(*warm, options.device);
     add_tuning_flag(*warm);
     return verb;

@@ -15,7 +15,7 @@ namespace {
 CLI::App* add_verify(CLI::App& app, verify_options& options) {
     auto* const verb =
         app.add_subcommand("verify", "Check transforms against FFTW, without timing");
-    add_sweep_flags(*verb, options.sweep, "37,101"); // One of each class.
+    add_sweep_flags(*verb, options.sweep, {"37", "101"}); // One of each class.
     add_overrides_flag(*verb, options.sweep);
     verb->add_flag("--exact-buffers", options.exact_buffers,
                    "For memory checkers: no guard bytes after buffers, and no worker processes");

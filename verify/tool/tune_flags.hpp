@@ -10,7 +10,7 @@ namespace fftrig::verify {
 inline CLI::App* add_tune(CLI::App& app, tune_options& options) {
     auto* const verb =
         app.add_subcommand("tune", "Search for faster schedules; run it again to go on");
-    add_selection_flags(*verb, options.cases, "64MiB");
+    add_selection_flags(*verb, options.cases, {"64MiB"});
     add_device_flag(*verb, options.device);
     verb->add_option("--out", options.out, "The tuning file, which is created or updated")
         ->type_name("FILE")

@@ -36,7 +36,7 @@ void limit_files_to(rlim_t bytes) {
 TEST_CASE_METHOD(disk_fixture, "a disk entry serves any batch, but no other driver or device") {
     CHECK(dev.cost_of("scfo8*5", &disk) == 1);
     disk_cache later(folder.path());
-    CHECK(dev.cost_of("scfo8*77", &later) == 0);
+    CHECK(dev.cost_of("scfo8*7", &later) == 0);
     dev.driver = "driver 2";
     CHECK(dev.cost_of("scfo8*5", &later) == 1);
     dev.model = "model 2";
