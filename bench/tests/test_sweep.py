@@ -156,7 +156,7 @@ def test_a_case_on_a_crowded_core_is_retried_within_the_budget_and_then_marked()
 
 
 def test_a_series_over_the_batch_is_planned_cold_once() -> None:
-    results = sweep(BENCH, "--sizes 8 --batches 2,100,200 --library fftw")
+    results = sweep(BENCH, "--sizes 8 --batches 2,200,300 --library fftw")
     small, large, larger = (case["results"][0]["plan_cold_s"] for case in results["cases"])
     assert small != large == larger
 

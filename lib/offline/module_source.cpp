@@ -26,7 +26,9 @@ std::vector<needed_kernel> needed_kernels(std::vector<configuration> const& cfgs
             }
         };
         validate(cfg);
-        for (std::size_t const batch_count : {max_small_batch + 1, std::size_t{1}}) {
+        std::size_t const own = std::max<std::size_t>(cfg.shape[cfg.dim + 1], 1);
+        std::size_t const of_other_class = own > max_small_batch ? 1 : max_small_batch + 1;
+        for (std::size_t const batch_count : {own, of_other_class}) {
             cfg.shape[cfg.dim + 1] = batch_count;
             schedule const planned = tuned_schedule(cfg, info, device_id).make();
             for (phase const& p : planned.phases) {

@@ -98,9 +98,10 @@ preferences gpu_preferences(configuration const& cfg, device_info const& device)
     if (real && cfg.dim == 1 && points <= 1024) {
         prefer.points_per_thread = single ? 32 : 8;
     }
-    // Three stages of unlike radices should not take two rounds for the one that loads.
+    // Three stages of unlike radices should not take two rounds for the one that loads. Its
+    // loads are narrowest on single-precision reals.
     if (cfg.dim == 1 && !convolves && points > 1024 && points < 8192) {
-        prefer.thread_percent = 150;
+        prefer.thread_percent = single && cfg.type == transform_type::r2c ? 200 : 150;
     }
 
     // Short runs cost less than a copy, unless its indices are shifts and masks.

@@ -18,21 +18,32 @@ bool only_waits(kernel const& k, u64 tile_bytes) {
     constexpr u64 most_points_computed = 64;
     u64 points = 0;
     for (stage const& s : k.stages) {
-        if (s.is_copy()) { continue; }
+        if (s.is_copy()) {
+            continue;
+        }
         u64 const rounds = ceil_div(s.jobs(), k.threads);
-        if (s.what != action::butterfly || (rounds > 1 && !std::has_single_bit(tile_bytes))) { return false; }
+        if (s.what != action::butterfly || (rounds > 1 && !std::has_single_bit(tile_bytes))) {
+            return false;
+        }
         points += rounds * s.radix;
     }
-    return k.problem.type == transform_type::c2c && k.follower.empty() && k.groups_per_unit() == 1 && k.problem.callback_source.empty() && tile_bytes % line_bytes == 0 && points <= most_points_computed;
+    return k.problem.type == transform_type::c2c && k.follower.empty() &&
+           k.groups_per_unit() == 1 && k.problem.callback_source.empty() &&
+           tile_bytes % line_bytes == 0 && points <= most_points_computed;
 }
 
 } // namespace
 
 u64 launched_local_bytes(kernel const& k, device_properties const& device) {
     u64 const tile_bytes = tile_slots(k.modes) * k.slot_bytes();
-    u64 const needed = ceil_div(device.saturating_bytes, tile_bytes);
- if (needed == 0 || needed > most_limited_groups + 1 || !only_waits(k, tile_bytes)) { return k.local_bytes(); }
- u64 const groups = std::clamp<u64>(needed, 2, most_limited_groups);
+    // A group of few stages lives shorter, and so does with less.
+    u64 const least_bytes = device.saturating_bytes * (k.stages.size() <= 3 ? 70 : 85) / 100;
+    if (least_bytes == 0 || tile_bytes * most_limited_groups < least_bytes ||
+        !only_waits(k, tile_bytes)) {
+        return k.local_bytes();
+    }
+    u64 const groups =
+        std::clamp<u64>(ceil_div(device.saturating_bytes, tile_bytes), 2, most_limited_groups);
     return std::max(k.local_bytes(), local_memory_share(groups + 1, device.info) + 1);
 }
 

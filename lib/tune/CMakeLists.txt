@@ -28,7 +28,3 @@ if(FFTRIG_HAS_LEVEL_ZERO)
   list(APPEND sources level_zero_engine.cpp)
 endif()
 target_sources(fftrig PRIVATE ${sources})
-
-# This code waits for compilers and devices, so optimising it further would only slow the build.
-set_source_files_properties(${sources} TARGET_DIRECTORY fftrig
-  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -33,7 +33,7 @@ def test_generate_needs_no_device():
     none = {"OCL_ICD_VENDORS": str(Path.cwd()), "CUDA_VISIBLE_DEVICES": ""}
     done = run("generate", "scfo8*3", "scfo8*9", "drfi6x10", **none)
     names = [line.split()[0] for line in done.stderr.splitlines()]
-    assert len(names) == 2
+    assert len(names) == 4  # Two shapes, and two classes of batch.
     assert all(f"void {name}(" in done.stdout for name in names)
     assert "__global__" in run("generate", "scfo8", "--language", "cuda", **none).stdout
 
