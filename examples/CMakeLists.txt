@@ -24,10 +24,10 @@ if(FFTRIG_HAS_CUDA AND TARGET CUDA::cuda_driver)
   add_aot_kernels_to_target(TARGET aot-cuda PREFIX kernels DEVICE sm_80 sm_90 LIST scfi16*1000)
   set_target_properties(aot-cuda PROPERTIES CXX_STANDARD 17)
 
-  # The loader's log shows that NVRTC stays out. Without a driver the program cannot start.
+  # The loader's log shows that the compilers stay out. Without a driver the program cannot start.
   add_test(NAME example-aot-cuda COMMAND aot-cuda)
   set_tests_properties(example-aot-cuda PROPERTIES
-    LABELS device ENVIRONMENT "FFTRIG_JIT=forbid;LD_DEBUG=files" FAIL_REGULAR_EXPRESSION libnvrtc
+    LABELS device ENVIRONMENT "FFTRIG_JIT=forbid;LD_DEBUG=files" FAIL_REGULAR_EXPRESSION "libnvrtc|libnvJitLink"
     SKIP_REGULAR_EXPRESSION "error while loading shared libraries: libcuda;no CUDA device;no module that loads")
 endif()
 

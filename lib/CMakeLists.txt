@@ -103,6 +103,7 @@ if(FFTRIG_HAS_CUDA)
     backends/cuda/compiler.cpp
     backends/cuda/cuda_device.cpp
     backends/cuda/driver.cpp
+    backends/cuda/hopper.cpp
     backends/cuda/make_plan.cpp
     backends/cuda/online_compiler.cpp
   )

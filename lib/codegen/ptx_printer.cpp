@@ -16,6 +16,7 @@ using ir::memory;
 using ir::no_node;
 using ir::statement;
 using ir::type;
+using accesses = std::span<statement const>;
 
 class entry_printer {
   public:
@@ -105,26 +106,39 @@ class entry_printer {
         out_.emit(concat('@', again, " bra"), label);
     }
 
+    /// Cuts the accesses into those that one branch guards. An unguarded one stands alone, so that
+    /// its operands are computed right before it.
+    static std::vector<accesses> by_guard(accesses all) {
+        std::vector<accesses> parts;
+        for (std::size_t i = 0; i < all.size(); i += parts.back().size()) {
+            std::size_t count = 1;
+            while (all[i].condition != no_node && i + count < all.size() &&
+                   all[i + count].condition == all[i].condition) {
+                ++count;
+            }
+            parts.push_back(all.subspan(i, count));
+        }
+        return parts;
+    }
+
     /// Loads or stores of one memory, which share the test of its alignment.
-    void print_accesses(std::span<statement const> run) {
-
-        if (!ir::port_of(f_, run.front().at.space).may_be_unaligned) {
-            return print_by_condition(
-                run, [&](statement const& s) { prepare(s); }, false);
+    void print_accesses(accesses all) {
+        memory const space = all.front().at.space;
+        if (!ir::port_of(f_, space).may_be_unaligned) {
+            for (accesses const part : by_guard(all)) {
+                std::ranges::for_each(part, [&](statement const& s) { prepare(s); });
+                print_guarded(part, false);
+            }
+            return;
         }
-        for (statement const& s : run) {
-            prepare(s);
-        }
-
+        std::ranges::for_each(all, [&](statement const& s) { prepare(s); });
         std::string const done = out_.new_label();
-        open_branch('!' + values_.is_aligned(run.front().at.space));
-        print_by_condition(
-            run, [](statement const&) {}, false);
+        open_branch('!' + values_.is_aligned(space));
+        std::ranges::for_each(by_guard(all), [&](accesses part) { print_guarded(part, false); });
         out_.emit("bra.uni", done);
         close_block();
         values_.open_scope();
-        print_by_condition(
-            run, [](statement const&) {}, true);
+        std::ranges::for_each(by_guard(all), [&](accesses part) { print_guarded(part, true); });
         values_.close_scope();
         out_.place(done);
     }
@@ -162,26 +176,16 @@ class entry_printer {
         return s.values[1] == no_node ? first : concat('{', first, ", ", values_[s.values[1]], '}');
     }
 
-    template <typename Prepare>
-    void print_by_condition(std::span<statement const> run, Prepare prepare_one, bool in_halves) {
-        while (!run.empty()) {
-            ir::node_id const condition = run.front().condition;
-            std::size_t count = 1;
-            while (condition != no_node && count < run.size() &&
-                   run[count].condition == condition) {
-                ++count;
-            }
-            std::ranges::for_each(run.first(count), prepare_one);
-            if (condition != no_node) {
-                open_branch('!' + values_[condition]);
-            }
-            for (statement const& s : run.first(count)) {
-                print_access(s, in_halves);
-            }
-            if (condition != no_node) {
-                close_block();
-            }
-            run = run.subspan(count);
+    void print_guarded(accesses part, bool in_halves) {
+        ir::node_id const condition = part.front().condition;
+        if (condition != no_node) {
+            open_branch('!' + values_[condition]);
+        }
+        for (statement const& s : part) {
+            print_access(s, in_halves);
+        }
+        if (condition != no_node) {
+            close_block();
         }
     }
 

@@ -1,6 +1,7 @@
 #include "backends/cuda/cuda_device.hpp"
 
 #include "backends/cuda/assembler.hpp"
+#include "backends/cuda/hopper.hpp"
 #include "codegen/ptx_printer.hpp"
 #include "core/text.hpp"
 #include "fftrig/cuda/device.hpp"
@@ -11,44 +12,9 @@
 
 namespace fftrig {
 
+using cuda::attribute;
+
 namespace {
-
-std::size_t attribute(CUdevice device, CUdevice_attribute which) {
-    int value = 0;
-    FFTRIG_CU_CALL(cuDeviceGetAttribute(&value, which, device));
-    return static_cast<std::size_t>(value);
-}
-
-/// The one architecture on which the two rules below were measured.
-constexpr std::uint64_t hopper = 90;
-
-/// By Little's law, from the peak bandwidth and the time for which a group holds its tile.
-std::uint64_t saturating_bytes(CUdevice device) {
-    constexpr std::uint64_t held_ns = 1900;
-    std::uint64_t const bytes_per_ms =
-        2 * attribute(device, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) *
-        attribute(device, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8;
-    return bytes_per_ms * held_ns / 1'000'000 /
-           attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
-}
-
-/// The driver turns as much cache into shared memory as lets one more block be resident. Loads
-/// under way need that cache, and among many blocks are worth up to 10% more than the last few.
-void leave_room_for_cache(CUfunction function, std::uint64_t local_bytes) {
-    constexpr int many_blocks = 7;
-    constexpr std::uint64_t most_shared_kib = 164;
-    constexpr int carve_out_percent = 100 * most_shared_kib / 228;
-    int threads = 0;
-    int blocks = 0;
-    FFTRIG_CU_CALL(cuFuncGetAttribute(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
-    FFTRIG_CU_CALL(
-        cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, threads, local_bytes));
-    if (blocks >= many_blocks &&
-        static_cast<std::uint64_t>(blocks) * (local_bytes + 1024) > most_shared_kib * 1024) {
-        FFTRIG_CU_CALL(cuFuncSetAttribute(
-            function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, carve_out_percent));
-    }
-}
 
 device_properties properties_of(CUcontext context) {
     CUdevice id = 0;
@@ -63,7 +29,7 @@ device_properties properties_of(CUcontext context) {
             memory,
             memory,
             true,
-            get_device_id(id) == hopper ? saturating_bytes(id) : 0};
+            get_device_id(id) == cuda::hopper ? cuda::saturating_bytes(id) : 0};
 }
 
 /// Releases something of a context, once the work that may use it has ended. If the context or the

@@ -66,6 +66,12 @@ void check(CUresult status, char const* call) {
     }
 }
 
+std::size_t attribute(CUdevice device, CUdevice_attribute which) {
+    int value = 0;
+    FFTRIG_CU_CALL(cuDeviceGetAttribute(&value, which, device));
+    return static_cast<std::size_t>(value);
+}
+
 context_scope::context_scope(CUcontext context) {
     CUcontext current = nullptr;
     FFTRIG_CU_CALL(cuCtxGetCurrent(&current));

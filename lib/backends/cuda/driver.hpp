@@ -63,6 +63,8 @@ std::string driver_version();
 
 void check(CUresult status, char const* call);
 
+std::size_t attribute(CUdevice device, CUdevice_attribute which);
+
 /// Makes a context current for as long as it lives.
 class context_scope {
   public:
