@@ -84,7 +84,11 @@ device_info read_device_info(std::string const& text) {
 std::unique_ptr<device> open_device(std::string const& id) {
     for (auto const& b : back_ends) {
         if (id.starts_with(b.prefix)) {
-            return b.open(std::stoul(id.substr(id.find(':') + 1)));
+            try {
+                return b.open(std::stoul(id.substr(id.find(':') + 1)));
+            } catch (std::out_of_range const&) {
+                break;
+            }
         }
     }
     throw usage_error("there is no device '" + id + "'");

@@ -22,14 +22,32 @@ namespace {
 constexpr int worker_socket = 3;
 constexpr std::string_view role_flag = "--worker-role";
 
+using variables = decltype(worker_options::environment);
+
+variables read_loader_lists() {
+    variables lists;
+    for (char const* const name : {"OCL_ICD_FILENAMES", "OPENCL_LAYERS"}) {
+        if (char const* const value = std::getenv(name)) {
+            lists[name] = value;
+        }
+    }
+    return lists;
+}
+
+/// Read before `main`. Some releases of Khronos's OpenCL loader cut these lists at their colons in
+/// the environment itself, and a worker would then see fewer devices than its parent.
+variables const loader_lists = read_loader_lists();
+
 std::vector<std::string> environment_for(worker_options const& options) {
+    variables changes = options.environment;
+    changes.insert(loader_lists.begin(), loader_lists.end());
     std::vector<std::string> entries;
     for (char** entry = environ; *entry != nullptr; ++entry) {
-        if (!options.environment.contains(std::string(*entry, std::strcspn(*entry, "=")))) {
+        if (!changes.contains(std::string(*entry, std::strcspn(*entry, "=")))) {
             entries.emplace_back(*entry);
         }
     }
-    for (auto const& [name, value] : options.environment) {
+    for (auto const& [name, value] : changes) {
         if (value) {
             entries.push_back(name + "=" + *value);
         }

@@ -19,7 +19,8 @@ fftrig_add_pytest(fftrig-tune-verb-tests test_tune.py
   FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool> FFTRIG_FAULTY_OPENCL=$<TARGET_FILE:fftrig-faulty-opencl>)
 set_tests_properties(fftrig-tune-tests PROPERTIES LABELS device)
 
-fftrig_add_pytest(fftrig-tool-tests test_tool.py FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>)
+fftrig_add_pytest(fftrig-tool-tests test_tool.py
+  FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool> FFTRIG_FAULTY_OPENCL=$<TARGET_FILE:fftrig-faulty-opencl>)
 fftrig_add_pytest(fftrig-kernel-verb-tests test_kernel_verbs.py
   FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>
   FFTRIG_BENCH=$<TARGET_FILE:fftrig-bench>

@@ -1,4 +1,4 @@
-// Preloaded by test_tune.py, it makes the OpenCL driver go wrong on one generated kernel: the first
+// Preloaded by the tests, it makes the OpenCL driver go wrong on one generated kernel: the first
 // that it meets which FFTRIG_FAULT_SPARES does not name. The file FFTRIG_FAULT_LOG remembers the
 // victim across processes, and gets a line for each fault.
 
@@ -10,6 +10,7 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <mutex>
 #include <string>
@@ -41,6 +42,19 @@ Function real(char const* name) {
 bool is_context_spoilt = false;
 
 } // namespace
+
+/// As Khronos's loader does, it cuts the list of drivers in the environment. It logs what it found.
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+    static std::once_flag first;
+    std::call_once(first, [] {
+        if (char* const list = std::getenv("OCL_ICD_FILENAMES");
+            list != nullptr && std::string(std::getenv("FFTRIG_FAULT")) == "cut-list") {
+            std::ofstream(std::getenv("FFTRIG_FAULT_LOG"), std::ios::app) << list << '\n';
+            list[std::strcspn(list, ":")] = '\0';
+        }
+    });
+    return real<decltype(&clGetPlatformIDs)>(__func__)(room, platforms, count);
+}
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, char const** strings,
                                      size_t const* lengths, cl_int* status) {

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -39,6 +40,19 @@ def test_verify_reports_each_case_in_order() -> None:
         ["ok", "srfo2*101"],
     ]
     assert "4 ok, 0 wrong, 0 failed, 1 unsupported" in summary
+
+
+def test_workers_get_the_whole_list_of_drivers(tmp_path: Path) -> None:
+    drivers = os.environ.get("OCL_ICD_FILENAMES", "absent.so") + ":another.so"
+    result = tool(
+        *("verify", "scfo2*37", "--device", "opencl:0"),
+        OCL_ICD_FILENAMES=drivers,
+        LD_PRELOAD=os.environ["FFTRIG_FAULTY_OPENCL"],
+        FFTRIG_FAULT="cut-list",
+        FFTRIG_FAULT_LOG=str(tmp_path / "seen"),
+    )
+    assert result.returncode == 0, result.stderr
+    assert (tmp_path / "seen").read_text().splitlines() == [drivers] * 2
 
 
 def test_verify_runs_in_one_process_for_memory_checkers() -> None:
