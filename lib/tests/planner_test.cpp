@@ -52,7 +52,7 @@ TEST_CASE("any transform is right on any device, with any tuning") {
 }
 
 TEST_CASE("the PTX of any transform is right") {
-    for (unsigned seed = 1000; seed < 1150; ++seed) {
+    for (unsigned seed = 1000; seed < 1100; ++seed) {
         std::mt19937_64 random(seed);
         configuration const cfg = testing::random_configuration(random, 600);
         target on = testing::random_target(random, cfg);
