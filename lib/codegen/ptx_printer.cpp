@@ -49,15 +49,18 @@ class entry_printer {
     };
 
     static std::string parameters() {
-        std::vector<std::string> list;
+        std::string list;
+        auto const add = [&](char const* name) {
+            list += concat(list.empty() ? "" : ",", "\n  .param .u64 ", name);
+        };
         for (memory const space : ir::memory_parameters) {
-            list.push_back(ir::name_of(space));
+            add(ir::name_of(space));
         }
-        list.emplace_back("user");
+        add("user");
         for (ir::builtin const which : ir::integer_parameters) {
-            list.push_back(ir::name_of(which));
+            add(ir::name_of(which));
         }
-        return "\n  .param .u64 " + join(list, ",\n  .param .u64 ");
+        return list;
     }
 
     static bool is_access(statement const& s) {

@@ -102,7 +102,8 @@ TEST_CASE("a strip too wide for the cache is narrowed, not given up") {
 
 TEST_CASE("only kernels that wait for memory are held to the groups that saturate it") {
     auto const resident_groups = [](char const* descriptor, u64 saturating_bytes) {
-        kernel const k = make_schedule(parse_fft_descriptor(descriptor), hopper).phases[0].steps[0].kernel;
+        kernel const k =
+            make_schedule(parse_fft_descriptor(descriptor), hopper).phases[0].steps[0].kernel;
         u64 const bytes = launched_local_bytes(k, {hopper, 90, 0, 0, 0, true, saturating_bytes});
         return bytes == k.local_bytes() ? 0 : groups_in_local_memory(bytes, hopper);
     };

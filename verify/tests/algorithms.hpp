@@ -12,9 +12,9 @@ struct algorithm_case {
 
 /// Between them they have every type, dimension, precision, placement and class of batch.
 inline constexpr std::array algorithm_cases{
-    algorithm_case{"scfo5*70", "1 pass,"},        // In registers.
+    algorithm_case{"scfo5*70", "1 pass,"},         // In registers.
     algorithm_case{"drfo60*67", "1 pass,"},        // Through local memory.
-    algorithm_case{"srbi3.9*4", "1 pass,"},       // Real, with rows that share bytes.
+    algorithm_case{"srbi3.9*4", "1 pass,"},        // Real, with rows that share bytes.
     algorithm_case{"scbi4x3x5*65", "4 by 3 by 5"}, // All axes in one kernel.
     algorithm_case{"scfo73*65", "Rader"},
     algorithm_case{"scbo83*3", "Bluestein, padded"},
