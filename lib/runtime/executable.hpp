@@ -33,8 +33,8 @@ class executable {
     struct loaded_step {
         kernel_handle kernel;
         device_memory tables;
-        device_memory counters;
-        u64 local_bytes; ///< One for each unit of joined passes, zero between launches.
+        device_memory counters; ///< One for each unit of joined passes, zero between launches.
+        u64 local_bytes;
     };
 
     executable(configuration const& cfg, device& dev, plan_options const& options,
