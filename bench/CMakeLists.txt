@@ -30,6 +30,7 @@ add_library(fftrig-bench-core STATIC
   measure/plan_time.cpp
   measure/race.cpp
   measure/residency.cpp
+  measure/launching.cpp
   plan_study/experiments.cpp
   plan_study/modes.cpp
   plan_study/study.cpp
@@ -40,14 +41,14 @@ add_library(fftrig-bench-core STATIC
   sweep/name_filter.cpp
   sweep/remote.cpp
   sweep/results_file.cpp
+  sweep/results_place.cpp
   sweep/shard.cpp
   sweep/sweep.cpp
   ${commit_source})
 add_dependencies(fftrig-bench-core fftrig-commit)
 target_link_libraries(fftrig-bench-core
-  PUBLIC fftrig-verify
-  PRIVATE benchmark::benchmark CLI11::CLI11 nlohmann_json::nlohmann_json FFTW::single FFTW::double
-          ${CMAKE_DL_LIBS})
+  PUBLIC fftrig-flags
+  PRIVATE benchmark::benchmark CLI11::CLI11 FFTW::single FFTW::double ${CMAKE_DL_LIBS})
 # Large header-only libraries, outside all timing: optimising them only slows the build.
 set_source_files_properties(command_line.cpp sweep/results_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(sweep/results_file.cpp PROPERTIES
@@ -84,17 +85,21 @@ endif()
 if(FFTRIG_WITH_VKFFT)
   find_path(FFTRIG_VKFFT_INCLUDE_DIR vkFFT.h DOC "The folder that holds vkFFT.h")
   if(FFTRIG_VKFFT_INCLUDE_DIR)
-    add_peer(VKFFT_OPENCL)
-    add_vkfft(opencl 3)
+    if(FFTRIG_HAS_OPENCL)
+      add_peer(VKFFT_OPENCL)
+      add_vkfft(opencl 3)
+    endif()
     if(FFTRIG_HAS_CUDA)
       add_peer(VKFFT_CUDA)
       add_vkfft(cuda 1)
-      target_link_libraries(fftrig-bench-core PRIVATE CUDA::cudart_static)
+      target_sources(fftrig-bench-core PRIVATE adapters/cuda_driver.cpp)
+      # Not CUDA::nvrtc, which in older CMake brings the driver with it.
+      target_link_libraries(fftrig-bench-core PRIVATE CUDA::cudart_static ${CUDA_nvrtc_LIBRARY})
     endif()
   endif()
 endif()
 
-if(FFTRIG_WITH_CLFFT)
+if(FFTRIG_WITH_CLFFT AND FFTRIG_HAS_OPENCL)
   find_path(FFTRIG_CLFFT_INCLUDE_DIR clFFT.h)
   find_library(FFTRIG_CLFFT_LIBRARY clFFT)
   if(FFTRIG_CLFFT_INCLUDE_DIR AND FFTRIG_CLFFT_LIBRARY)

@@ -1,7 +1,7 @@
 #include "bench/command_line.hpp"
 
-#include "verify/sweep_flags.hpp"
-#include "verify/usage_error.hpp"
+#include "harness/flags/sweep_flags.hpp"
+#include "harness/usage_error.hpp"
 
 #include <algorithm>
 #include <span>
@@ -45,9 +45,13 @@ std::variant<command_line, int> parse_command_line(int argc, char** argv) {
         ->transform(verify::whole_number(0, 100))
         ->type_name("N");
     app.add_option_function<std::string>(
-           "--residency", [&](auto const& name) { c.where = parse_residency(name); },
+           "--residency", [&](auto const& name) { c.mode.where = parse_residency(name); },
            "Data out of the cache (cold), left in it (warm, the default), or on the host (host)")
-        ->type_name("MODE");
+        ->type_name("WHERE");
+    app.add_option_function<std::string>(
+           "--launch", [&](auto const& name) { c.mode.how = parse_launching(name); },
+           "From the host (stream, the default), or replayed from a CUDA graph (graph)")
+        ->type_name("HOW");
     app.add_option_function<std::string>(
            "--shard", [&](auto const& text) { c.part = shard::parse(text); },
            "Only part i of n, for `fftrig merge`")
@@ -65,7 +69,8 @@ std::variant<command_line, int> parse_command_line(int argc, char** argv) {
         return app.exit(error) == 0 ? verify::exit_fine : verify::exit_usage;
     }
 
-    if (c.where == residency::cold) { // Emptying the cache takes far longer than most transforms.
+    if (c.mode.where ==
+        residency::cold) { // Emptying the cache takes far longer than most transforms.
         c.benchmark_flags.insert(c.benchmark_flags.begin(), one_execution_per_sample());
     }
     if (std::any_of(c.benchmark_flags.begin(), c.benchmark_flags.end(), asks_for_list)) {

@@ -2,7 +2,7 @@
 
 #include "bench/plan_study/options.hpp"
 #include "bench/sweep/shard.hpp"
-#include "verify/sweep_options.hpp"
+#include "harness/flags/sweep_options.hpp"
 
 #include <string>
 #include <variant>
@@ -18,7 +18,7 @@ struct command_line {
     bool no_ceilings = false;
     bool energy = false;
     std::size_t retries = 2;
-    residency where = residency::warm;
+    timing_mode mode;
     std::optional<shard> part;
     std::vector<std::string> benchmark_flags;
 };

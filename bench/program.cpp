@@ -7,9 +7,9 @@
 #include "bench/sweep/interrupt.hpp"
 #include "bench/sweep/name_filter.hpp"
 #include "bench/sweep/sweep.hpp"
-#include "verify/cases/words.hpp"
-#include "verify/device/catalogue.hpp"
-#include "verify/usage_error.hpp"
+#include "harness/cases/words.hpp"
+#include "harness/device/catalogue.hpp"
+#include "harness/usage_error.hpp"
 
 #include <fmt/core.h>
 
@@ -47,8 +47,16 @@ void refuse_what_cannot_be_measured(command_line const& c, verify::device_descri
     if (c.energy && !nvml_device(dev).joules()) {
         fmt::print(stderr, "warning: NVML has no energy counter for {}\n", dev.id);
     }
+    if (c.mode.how == launching::graph && dev.back_end() != "cuda") {
+        throw verify::usage_error("--launch graph needs a CUDA device, and not " + dev.id);
+    }
     for (auto const& l : libraries) {
-        if (c.where == residency::cold && l.runs_on_host && dev.info.type != device_type::cpu) {
+        if (c.mode.how == launching::graph && l.runs_on_host) {
+            throw verify::usage_error(
+                fmt::format("--launch graph cannot replay {}, which runs on the host", l.name));
+        }
+        if (c.mode.where == residency::cold && l.runs_on_host &&
+            dev.info.type != device_type::cpu) {
             throw verify::usage_error(
                 fmt::format("--residency cold empties the cache of {}, and {} does not run there",
                             dev.id, l.name));
@@ -69,28 +77,25 @@ int run(command_line const& c, std::vector<library> const& built) {
     auto const all = make_fixtures(cases, libraries);
     auto const fixtures = c.part.value_or(shard{}).share_of(all);
     if (c.results.empty()) {
-        return run_plainly(fixtures, libraries, dev, c.where);
+        return run_plainly(fixtures, libraries, dev, c.mode);
     }
 
     run_context const context{dev,
                               libraries,
                               c.sweep.jobs != 0 ? c.sweep.jobs : default_jobs(dev, libraries),
                               fixtures.size(),
-                              c.where,
+                              c.mode,
                               c.part ? c.part->to_string() : "",
                               fingerprint(all)};
     results_file file(c.results, context);
-    interrupt_watch const watch([&] {
-        file.close();
-        fmt::print(stderr, "interrupted; the finished cases are in {}\n", c.results);
-    });
+    interrupt_watch const watch([&] { file.close(); });
     sweep_steps const steps{.plan_time = !c.no_plan_time,
                             .ceilings = !c.no_ceilings,
                             .energy = c.energy,
                             .retries = c.retries};
     return run_sweep(fixtures, context,
-                     {dev.id, verify::seconds(c.sweep.timeout_s), c.benchmark_flags, c.where},
-                     steps, file);
+                     {dev.id, verify::seconds(c.sweep.timeout_s), c.benchmark_flags, c.mode}, steps,
+                     file);
 }
 
 } // namespace

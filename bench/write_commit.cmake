@@ -9,7 +9,7 @@ if(EXISTS ${SOURCE_DIR}/.git)
   endif()
 endif()
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
-#include "bench/commit.hpp"
+#include "bench/measure/commit.hpp"
 
 char const* fftrig::bench::built_commit() { return "@commit@"; }
 ]])

@@ -14,11 +14,20 @@ else()
   target_include_directories(fftrig_catch INTERFACE ${CMAKE_CURRENT_LIST_DIR}/catch)
 endif()
 
+# Catch2 v2 cannot skip, so a test case that checks nothing fails, unless its tag is listed under
+# MAY_SKIP. It is then a test of its own to ctest, and reports as skipped if it checked nothing.
 function(fftrig_add_catch_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;MAY_SKIP")
   add_executable(${name} ${arg_SOURCES})
   # Catch's macros take far longer to optimise than to run.
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE fftrig_catch ${arg_LIBRARIES})
-  add_test(NAME ${name} COMMAND ${name})
+  set(others ~[.])
+  foreach(tag IN LISTS arg_MAY_SKIP)
+    add_test(NAME fftrig-${tag} COMMAND ${name} [${tag}])
+    set_tests_properties(fftrig-${tag} PROPERTIES
+      LABELS device SKIP_REGULAR_EXPRESSION "assertions: - none -")
+    string(APPEND others ~[${tag}])
+  endforeach()
+  add_test(NAME ${name} COMMAND ${name} --warn NoAssertions ${others})
 endfunction()

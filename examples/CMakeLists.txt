@@ -6,7 +6,7 @@ set_tests_properties(example-convolution PROPERTIES LABELS device)
 
 # Its kernels need a device at build time, so its test builds it.
 add_executable(aot-opencl EXCLUDE_FROM_ALL aot_opencl.cpp)
-target_link_libraries(aot-opencl PRIVATE fftrig::fftrig)
+target_link_libraries(aot-opencl PRIVATE fftrig::opencl)
 add_aot_kernels_to_target(TARGET aot-opencl PREFIX kernels DEVICE opencl:0 LIST scfi16*1000)
 
 add_test(NAME example-aot-opencl-builds
@@ -20,7 +20,7 @@ set_target_properties(aot-opencl PROPERTIES CXX_STANDARD 17)
 
 if(FFTRIG_HAS_CUDA AND TARGET CUDA::cuda_driver)
   add_executable(aot-cuda aot_cuda.cpp)
-  target_link_libraries(aot-cuda PRIVATE fftrig::fftrig CUDA::cuda_driver)
+  target_link_libraries(aot-cuda PRIVATE fftrig::cuda CUDA::cuda_driver)
   add_aot_kernels_to_target(TARGET aot-cuda PREFIX kernels DEVICE sm_80 sm_90 LIST scfi16*1000)
   set_target_properties(aot-cuda PROPERTIES CXX_STANDARD 17)
 

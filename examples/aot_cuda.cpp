@@ -2,7 +2,7 @@
 // architectures of its bundle it never loads NVRTC.
 
 #include <fftrig/aot_cache.hpp>
-#include <fftrig/cuda/make_plan.hpp>
+#include <fftrig/cuda/fft_plan.hpp>
 #include <fftrig/cuda/online_compiler.hpp>
 
 #include <complex>
@@ -37,15 +37,15 @@ int main() try {
     // The module serves every batch count.
     constexpr std::size_t n = 16;
     constexpr std::size_t batch = 7;
-    auto plan =
-        fftrig::make_plan({1, {1, n, batch}, fftrig::precision::f32}, CU_STREAM_LEGACY, &cache);
+    fftrig::transform_spec const rows{{batch, n}, {-1}, fftrig::dtype::complex64};
+    fftrig::cuda::fft_plan const plan(rows, context, {&cache});
 
     std::vector<std::complex<float>> x(n * batch, 1.0F);
     std::size_t const bytes = x.size() * sizeof(x[0]);
     CUdeviceptr data = 0;
     check(cuMemAlloc(&data, bytes), "no memory");
     check(cuMemcpyHtoD(data, x.data(), bytes), "the upload failed");
-    plan.execute(reinterpret_cast<void*>(data));
+    plan.execute(CU_STREAM_LEGACY, reinterpret_cast<void*>(data), reinterpret_cast<void*>(data));
     check(cuMemcpyDtoH(x.data(), data, bytes), "the download failed");
     cuMemFree(data);
 

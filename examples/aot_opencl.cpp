@@ -2,7 +2,7 @@
 
 #include <fftrig/aot_cache.hpp>
 #include <fftrig/cl/error.hpp>
-#include <fftrig/cl/make_plan.hpp>
+#include <fftrig/cl/fft_plan.hpp>
 #include <fftrig/cl/online_compiler.hpp>
 
 #include <complex>
@@ -30,13 +30,14 @@ int main() try {
     // The module serves every batch count.
     constexpr std::size_t n = 16;
     constexpr std::size_t batch = 7;
-    auto plan = fftrig::make_plan({1, {1, n, batch}, fftrig::precision::f32}, queue, &cache);
+    fftrig::transform_spec const rows{{batch, n}, {-1}, fftrig::dtype::complex64};
+    fftrig::cl::fft_plan const plan(rows, context, device, {&cache});
 
     std::vector<std::complex<float>> x(n * batch, 1.0F);
     std::size_t const bytes = x.size() * sizeof(x[0]);
     cl_mem data = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes, x.data(), &status);
     FFTRIG_CL_CHECK(status);
-    cl_event done = plan.execute(data);
+    cl_event done = plan.execute(queue, data, data);
     FFTRIG_CL_CHECK(
         clEnqueueReadBuffer(queue, data, CL_TRUE, 0, bytes, x.data(), 1, &done, nullptr));
 

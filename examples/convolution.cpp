@@ -2,7 +2,7 @@
 // and a store callback multiplies its spectrum by the filter's, so neither takes a pass of its own.
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <fftrig/cl/error.hpp>
-#include <fftrig/cl/make_plan.hpp>
+#include <fftrig/cl/fft_plan.hpp>
 
 #include <cmath>
 #include <cstdio>
@@ -28,8 +28,8 @@ void filter(global float2* out, size_t offset, float2 x, global void* user) {
     out[offset] = (float2)(x.x * h.x - x.y * h.y, x.x * h.y + x.y * h.x);
 })";
 
-std::vector<float> convolve(cl_context context, cl_command_queue queue, std::vector<float> x,
-                            std::vector<float> h) {
+std::vector<float> convolve(cl_context context, cl_device_id device, cl_command_queue queue,
+                            std::vector<float> x, std::vector<float> h) {
     using namespace fftrig;
     auto const buffer = [&](std::size_t floats, float* data = nullptr) {
         cl_int status = CL_SUCCESS;
@@ -38,37 +38,30 @@ std::vector<float> convolve(cl_context context, cl_command_queue queue, std::vec
         FFTRIG_CL_CHECK(status);
         return shared_handle<cl_mem>(mem, clReleaseMemObject);
     };
-    auto const real_transform = [](std::size_t batch, direction dir) {
-        configuration cfg = {1,
-                             {1, padded, batch},
-                             precision::f32,
-                             dir,
-                             dir == direction::forward ? transform_type::r2c : transform_type::c2r};
-        cfg.set_strides_default(/*inplace=*/false);
-        return cfg;
-    };
 
     h.resize(padded);
     auto const response = buffer(2 * bins);
-    clReleaseEvent(make_plan(real_transform(1, direction::forward), queue)
-                       .execute(buffer(padded, h.data()).get(), response.get()));
+    cl::fft_plan const to_response(transform_spec{{padded}, {0}, dtype::float32}, context, device);
+    clReleaseEvent(to_response.execute(queue, buffer(padded, h.data()).get(), response.get()));
 
     std::string const source = "#define SAMPLES " + std::to_string(samples) + "\n#define PADDED " +
                                std::to_string(padded) + callbacks;
-    configuration forward = real_transform(signals, direction::forward);
+    transform_spec forward{{signals, padded}, {-1}, dtype::float32};
     forward.callbacks = {source.data(), source.size(), "pad", "filter"};
     forward.callbacks.takes_user_data = true;
-    opencl_plan to_spectrum = make_plan(forward, queue);
-    to_spectrum.set_user_data(response.get());
+    cl::fft_plan const to_spectrum(forward, context, device);
+    cl::execute_options filtering;
+    filtering.user_data = response.get();
 
-    configuration backward = real_transform(signals, direction::backward);
+    transform_spec backward{{signals, padded}, {-1}, dtype::complex64, dtype::float32};
     backward.normalization = normalization::by_points;
-    opencl_plan to_signal = make_plan(backward, queue);
+    cl::fft_plan const to_signal(backward, context, device);
 
     auto const spectra = buffer(2 * bins * signals);
     auto const result = buffer(padded * signals);
-    clReleaseEvent(to_spectrum.execute(buffer(x.size(), x.data()).get(), spectra.get()));
-    clReleaseEvent(to_signal.execute(spectra.get(), result.get()));
+    clReleaseEvent(
+        to_spectrum.execute(queue, buffer(x.size(), x.data()).get(), spectra.get(), filtering));
+    clReleaseEvent(to_signal.execute(queue, spectra.get(), result.get()));
     std::vector<float> y(padded * signals);
     FFTRIG_CL_CHECK(clEnqueueReadBuffer(queue, result.get(), CL_TRUE, 0, y.size() * sizeof(float),
                                         y.data(), 0, nullptr, nullptr));
@@ -106,7 +99,7 @@ int main() try {
         x[i] = std::sin(static_cast<float>(i * i % 1009));
         h[i % taps] = 1 / static_cast<float>(i % taps + 1);
     }
-    std::size_t const wrong = count_wrong(x, h, convolve(context, queue, x, h));
+    std::size_t const wrong = count_wrong(x, h, convolve(context, device, queue, x, h));
     std::printf("%zu of %zu outputs differ from the plain sum\n", wrong, padded * signals);
     clReleaseCommandQueue(queue);
     clReleaseContext(context);

@@ -1,142 +1,123 @@
-add_library(fftrig
-  backends/level_zero/filter.cpp
-  backends/level_zero/ocloc.cpp
-  backends/level_zero/offline_compiler.cpp
-  backends/opencl/device_queries.cpp
-  backends/opencl/error.cpp
-  backends/opencl/make_plan.cpp
-  backends/opencl/online_compiler.cpp
-  backends/opencl/opencl_device.cpp
-  cache/aot_bundle.cpp
-  cache/aot_cache.cpp
-  cache/disk_cache.cpp
-  cache/environment.cpp
-  cache/files.cpp
-  cache/jit_cache.cpp
-  cache/jit_cache_all.cpp
-  cache/layered_cache.cpp
-  cache/override_file.cpp
-  cache/override_store.cpp
-  cache/sealed.cpp
-  codegen/builder.cpp
-  codegen/butterfly.cpp
-  codegen/cuda_callbacks.cpp
-  codegen/cuda_dialect.cpp
-  codegen/emit_pass.cpp
-  codegen/generate.cpp
-  codegen/global_view.cpp
-  codegen/index.cpp
-  codegen/jobs.cpp
-  codegen/lane_access.cpp
-  codegen/local_tile.cpp
-  codegen/number.cpp
-  codegen/opencl_dialect.cpp
-  codegen/printer.cpp
-  codegen/ptx_printer.cpp
-  codegen/ptx_values.cpp
-  core/configuration.cpp
-  core/device_info.cpp
-  core/layout.cpp
-  core/overlap.cpp
-  core/parser.cpp
-  core/roots.cpp
-  core/text_file.cpp
-  core/validate.cpp
-  offline/direct_generators.cpp
-  offline/module_source.cpp
-  planner/arithmetic.cpp
-  planner/chunk_plan.cpp
-  planner/describe.cpp
-  planner/factoring.cpp
-  planner/fusion.cpp
-  planner/kernel.cpp
-  planner/kernel_name.cpp
-  planner/lanes.cpp
-  planner/legs.cpp
-  planner/local_layout.cpp
-  planner/pass.cpp
-  planner/preferences.cpp
-  planner/route.cpp
-  planner/schedule.cpp
-  planner/stages.cpp
-  planner/table_set.cpp
-  planner/threads.cpp
-  planner/tiling.cpp
-  runtime/admission.cpp
-  runtime/aot.cpp
-  runtime/executable.cpp
-  runtime/modules.cpp
-  runtime/overrides.cpp
-  runtime/recording.cpp
-  runtime/residency.cpp
-  runtime/tables.cpp
-  runtime/warming.cpp
-)
+find_path(FFTRIG_XXHASH_INCLUDE_DIR xxhash.h REQUIRED DOC "The folder that holds xxhash.h")
+
+# fftrig::fftrig is the whole library in one file. Each part is also a library of its own, such as
+# fftrig::cuda, for programs that want less. Both are made of the same objects.
+add_library(fftrig runtime/files_link.cpp backends/catalogue.cpp)
 add_library(fftrig::fftrig ALIAS fftrig)
+# The catalogue names every back end, so it must stay out of programs that do not ask for it.
+set_property(SOURCE backends/catalogue.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(fftrig PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-target_compile_features(fftrig PUBLIC cxx_std_17)
-target_include_directories(fftrig
-  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(fftrig PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
-# clCreateCommandQueue is the only way to a queue that OpenCL 1.2 drivers have too.
-target_compile_definitions(fftrig PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+# For code that includes the inner headers: the library, the harness and the tests.
+add_library(fftrig-inner INTERFACE)
+target_include_directories(fftrig-inner INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} include)
+target_include_directories(fftrig-inner SYSTEM INTERFACE ${FFTRIG_XXHASH_INCLUDE_DIR})
 
-# Kernel names hold a digest of the generator, so that no cache can serve another version's code.
-file(GLOB generator_sources codegen/* core/roots.* planner/kernel.* planner/table_set.*
-  backends/cuda/assembler.cpp backends/cuda/compiler.cpp backends/level_zero/offline_compiler.cpp
-  backends/opencl/online_compiler.cpp)
-set(generator_digest "")
-foreach(source IN LISTS generator_sources)
-  file(SHA256 ${source} file_digest)
-  string(SHA256 generator_digest "${generator_digest}${file_digest}")
+# Compiles the sources that match the patterns, for the whole library and for one part. Two files
+# are added by name instead.
+function(add_objects name part)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  list(FILTER sources EXCLUDE REGEX "files_link|cupti_counters")
+  add_library(fftrig-${name}-objects OBJECT ${sources})
+  target_link_libraries(fftrig-${name}-objects PRIVATE fftrig-inner)
+  if(NOT TARGET fftrig-${part})
+    add_library(fftrig-${part} STATIC)
+    add_library(fftrig::${part} ALIAS fftrig-${part})
+    set_target_properties(fftrig-${part} PROPERTIES EXPORT_NAME ${part} LINKER_LANGUAGE CXX)
+    set_property(GLOBAL APPEND PROPERTY FFTRIG_PARTS fftrig-${part})
+    if(NOT part STREQUAL core)
+      target_link_libraries(fftrig-${part} PUBLIC fftrig-core)
+    endif()
+  endif()
+  foreach(library IN ITEMS fftrig fftrig-${part})
+    target_sources(${library} PRIVATE $<TARGET_OBJECTS:fftrig-${name}-objects>)
+  endforeach()
+endfunction()
+
+# Gives a back end its headers, and tells programs that it is there.
+function(offer_back_end part macro headers)
+  target_include_directories(fftrig-${part}-objects SYSTEM PRIVATE ${headers})
+  foreach(library IN ITEMS fftrig fftrig-${part})
+    target_include_directories(${library} SYSTEM PUBLIC "$<BUILD_INTERFACE:${headers}>")
+    target_compile_definitions(${library} PUBLIC ${macro}=1)
+  endforeach()
+endfunction()
+
+add_objects(planner core core/*.cpp planner/*.cpp algorithms/*.cpp)
+add_objects(codegen core codegen/*.cpp)
+add_objects(runtime core cache/*.cpp runtime/*.cpp offline/*.cpp)
+target_sources(fftrig-core PRIVATE runtime/files_link.cpp)
+target_compile_definitions(fftrig-core PRIVATE FFTRIG_CORE_ALONE)
+foreach(library IN ITEMS fftrig fftrig-core)
+  target_compile_features(${library} PUBLIC cxx_std_17)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_link_libraries(${library}
+    PRIVATE $<BUILD_INTERFACE:fftrig-inner> Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator_sources})
-set_property(SOURCE planner/kernel_name.cpp
-  PROPERTY COMPILE_DEFINITIONS FFTRIG_GENERATOR_DIGEST="${generator_digest}")
 
-if(FFTRIG_HAS_CUDA)
-  target_sources(fftrig PRIVATE
-    backends/cuda/assembler.cpp
-    backends/cuda/compiler.cpp
-    backends/cuda/cuda_device.cpp
-    backends/cuda/driver.cpp
-    backends/cuda/hopper.cpp
-    backends/cuda/make_plan.cpp
-    backends/cuda/online_compiler.cpp
-  )
-  set_property(SOURCE backends/cuda/compiler.cpp
-    PROPERTY COMPILE_DEFINITIONS FFTRIG_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
-  # Headers only: the driver and the compilers are loaded at run time.
-  target_include_directories(fftrig SYSTEM PUBLIC "$<BUILD_INTERFACE:${CUDAToolkit_INCLUDE_DIRS}>")
-  target_compile_definitions(fftrig PUBLIC FFTRIG_HAS_CUDA=1)
+add_objects(files files files/*.cpp)
+target_link_options(fftrig-files INTERFACE LINKER:-u,fftrig_file_services)
+
+# A kernel's name is a hash of its IR, and of the code that turns that into a binary. Comments and
+# spacing are left out, as they change nothing.
+file(GLOB printers codegen/*dialect.* codegen/*printer.* codegen/ptx_* codegen/lane_access.*
+  codegen/cuda_* backends/cuda/assembler.cpp backends/cuda/compiler.cpp
+  backends/level_zero/offline_compiler.cpp backends/opencl/online_compiler.cpp)
+include(${PROJECT_SOURCE_DIR}/cmake/CodeDigest.cmake)
+fftrig_code_digest(digest ${printers})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${printers})
+set_property(SOURCE codegen/code_hash.cpp PROPERTY COMPILE_DEFINITIONS FFTRIG_PRINTER_DIGEST="${digest}")
+
+add_objects(tune tune tune/*.cpp)
+target_link_libraries(fftrig-tune PUBLIC fftrig-files)
+
+if(FFTRIG_HAS_OPENCL)
+  add_objects(opencl opencl backends/opencl/*.cpp)
+  offer_back_end(opencl FFTRIG_HAS_OPENCL "${OpenCL_INCLUDE_DIRS}")
+  # clCreateCommandQueue is the only way to a queue that OpenCL 1.2 drivers have too.
+  target_compile_definitions(fftrig-opencl-objects PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+  # An installed package may be used where there is no OpenCL.
+  foreach(library IN ITEMS fftrig fftrig-opencl)
+    target_link_libraries(${library} PUBLIC $<BUILD_INTERFACE:OpenCL::OpenCL>)
+  endforeach()
 endif()
 
+if(FFTRIG_HAS_CUDA)
+  # Headers only: the driver, the compilers and CUPTI are loaded at run time.
+  add_objects(cuda cuda backends/cuda/*.cpp)
+  offer_back_end(cuda FFTRIG_HAS_CUDA "${CUDAToolkit_INCLUDE_DIRS}")
+  target_compile_definitions(fftrig-cuda-objects
+    PRIVATE FFTRIG_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+  # CUPTI has had the range profiler since CUDA 12.6.
+  find_path(FFTRIG_CUPTI_INCLUDE_DIR cupti_range_profiler.h
+    HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include)
+  if(FFTRIG_CUPTI_INCLUDE_DIR)
+    target_sources(fftrig-tune-objects PRIVATE tune/cupti_counters.cpp)
+    target_compile_definitions(fftrig-tune-objects PRIVATE FFTRIG_CUPTI_PATH="${CUDA_cupti_LIBRARY}")
+    target_include_directories(fftrig-tune-objects
+      SYSTEM PRIVATE ${FFTRIG_CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
+    target_link_libraries(fftrig-tune PRIVATE fftrig-cuda)
+  endif()
+endif()
+
+# Compiling for Intel's GPUs ahead of time needs none of Level Zero's headers.
+add_objects(ocloc level_zero
+  backends/level_zero/filter.cpp backends/level_zero/ocloc.cpp backends/level_zero/offline_compiler.cpp)
 if(FFTRIG_HAS_LEVEL_ZERO)
-  target_sources(fftrig PRIVATE
-    backends/level_zero/error.cpp
-    backends/level_zero/level_zero_device.cpp
-    backends/level_zero/loader.cpp
-    backends/level_zero/make_plan.cpp
-    backends/level_zero/online_compiler.cpp
-  )
-  target_include_directories(fftrig SYSTEM PUBLIC $<BUILD_INTERFACE:${FFTRIG_LEVEL_ZERO_INCLUDE_DIR}>)
-  target_compile_definitions(fftrig INTERFACE FFTRIG_HAS_LEVEL_ZERO=1)
+  add_objects(level_zero level_zero backends/level_zero/error.cpp backends/level_zero/l*.cpp
+    backends/level_zero/online_compiler.cpp backends/level_zero/plans.cpp)
+  offer_back_end(level_zero FFTRIG_HAS_LEVEL_ZERO ${FFTRIG_LEVEL_ZERO_INCLUDE_DIR})
 endif()
 
 if(FFTRIG_HAS_SYCL)
-  target_sources(fftrig PRIVATE
-    backends/sycl/make_plan.cpp
-    backends/sycl/online_compiler.cpp
-    backends/sycl/sycl_device.cpp
-  )
-  target_link_libraries(fftrig PUBLIC $<BUILD_INTERFACE:fftrig::sycl_runtime>)
-  target_compile_definitions(fftrig INTERFACE FFTRIG_HAS_SYCL=1)
+  add_objects(sycl sycl backends/sycl/*.cpp)
+  offer_back_end(sycl FFTRIG_HAS_SYCL "${FFTRIG_LEVEL_ZERO_INCLUDE_DIR};${OpenCL_INCLUDE_DIRS}")
+  target_link_libraries(fftrig-sycl PUBLIC fftrig-opencl fftrig-level_zero)
+  foreach(library IN ITEMS fftrig fftrig-sycl fftrig-sycl-objects)
+    target_link_libraries(${library} PUBLIC $<BUILD_INTERFACE:fftrig::sycl_runtime>)
+  endforeach()
 endif()
-
-add_subdirectory(tune)
 
 if(FFTRIG_BUILD_TESTS)
   add_subdirectory(tests)

@@ -9,8 +9,9 @@ execute_process(
   RESULT_VARIABLE python_is_missing)
 if(python_is_missing)
   message(WARNING
-    "The fftrig command needs Python 3.11 or later with numpy, scipy, matplotlib, jinja2 and rich. "
-    "Run scripts/setup to install them, or set FFTRIG_PYTHON to a Python that has them.")
+    "The fftrig command needs Python 3.11 or later with numpy, scipy, matplotlib, jinja2, rich and "
+    "beautifulsoup4. Run scripts/setup to install them, or set FFTRIG_PYTHON to a Python "
+    "that has them.")
 else()
   message(STATUS "fftrig: Python: ${python}")
 endif()

@@ -1,7 +1,8 @@
 #include "bench/adapters/axes.hpp"
 #include "bench/adapters/library.hpp"
 #include "verify/check/error_bound.hpp"
-#include "verify/device/opencl_device.hpp"
+
+#include <fftrig/cl/error.hpp>
 
 #include <fftrig/bad_configuration.hpp>
 #include <fftrig/layout.hpp>
@@ -32,8 +33,8 @@ clfftLayout element_kind(side_layout const& side, transform_type type) {
 class clfft_contender final : public contender {
   public:
     explicit clfft_contender(problem const& p)
-        : device_(dynamic_cast<verify::opencl_device&>(p.device)), queue_(device_.queue()),
-          input_(verify::as_cl_mem(p.input)), output_(verify::as_cl_mem(p.output)),
+        : device_(p.device), queue_(device_.queue()), input_(p.input.handle()),
+          output_(p.output.handle()),
           direction_(p.cfg.dir == direction::forward ? CLFFT_FORWARD : CLFFT_BACKWARD) {
         axes const a = simplest_axes(p.cfg);
         if (!verify::is_smooth(points_per_transform(p.cfg))) {
@@ -91,7 +92,7 @@ class clfft_contender final : public contender {
         }
     }
 
-    verify::opencl_device& device_;
+    verify::device& device_;
     cl_command_queue queue_;
     cl_mem input_;
     cl_mem output_;

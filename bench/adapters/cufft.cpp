@@ -1,6 +1,6 @@
 #include "bench/adapters/cufft_layout.hpp"
 #include "bench/adapters/library.hpp"
-#include "verify/device/cuda_device.hpp"
+#include "harness/device/device.hpp"
 
 #include <fftrig/bad_configuration.hpp>
 #include <fftrig/layout.hpp>
@@ -57,8 +57,7 @@ class cufft_contender final : public contender {
                                   data_type(fp, output_layout(p.cfg).is_complex), layout_.batch,
                                   &workspace_bytes, data_type(fp, true)),
               "cufftXtMakePlanMany");
-        check(cufftSetStream(plan, dynamic_cast<verify::cuda_device&>(p.device).stream()),
-              "cufftSetStream");
+        check(cufftSetStream(plan, p.device.queue()), "cufftSetStream");
     }
 
     void execute() override {

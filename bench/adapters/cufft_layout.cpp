@@ -1,7 +1,7 @@
 #include "bench/adapters/cufft_layout.hpp"
 
 #include "bench/adapters/axes.hpp"
-#include "verify/cases/sweep_case.hpp"
+#include "harness/cases/sweep_case.hpp"
 
 #include <fftrig/bad_configuration.hpp>
 #include <fftrig/layout.hpp>

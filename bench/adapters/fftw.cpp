@@ -1,7 +1,7 @@
 #include "bench/adapters/axes.hpp"
 #include "bench/adapters/library.hpp"
+#include "harness/process/cores.hpp"
 #include "verify/check/fftw_api.hpp"
-#include "verify/process/cores.hpp"
 
 #include <fftrig/bad_configuration.hpp>
 
@@ -62,7 +62,7 @@ class fftw_contender final : public contender {
     }
 
     /// Its data is on the host already, so it has no transfers to pay for.
-    double time(verify::device& dev, std::size_t count, routine const& around) override {
+    double time(verify::timer& /*clock*/, std::size_t count, routine const& around) override {
         std::chrono::duration<double> total{};
         for (std::size_t i = 0; i <= count; ++i) {
             if (around.restore_input) {
@@ -71,7 +71,7 @@ class fftw_contender final : public contender {
             }
             if (around.empty_caches) {
                 around.empty_caches();
-                dev.finish();
+                problem_.device.finish();
             }
             auto const start = std::chrono::steady_clock::now();
             api::execute(plan_.get());

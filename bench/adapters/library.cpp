@@ -1,7 +1,7 @@
 #include "bench/adapters/library.hpp"
 
-#include "verify/cases/words.hpp"
-#include "verify/usage_error.hpp"
+#include "harness/cases/words.hpp"
+#include "harness/usage_error.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 
 namespace fftrig::bench {
 
-double contender::time(verify::device& dev, std::size_t count, routine const& around) {
+double contender::time(verify::timer& dev, std::size_t count, routine const& around) {
     // An untimed execution first. It leaves the caches as this library does, and keeps the device
     // busy while the host enqueues the rest.
     if (around.empty()) {

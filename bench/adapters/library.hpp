@@ -1,6 +1,6 @@
 #pragma once
 
-#include "verify/device/device.hpp"
+#include "harness/device/device.hpp"
 
 #include <functional>
 #include <memory>
@@ -40,7 +40,7 @@ class contender {
     virtual void execute() = 0;
 
     /// The seconds that `count` executions take, by device events.
-    virtual double time(verify::device& dev, std::size_t count, routine const& around);
+    virtual double time(verify::timer& dev, std::size_t count, routine const& around);
 };
 
 /// An adapter. `plan` throws `bad_configuration` for a problem that the library cannot do.

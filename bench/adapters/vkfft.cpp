@@ -8,12 +8,6 @@
 
 #include <vkFFT.h>
 
-#if VKFFT_BACKEND == 1
-#include "verify/device/cuda_device.hpp"
-#else
-#include "verify/device/opencl_device.hpp"
-#endif
-
 #include <algorithm>
 #include <cstring>
 
@@ -26,8 +20,8 @@ struct handles {
     using memory = void*;
 
     explicit handles(verify::device& dev)
-        : device(dynamic_cast<verify::cuda_device&>(dev).id()),
-          stream(dynamic_cast<verify::cuda_device&>(dev).stream()) {}
+        : device(static_cast<CUdevice>(reinterpret_cast<std::intptr_t>(dev.id().value))),
+          stream(dev.queue()) {}
 
     void attach(VkFFTConfiguration& c, VkFFTLaunchParams&) {
         c.device = &device;
@@ -43,9 +37,7 @@ struct handles {
     using memory = cl_mem;
 
     explicit handles(verify::device& dev)
-        : device(dynamic_cast<verify::opencl_device&>(dev).id()),
-          context(dynamic_cast<verify::opencl_device&>(dev).context()),
-          queue(dynamic_cast<verify::opencl_device&>(dev).queue()) {
+        : device(dev.id()), context(dev.context()), queue(dev.queue()) {
         clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
     }
 

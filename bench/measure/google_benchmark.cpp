@@ -1,9 +1,9 @@
 #include "bench/measure/google_benchmark.hpp"
 
-#include "bench/commit.hpp"
+#include "bench/measure/commit.hpp"
 #include "bench/measure/workload.hpp"
-#include "verify/cases/words.hpp"
-#include "verify/usage_error.hpp"
+#include "harness/cases/words.hpp"
+#include "harness/usage_error.hpp"
 
 #include <benchmark/benchmark.h>
 
@@ -50,8 +50,8 @@ class sample_collector final : public benchmark::BenchmarkReporter {
 /// Sets up a case when the first of its benchmarks runs, and keeps it until another case's does.
 class plain_run {
   public:
-    plain_run(std::string device_id, residency where)
-        : device_id_(std::move(device_id)), where_(where) {}
+    plain_run(std::string device_id, timing_mode mode)
+        : device_id_(std::move(device_id)), mode_(mode) {}
 
     void run(benchmark::State& state, fixture const& f, std::string const& starter, bool is_ours) {
         verify::outcome result;
@@ -74,11 +74,11 @@ class plain_run {
   private:
     race& race_for(fixture const& f) {
         if (!track_) {
-            track_.emplace(device_id_, where_);
+            track_.emplace(device_id_, mode_);
         }
         if (!race_ || current_ != &f) {
             current_ = &f;
-            race_.emplace(*track_, f.subject.cfg, f.libraries, [](std::string const&) {});
+            race_.emplace(*track_, f.subject.cfg, f.libraries, [](verify::message const&) {});
         }
         return *race_;
     }
@@ -97,7 +97,7 @@ class plain_run {
     }
 
     std::string device_id_;
-    residency where_;
+    timing_mode mode_;
     std::optional<track> track_;
     std::optional<race> race_;
     fixture const* current_ = nullptr;
@@ -177,15 +177,16 @@ std::vector<sample> run_interleaved(race& r, configuration const& cfg,
 }
 
 int run_plainly(std::vector<fixture> const& fixtures, std::vector<library> const& libraries,
-                verify::device_description const& dev, residency where) {
+                verify::device_description const& dev, timing_mode mode) {
     benchmark::AddCustomContext("commit", built_commit());
     benchmark::AddCustomContext("device", dev.name);
     benchmark::AddCustomContext("driver", dev.driver);
-    benchmark::AddCustomContext("residency", to_string(where));
+    benchmark::AddCustomContext("residency", to_string(mode.where));
+    benchmark::AddCustomContext("launch", to_string(mode.how));
     for (auto const& l : libraries) {
         benchmark::AddCustomContext(l.name + "_version", l.version);
     }
-    plain_run plain(dev.id, where);
+    plain_run plain(dev.id, mode);
     for (auto const& f : fixtures) {
         add_benchmark(copy_name, f.subject.cfg,
                       [&](benchmark::State& state) { plain.run(state, f, copy_name, false); });

@@ -3,7 +3,7 @@
 // All that touches Google Benchmark, which decides how often each starter of a race runs.
 
 #include "bench/measure/race.hpp"
-#include "verify/cases/sweep_case.hpp"
+#include "harness/cases/sweep_case.hpp"
 
 #include <string>
 #include <vector>
@@ -45,6 +45,6 @@ struct fixture {
 /// Runs everything in this process, as any Google Benchmark program does, and leaves the output to
 /// it. Returns the exit status.
 int run_plainly(std::vector<fixture> const& fixtures, std::vector<library> const& libraries,
-                verify::device_description const& dev, residency where);
+                verify::device_description const& dev, timing_mode mode);
 
 } // namespace fftrig::bench

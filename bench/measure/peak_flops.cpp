@@ -8,10 +8,10 @@ namespace fftrig::bench {
 namespace {
 
 constexpr int chains = 10; // Enough to hide the latency, and few enough for sixteen registers.
-constexpr int steps_per_turn = 16;
+constexpr int steps_per_round = 16;
 constexpr int attempts = 3;
 constexpr double least_seconds = 0.01;
-constexpr std::uint64_t most_turns = 1 << 20;
+constexpr std::uint64_t most_rounds = 1 << 20;
 
 /// Each chain converges to 2, so no value overflows or goes subnormal. The compiler cannot know
 /// that, because `half_value` is an argument.
@@ -24,14 +24,14 @@ std::string kernel_source(std::string const& scalar, std::string const& vector) 
         step += fmt::format("x{0} = x{0} * factor + one;\n", i);
         sum += fmt::format(" + x{}", i);
     }
-    std::string turn;
-    for (int i = 0; i < steps_per_turn; ++i) {
-        turn += step;
+    std::string body;
+    for (int i = 0; i < steps_per_round; ++i) {
+        body += step;
     }
-    return fmt::format("KERNEL multiply_add(GLOBAL {0}* out, float half_value, u64 turns) {{\n"
+    return fmt::format("KERNEL multiply_add(GLOBAL {0}* out, float half_value, u64 rounds) {{\n"
                        "{0} factor = ({1})half_value, one = factor + factor;\n{2}"
-                       "for (u64 i = 0; i < turns; ++i) {{\n{3}}}\nout[ITEM] = one{4};\n}}\n",
-                       vector, scalar, start, turn, sum);
+                       "for (u64 i = 0; i < rounds; ++i) {{\n{3}}}\nout[ITEM] = one{4};\n}}\n",
+                       vector, scalar, start, body, sum);
 }
 
 double rate_of(verify::device& dev, std::string const& scalar, std::size_t scalar_bytes,
@@ -40,23 +40,23 @@ double rate_of(verify::device& dev, std::string const& scalar, std::size_t scala
     auto const program =
         dev.compile(kernel_source(scalar, lanes == 1 ? scalar : scalar + std::to_string(lanes)));
     verify::buffer const out = dev.allocate(items * lanes * scalar_bytes);
-    auto const seconds_for = [&](std::uint64_t turns) {
+    auto const seconds_for = [&](std::uint64_t rounds) {
         dev.start_timer();
-        program("multiply_add", items, {out.native(), 0.5F, turns});
+        program("multiply_add", items, {out.native(), 0.5F, rounds});
         dev.stop_timer();
         return dev.take_timed_seconds();
     };
 
-    std::uint64_t turns = 1;
-    seconds_for(turns); // Drivers finish compiling at the first launch.
-    while (turns < most_turns && seconds_for(turns) < least_seconds) {
-        turns *= 2;
+    std::uint64_t rounds = 1;
+    seconds_for(rounds); // Drivers finish compiling at the first launch.
+    while (rounds < most_rounds && seconds_for(rounds) < least_seconds) {
+        rounds *= 2;
     }
-    double best = seconds_for(turns);
+    double best = seconds_for(rounds);
     for (int attempt = 1; attempt < attempts; ++attempt) {
-        best = std::min(best, seconds_for(turns));
+        best = std::min(best, seconds_for(rounds));
     }
-    return 2.0 * chains * steps_per_turn * static_cast<double>(turns * items * lanes) / best;
+    return 2.0 * chains * steps_per_round * static_cast<double>(rounds * items * lanes) / best;
 }
 
 /// A CPU needs explicit vectors, and does not say which width is its fastest.

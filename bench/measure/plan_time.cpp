@@ -1,7 +1,7 @@
 #include "bench/measure/plan_time.hpp"
 
+#include "harness/device/catalogue.hpp"
 #include "verify/check/trial.hpp"
-#include "verify/device/catalogue.hpp"
 
 #include <fftrig/layout.hpp>
 
@@ -11,7 +11,6 @@
 namespace fftrig::bench {
 namespace {
 
-// Large enough that a cut batch keeps its kernels.
 constexpr std::size_t most_batch = 2 * max_small_batch;
 constexpr std::size_t most_points = std::size_t{1} << 20;
 
@@ -49,10 +48,10 @@ double seconds_for(std::function<void()> const& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-configuration with_small_batch(configuration cfg) {
+configuration with_small_batch(configuration cfg, device_type device) {
     std::size_t const fitting = most_points / (cfg.shape[0] * points_per_transform(cfg));
     std::size_t& k = cfg.shape[cfg.dim + 1];
-    k = std::min(k, std::clamp<std::size_t>(fitting, 1, most_batch));
+    k = std::min(k, std::max(std::min(fitting, most_batch), least_batch_of_class(cfg, device)));
     return cfg;
 }
 

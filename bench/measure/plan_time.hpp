@@ -23,8 +23,9 @@ struct plan_sample {
 
 double seconds_for(std::function<void()> const& work);
 
-/// The transform with a small batch, so that executing it takes little of the plan time.
-configuration with_small_batch(configuration cfg);
+/// The transform with a small batch of the same class, so that executing it takes little of the
+/// plan time.
+configuration with_small_batch(configuration cfg, device_type device);
 
 /// The changes to a process's environment that turn off all caches of compiled kernels.
 std::map<std::string, std::optional<std::string>> cold_environment();

@@ -2,7 +2,7 @@
 
 #include "bench/measure/energy.hpp"
 #include "bench/measure/workload.hpp"
-#include "verify/device/catalogue.hpp"
+#include "harness/device/catalogue.hpp"
 
 #include <fftrig/bad_configuration.hpp>
 
@@ -12,9 +12,9 @@ namespace fftrig::bench {
 
 using verify::status;
 
-track::track(std::string const& device_id, residency where)
-    : verifier(verify::open_device(device_id)), copier(verifier.dev()), where(where) {
-    if (where == residency::cold) {
+track::track(std::string const& device_id, timing_mode mode)
+    : verifier(verify::open_device(device_id)), copier(verifier.dev()), mode(mode) {
+    if (mode.where == residency::cold) {
         sweeper.emplace(verifier.dev());
     }
 }
@@ -33,7 +33,7 @@ race::race(track& on, configuration const& cfg, std::vector<library> const& libr
     verify::buffer const& input = trial_->input();
     for (auto const& l : libraries) {
         announce(l.name);
-        enter(l, {device_, cfg, input, trial_->output()});
+        enter(l, {device_, cfg, input, trial_->output()}, on.mode.how);
     }
 
     announce(copy_name);
@@ -43,8 +43,9 @@ race::race(track& on, configuration const& cfg, std::vector<library> const& libr
     device_.fill(pristine_input_, 0);
     device_.copy(pristine_input_, input, input.bytes);
     outcomes_[copy_name] = {};
-    starters_[copy_name] =
-        on.copier.fastest_copy(device_.allocate(copy_bytes), pristine_input_, copy_bytes);
+    starters_[copy_name] = launched(
+        on.mode.how,
+        on.copier.fastest_copy(device_.allocate(copy_bytes), pristine_input_, copy_bytes), device_);
     set_up_routine(on, cfg);
 }
 
@@ -56,7 +57,7 @@ void race::set_up_routine(track const& on, configuration const& cfg) {
     if (on.sweeper) {
         routine_.empty_caches = std::cref(*on.sweeper);
     }
-    if (on.where == residency::host) {
+    if (on.mode.where == residency::host) {
         host_input_.resize(input_layout(cfg).span_bytes());
         host_output_.resize(output_layout(cfg).span_bytes());
         device_.download(host_input_.data(), input, host_input_.size());
@@ -67,9 +68,9 @@ void race::set_up_routine(track const& on, configuration const& cfg) {
     }
 }
 
-void race::enter(library const& l, problem const& p) {
+void race::enter(library const& l, problem const& p, launching how) {
     try {
-        auto plan = l.plan(p);
+        auto plan = launched(how, l.plan(p), device_);
         outcomes_[l.name] = trial_->judge(
             [&] { plan->execute(); }, l.is_ours() ? verify::our_standard : verify::peer_standard);
         if (outcomes_[l.name].status == status::ok) {

@@ -1,23 +1,30 @@
 #pragma once
 
 #include "bench/measure/device_copy.hpp"
+#include "bench/measure/launching.hpp"
 #include "bench/measure/nvml.hpp"
 #include "bench/measure/residency.hpp"
+#include "harness/process/worker.hpp"
 #include "verify/check/verifier.hpp"
-#include "verify/process/worker.hpp"
 
 #include <map>
 #include <optional>
 
 namespace fftrig::bench {
 
+/// Times that differ in either of these are never compared.
+struct timing_mode {
+    residency where = residency::warm;
+    launching how = launching::stream;
+};
+
 /// What a process keeps from one case to the next.
 struct track {
-    track(std::string const& device_id, residency where);
+    track(std::string const& device_id, timing_mode mode);
 
     verify::verifier verifier;
     device_copier copier;
-    residency where;
+    timing_mode mode;
     std::optional<cache_sweeper> sweeper; ///< Only for cold data.
 };
 
@@ -45,7 +52,7 @@ class race {
 
   private:
     void set_up_routine(track const& on, configuration const& cfg);
-    void enter(library const& l, problem const& p);
+    void enter(library const& l, problem const& p, launching how);
 
     verify::device& device_;
     std::optional<verify::trial> trial_;

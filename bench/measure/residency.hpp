@@ -1,6 +1,6 @@
 #pragma once
 
-#include "verify/device/device.hpp"
+#include "harness/device/device.hpp"
 
 #include <string_view>
 

@@ -22,7 +22,7 @@ void run_ranks(study_site const& site, std::size_t ranks,
     std::atomic<std::size_t> compilations = 0;
     verify::in_parallel(ranks, [&](std::size_t rank) {
         for (auto const& c : cases) {
-            processes[rank]->aim_at(with_small_batch(c.cfg));
+            processes[rank]->aim_at(with_small_batch(c.cfg, site.type));
             plan_sample const sample =
                 processes[rank]->time_plan("fftrig", plan_mode::disk, site.scratch / "ranks").at(0);
             seconds[rank] += sample.seconds;
@@ -93,7 +93,7 @@ std::vector<measurement> time_ranks(study_site const& site, std::size_t ranks,
 
 std::vector<measurement> time_programs(study_site const& site, std::size_t kernels,
                                        run_context const& context) {
-    std::vector<division> divisions; // The longest first, so that the jobs end together.
+    std::vector<division> divisions; // The longest first, so that the workers end together.
     for (std::size_t programs = kernels; programs > 0; programs /= 2) {
         divisions.insert(divisions.end(), {{false, programs}, {true, programs}});
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "verify/sweep_options.hpp"
+#include "harness/flags/sweep_options.hpp"
 
 #include <string>
 #include <vector>

@@ -4,8 +4,8 @@
 #include "bench/plan_study/wave.hpp"
 #include "bench/sweep/interrupt.hpp"
 #include "bench/sweep/sweep.hpp"
-#include "verify/device/catalogue.hpp"
-#include "verify/usage_error.hpp"
+#include "harness/device/catalogue.hpp"
+#include "harness/usage_error.hpp"
 
 #include <fmt/core.h>
 
@@ -56,7 +56,6 @@ int run_plan_study(plan_study_options const& options, std::vector<library> const
     interrupt_watch const watch([&] {
         file.close();
         remove_scratch(scratch.get());
-        fmt::print(stderr, "interrupted; the finished cases are in {}\n", options.results);
     });
 
     std::size_t done = 0;
@@ -73,7 +72,8 @@ int run_plan_study(plan_study_options const& options, std::vector<library> const
         }
     };
 
-    study_site const site{dev.id, verify::seconds(options.sweep.timeout_s), scratch.get()};
+    study_site const site{dev.id, verify::seconds(options.sweep.timeout_s), scratch.get(),
+                          dev.info.type};
     {
         wave_runner waves(site, context, options.repetitions);
         for (std::span rest(cases); !rest.empty();) {

@@ -97,8 +97,9 @@ void wave_runner::prepare(lane& l, std::optional<preparer>& helper) const {
     };
     configuration const& cfg = l.subject.cfg;
     for (library const& entrant : libraries_) {
-        verify::outcome const outcome = ask(
-            [&](preparer& p) { return p.prepare(entrant.name, with_small_batch(cfg), l.folder); });
+        verify::outcome const outcome = ask([&](preparer& p) {
+            return p.prepare(entrant.name, with_small_batch(cfg, site_.type), l.folder);
+        });
         for (plan_mode const mode : modes_of(entrant)) {
             l.entries.push_back({&entrant, mode, outcome});
         }
@@ -112,7 +113,7 @@ void wave_runner::time_first_plans(std::vector<lane>& lanes, std::size_t index) 
     std::vector<std::optional<cold_process>> processes(lanes.size());
     verify::in_parallel(lanes.size(), [&](std::size_t i) {
         attempt(lanes[i].entries[index].outcome, [&] {
-            processes[i].emplace(site_).aim_at(with_small_batch(lanes[i].subject.cfg));
+            processes[i].emplace(site_).aim_at(with_small_batch(lanes[i].subject.cfg, site_.type));
         });
     });
 

@@ -13,7 +13,7 @@ class wave_runner {
   public:
     wave_runner(study_site site, run_context const& context, unsigned repetitions);
 
-    /// Takes at most as many cases as there are jobs. For each it returns a measurement of every
+    /// Takes at most `--jobs` cases. For each it returns a measurement of every
     /// library in every mode, and one of fftrig's execution.
     std::vector<std::vector<measurement>> run(std::span<verify::sweep_case const> cases);
 

@@ -1,7 +1,8 @@
 #include "bench/plan_study/workers.hpp"
 
+#include "harness/device/catalogue.hpp"
 #include "verify/check/verifier.hpp"
-#include "verify/device/catalogue.hpp"
+#include "verify/outcome_message.hpp"
 
 #include <fftrig/bad_configuration.hpp>
 #include <fftrig/jit_cache_all.hpp>
@@ -10,7 +11,15 @@
 #include <algorithm>
 #include <cmath>
 
+namespace fftrig {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(plan_profile, planning_s, generation_s, compilation_s, loading_s,
+                                   tables_s, compilations)
+}
+
 namespace fftrig::bench {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(plan_sample, seconds, first_launch_s, profile)
+
 namespace {
 
 using verify::message;
@@ -19,59 +28,38 @@ using verify::status;
 constexpr char const* preparer_role = "plan-study-preparer";
 constexpr char const* cold_role = "plan-study-cold";
 
-constexpr std::array profile_parts = {&plan_profile::planning_s, &plan_profile::generation_s,
-                                      &plan_profile::compilation_s, &plan_profile::loading_s,
-                                      &plan_profile::tables_s};
-
-void put(message& m, plan_sample const& sample) {
-    m.put(sample.seconds).put(sample.first_launch_s);
-    for (auto const part : profile_parts) {
-        m.put(sample.profile.*part);
-    }
-    m.put(static_cast<double>(sample.profile.compilations));
-}
-
-plan_sample take_sample(message& m) {
-    plan_sample sample{m.take_number(), m.take_number(), {}};
-    for (auto const part : profile_parts) {
-        sample.profile.*part = m.take_number();
-    }
-    sample.profile.compilations = static_cast<std::size_t>(m.take_number());
-    return sample;
-}
-
-library library_named(std::vector<library> const& built, message& request,
+library library_named(std::vector<library> const& built, message const& request,
                       verify::device const& dev) {
-    return choose_libraries(built, {request.take_text()}, dev.description()).front();
+    return choose_libraries(built, {request.at("library").get<std::string>()}, dev.description())
+        .front();
 }
 
 class preparing_server {
   public:
     explicit preparing_server(std::vector<library> const& built) : built_(built) {}
 
-    message operator()(message& request, verify::announcer const& /*announce*/) {
-        std::string const verb = request.take_text();
+    message operator()(message const& request, verify::announcer const& /*announce*/) {
+        message const& verb = request.at("verb");
         if (verb == "open") {
-            verifier_.emplace(verify::open_device(request.take_text()));
+            verifier_.emplace(verify::open_device(request.at("device")));
             return {};
         }
-        return verb == "execute" ? message().put(time_execution())
-                                 : message().put(judge(verb, request));
+        return verb == "execute" ? message{{"seconds", time_execution()}} : message(judge(request));
     }
 
   private:
-    verify::outcome judge(std::string const& verb, message& request) {
-        configuration const cfg = parse_fft_descriptor(request.take_text());
+    verify::outcome judge(message const& request) {
+        configuration const cfg = parse_fft_descriptor(request.at("descriptor").get<std::string>());
         verify::device& dev = verifier_->dev();
         if (std::string const reason = verify::obstacle(cfg, dev.description()); !reason.empty()) {
             return {status::unsupported, reason};
         }
         try {
-            if (verb == "enter") {
+            if (request.at("verb") == "enter") {
                 return enter(cfg);
             }
             library const l = library_named(built_, request, dev);
-            return prepare(l, cfg, request.take_text());
+            return prepare(l, cfg, request.at("folder"));
         } catch (bad_configuration const& refusal) {
             return {status::unsupported, refusal.what()};
         }
@@ -137,43 +125,40 @@ class cold_server {
   public:
     explicit cold_server(std::vector<library> const& built) : built_(built) {}
 
-    message operator()(message& request, verify::announcer const& announce) {
-        std::string const verb = request.take_text();
+    message operator()(message const& request, verify::announcer const& announce) {
+        message const& verb = request.at("verb");
         if (verb == "open") {
-            probe_.emplace(request.take_text());
+            probe_.emplace(request.at("device").get<std::string>());
         } else if (verb == "aim") {
-            probe_->aim_at(parse_fft_descriptor(request.take_text()));
+            probe_->aim_at(parse_fft_descriptor(request.at("descriptor").get<std::string>()));
+        } else if (verb == "plan") {
+            return {{"samples", time_plan(request)}};
         } else {
-            return verb == "plan" ? time_plan(request) : time_compiling(request, announce);
+            return {{"seconds", time_compiling(request.at("programs"), announce)}};
         }
         return {};
     }
 
   private:
-    message time_plan(message& request) {
+    std::vector<plan_sample> time_plan(message const& request) {
         library const l = library_named(built_, request, probe_->dev());
-        auto const mode = static_cast<plan_mode>(static_cast<int>(request.take_number()));
-        library const planner = in_mode(l, mode, request.take_text());
-        message reply;
-        for (plan_sample const& sample : mode == plan_mode::memory
-                                             ? probe_->time_again(planner)
-                                             : std::vector{probe_->time_first(planner)}) {
-            put(reply, sample);
-        }
-        return reply;
+        auto const mode = request.at("mode").get<plan_mode>();
+        library const planner = in_mode(l, mode, request.at("folder"));
+        return mode == plan_mode::memory ? probe_->time_again(planner)
+                                         : std::vector{probe_->time_first(planner)};
     }
 
-    message time_compiling(message& request, verify::announcer const& announce) {
+    double time_compiling(std::vector<std::string> const& programs,
+                          verify::announcer const& announce) {
         verify::device& dev = probe_->dev();
         bool const is_cuda = dev.description().language() == source_language::cuda;
         dev.compile_to_native(is_cuda ? "__global__ void start() {}" : "kernel void start() {}");
         double seconds = 0;
-        while (!request.empty()) {
-            std::string const source = request.take_text();
+        for (std::string const& source : programs) {
             announce("compiling");
             seconds += seconds_for([&] { dev.compile_to_native(source); });
         }
-        return message().put(seconds);
+        return seconds;
     }
 
     std::vector<library> const& built_;
@@ -196,46 +181,43 @@ verify::worker_options options_for(char const* role, study_site const& site) {
 } // namespace
 
 preparer::preparer(study_site const& site) : worker_(options_for(preparer_role, site)) {
-    worker_.ask(message({"open", site.device_id}));
+    worker_.ask({{"verb", "open"}, {"device", site.device_id}});
 }
 
 verify::outcome preparer::prepare(std::string const& library, configuration const& cfg,
                                   std::string const& folder) {
-    return worker_.ask(message({"prepare", cfg.to_string(), library, folder})).take_outcome();
+    return worker_
+        .ask({{"verb", "prepare"},
+              {"descriptor", cfg.to_string()},
+              {"library", library},
+              {"folder", folder}})
+        .get<verify::outcome>();
 }
 
 verify::outcome preparer::prepare_execution(configuration const& cfg) {
-    return worker_.ask(message({"enter", cfg.to_string()})).take_outcome();
+    return worker_.ask({{"verb", "enter"}, {"descriptor", cfg.to_string()}}).get<verify::outcome>();
 }
 
 double preparer::time_execution() {
-    return worker_.ask(message().put("execute")).take_number();
+    return worker_.ask({{"verb", "execute"}}).at("seconds");
 }
 
 cold_process::cold_process(study_site const& site) : worker_(options_for(cold_role, site)) {
-    worker_.ask(message({"open", site.device_id}));
+    worker_.ask({{"verb", "open"}, {"device", site.device_id}});
 }
 
 void cold_process::aim_at(configuration const& cfg) {
-    worker_.ask(message({"aim", cfg.to_string()}));
+    worker_.ask({{"verb", "aim"}, {"descriptor", cfg.to_string()}});
 }
 
 std::vector<plan_sample> cold_process::time_plan(std::string const& library, plan_mode mode,
                                                  std::string const& folder) {
-    message reply = worker_.ask(message({"plan", library}).put(static_cast<int>(mode)).put(folder));
-    std::vector<plan_sample> samples;
-    while (!reply.empty()) {
-        samples.push_back(take_sample(reply));
-    }
-    return samples;
+    return worker_.ask({{"verb", "plan"}, {"library", library}, {"mode", mode}, {"folder", folder}})
+        .at("samples");
 }
 
 double cold_process::time_compiling(std::vector<std::string> const& programs) {
-    message request = message().put("compile");
-    for (std::string const& source : programs) {
-        request.put(source);
-    }
-    return worker_.ask(request).take_number();
+    return worker_.ask({{"verb", "compile"}, {"programs", programs}}).at("seconds");
 }
 
 void serve_if_in_plan_study(std::string const& role, std::vector<library> const& built) {

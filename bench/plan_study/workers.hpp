@@ -4,7 +4,8 @@
 
 #include "bench/measure/plan_time.hpp"
 #include "bench/plan_study/modes.hpp"
-#include "verify/process/worker.hpp"
+#include "harness/process/worker.hpp"
+#include "verify/check/outcome.hpp"
 
 #include <filesystem>
 
@@ -15,6 +16,7 @@ struct study_site {
     std::string device_id;
     verify::seconds timeout;
     std::filesystem::path scratch; ///< A folder that goes when the study ends.
+    device_type type;
 };
 
 /// Does what the timed processes must not: it verifies, and fills the caches that they read.

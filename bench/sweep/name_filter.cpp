@@ -1,7 +1,7 @@
 #include "bench/sweep/name_filter.hpp"
 
-#include "verify/cases/words.hpp"
-#include "verify/usage_error.hpp"
+#include "harness/cases/words.hpp"
+#include "harness/usage_error.hpp"
 
 #include <array>
 

@@ -1,13 +1,21 @@
 #include "bench/sweep/remote.hpp"
 
+#include "verify/outcome_message.hpp"
+
 #include <fftrig/parser.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdlib>
 #include <thread>
 
 namespace fftrig::bench {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(conditions, clock_mhz, free_memory_bytes, throttling,
+                                   disturbance)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(peak_flops, in_single, in_double)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(plan_times, cold_s, cached_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(sample, starter, iterations, device_s, host_cpu_s)
+
 namespace {
 
 using verify::message;
@@ -17,66 +25,48 @@ constexpr char const* race_role = "race";
 constexpr char const* probe_role = "probe";
 constexpr std::chrono::milliseconds pause_before_retry{250}; // Lets a burst pass.
 
-std::vector<std::string> remaining_text(message& m) {
-    return {m.fields().begin(), m.fields().end()};
-}
-
-void put_optional(message& m, std::optional<double> value) {
-    m.put(value.value_or(std::nan("")));
-}
-
-std::optional<double> take_optional(message& m) {
-    double const value = m.take_number();
-    return std::isnan(value) ? std::nullopt : std::optional(value);
-}
-
-/// Requests: `open` (device, residency, flags), perhaps `peak`, and then for each case `prepare`
-/// (descriptor, libraries), `measure` once or more, perhaps `energy` (library), and `close`.
+/// Requests: `open`, perhaps `peak`, and then for each case `prepare`, `measure` once or more,
+/// perhaps `energy`, and `close`.
 class race_server {
   public:
     explicit race_server(std::vector<library> const& built) : built_(built) {}
 
-    message operator()(message& request, verify::announcer const& announce) {
-        std::string const verb = request.take_text();
-        message reply;
+    message operator()(message const& request, verify::announcer const& announce) {
+        message const& verb = request.at("verb");
         if (verb == "open") {
-            std::string const device_id = request.take_text();
-            track_.emplace(device_id, parse_residency(request.take_text()));
+            track_.emplace(request.at("device").get<std::string>(),
+                           timing_mode{request.at("residency"), request.at("launch")});
             gpu_.emplace(track_->verifier.dev().description());
-            apply_benchmark_flags_for_races(remaining_text(request));
+            apply_benchmark_flags_for_races(request.at("benchmark_flags"));
         } else if (verb == "peak") {
-            peak_flops const peak = measure_peak_flops(track_->verifier.dev());
-            put_optional(reply, peak.in_single);
-            put_optional(reply, peak.in_double);
+            return measure_peak_flops(track_->verifier.dev());
         } else if (verb == "prepare") {
-            reply = prepare(request, announce);
+            return prepare(request, announce);
         } else if (verb == "measure") {
-            reply = measure(announce);
+            return measure(announce);
         } else if (verb == "energy") {
-            std::string const name = request.take_text();
-            announce(name);
-            put_optional(reply, race_->energy(name, *gpu_));
+            announce(request.at("library"));
+            return {{"joules", race_->energy(request.at("library"), *gpu_)}};
         } else {
-            announce("");
             race_.reset();
         }
-        return reply;
+        return {};
     }
 
   private:
-    message prepare(message& request, verify::announcer const& announce) {
-        cfg_ = parse_fft_descriptor(request.take_text());
+    /// The outcomes, by library.
+    message prepare(message const& request, verify::announcer const& announce) {
+        cfg_ = parse_fft_descriptor(request.at("descriptor").get<std::string>());
         std::vector<library> libraries;
-        if (!request.empty()) {
-            libraries = choose_libraries(built_, remaining_text(request),
-                                         track_->verifier.dev().description());
+        if (message const& names = request.at("libraries"); !names.empty()) {
+            libraries = choose_libraries(built_, names, track_->verifier.dev().description());
         }
         race_.emplace(*track_, *cfg_, libraries, announce);
-        message reply;
+        message outcomes;
         for (auto const& l : libraries) {
-            reply.put(race_->outcome_of(l.name));
+            outcomes[l.name] = race_->outcome_of(l.name);
         }
-        return reply;
+        return outcomes;
     }
 
     message measure(verify::announcer const& announce) {
@@ -84,15 +74,7 @@ class race_server {
         conditions const seen = observe(track_->verifier.dev().description(), *gpu_, [&] {
             samples = run_interleaved(*race_, *cfg_, announce);
         });
-        message reply;
-        put_optional(reply, seen.clock_mhz);
-        put_optional(reply, seen.free_memory_bytes);
-        reply.put(seen.throttling).put(seen.disturbance);
-        for (auto const& s : samples) {
-            reply.put(s.starter).put(static_cast<double>(s.iterations));
-            reply.put(s.device_s).put(s.host_cpu_s);
-        }
-        return reply;
+        return {{"conditions", seen}, {"samples", samples}};
     }
 
     std::vector<library> const& built_;
@@ -102,18 +84,17 @@ class race_server {
     std::optional<race> race_;
 };
 
-/// Requests: (device, descriptor), and then (library).
+/// The first request opens the device, and the second names a library.
 [[noreturn]] void serve_probe(std::vector<library> const& built) {
     std::optional<plan_probe> probe;
-    verify::serve([&](message& request, verify::announcer const&) {
-        std::string const first = request.take_text();
+    verify::serve([&](message const& request, verify::announcer const&) -> message {
         if (!probe) {
-            probe.emplace(first, parse_fft_descriptor(request.take_text()));
-            return message();
+            probe.emplace(request.at("device").get<std::string>(),
+                          parse_fft_descriptor(request.at("descriptor").get<std::string>()));
+            return {};
         }
-        plan_times const times =
-            probe->measure(choose_libraries(built, {first}, probe->dev().description()).front());
-        return message().put(times.cold_s).put(times.cached_s);
+        auto const name = request.at("library").get<std::string>();
+        return probe->measure(choose_libraries(built, {name}, probe->dev().description()).front());
     });
 }
 
@@ -129,14 +110,9 @@ bool has_failed(library_record const& r) {
     return r.outcome.status == status::failed;
 }
 
-void take_measurement(message reply, case_record& record) {
-    record.surroundings = {take_optional(reply), take_optional(reply), reply.take_text(),
-                           reply.take_text()};
-    record.samples.clear();
-    while (!reply.empty()) {
-        record.samples.push_back({reply.take_text(), static_cast<std::int64_t>(reply.take_number()),
-                                  reply.take_number(), reply.take_number()});
-    }
+void take_measurement(message const& reply, case_record& record) {
+    reply.at("conditions").get_to(record.surroundings);
+    reply.at("samples").get_to(record.samples);
 }
 
 } // namespace
@@ -144,19 +120,18 @@ void take_measurement(message reply, case_record& record) {
 message remote_race::ask(message const& request) {
     if (!worker_) {
         worker_.emplace(quiet({race_role, options_.timeout}));
-        message open({"open", options_.device_id, to_string(options_.where)});
-        for (auto const& flag : options_.benchmark_flags) {
-            open.put(flag);
-        }
-        worker_->ask(open);
+        worker_->ask({{"verb", "open"},
+                      {"device", options_.device_id},
+                      {"residency", options_.mode.where},
+                      {"launch", options_.mode.how},
+                      {"benchmark_flags", options_.benchmark_flags}});
     }
     return worker_->ask(request);
 }
 
 peak_flops remote_race::measure_peak_flops() {
     try {
-        message reply = ask(message().put("peak"));
-        return {take_optional(reply), take_optional(reply)};
+        return ask({{"verb", "peak"}}).get<peak_flops>();
     } catch (verify::worker_failure const&) {
         worker_.reset();
         return {};
@@ -165,17 +140,19 @@ peak_flops remote_race::measure_peak_flops() {
 
 void remote_race::prepare(case_record& record) {
     for (bool again = true; again;) {
-        message request({"prepare", record.subject.cfg.to_string()});
+        std::vector<std::string> names;
         for (auto const& r : record.libraries) {
             if (!has_failed(r)) {
-                request.put(r.entrant->name);
+                names.push_back(r.entrant->name);
             }
         }
         try {
-            message reply = ask(request);
+            message const outcomes = ask({{"verb", "prepare"},
+                                          {"descriptor", record.subject.cfg.to_string()},
+                                          {"libraries", names}});
             for (auto& r : record.libraries) {
                 if (!has_failed(r)) {
-                    r.outcome = reply.take_outcome();
+                    outcomes.at(r.entrant->name).get_to(r.outcome);
                 }
             }
             return;
@@ -188,19 +165,20 @@ void remote_race::prepare(case_record& record) {
 void remote_race::measure(case_record& record, std::size_t most_retries, bool with_energy) {
     while (worker_) {
         try {
-            take_measurement(ask(message().put("measure")), record);
+            take_measurement(ask({{"verb", "measure"}}), record);
             while (!record.surroundings.disturbance.empty() && record.retries < most_retries) {
                 ++record.retries;
                 std::this_thread::sleep_for(pause_before_retry);
-                take_measurement(ask(message().put("measure")), record);
+                take_measurement(ask({{"verb", "measure"}}), record);
             }
             for (auto& r : record.libraries) {
                 if (with_energy && r.outcome.status == status::ok && !r.entrant->runs_on_host) {
-                    message reply = ask(message().put("energy").put(r.entrant->name));
-                    r.energy_j = take_optional(reply);
+                    ask({{"verb", "energy"}, {"library", r.entrant->name}})
+                        .at("joules")
+                        .get_to(r.energy_j);
                 }
             }
-            ask(message().put("close"));
+            ask({{"verb", "close"}});
             return;
         } catch (verify::worker_failure const& failure) {
             record.samples.clear();
@@ -212,9 +190,9 @@ void remote_race::measure(case_record& record, std::size_t most_retries, bool wi
 }
 
 bool remote_race::blame(case_record& record, std::string const& cause) {
-    std::string const culprit = worker_->activity();
+    message const culprit = worker_->activity();
     worker_.reset();
-    auto const is_culprit = [&](library_record const& r) { return r.entrant->name == culprit; };
+    auto const is_culprit = [&](library_record const& r) { return culprit == r.entrant->name; };
     bool const is_known = std::any_of(record.libraries.begin(), record.libraries.end(), is_culprit);
     for (auto& r : record.libraries) {
         if (is_known ? is_culprit(r) : !has_failed(r)) {
@@ -230,7 +208,7 @@ remote_probe::remote_probe(remote_options const& options, configuration const& c
     environment["CUDA_DEVICE_MAX_CONNECTIONS"] = "1";
     try {
         worker_.emplace(quiet({probe_role, options.timeout, environment}));
-        worker_->ask(message({options.device_id, cfg.to_string()}));
+        worker_->ask({{"device", options.device_id}, {"descriptor", cfg.to_string()}});
     } catch (verify::worker_failure const& failure) {
         failure_ = failure.what();
     }
@@ -239,8 +217,7 @@ remote_probe::remote_probe(remote_options const& options, configuration const& c
 void remote_probe::measure(library_record& record) {
     try {
         if (failure_.empty()) {
-            message reply = worker_->ask(message().put(record.entrant->name));
-            record.planning = plan_times{reply.take_number(), reply.take_number()};
+            record.planning = worker_->ask({{"library", record.entrant->name}}).get<plan_times>();
             return;
         }
     } catch (verify::worker_failure const& failure) {

@@ -4,7 +4,7 @@
 
 #include "bench/measure/peak_flops.hpp"
 #include "bench/sweep/record.hpp"
-#include "verify/process/worker.hpp"
+#include "harness/process/worker.hpp"
 
 #include <optional>
 
@@ -14,7 +14,7 @@ struct remote_options {
     std::string device_id;
     verify::seconds timeout;
     std::vector<std::string> benchmark_flags;
-    residency where;
+    timing_mode mode;
 };
 
 /// Runs one race after another in a worker. If a library brings the worker down, that library has

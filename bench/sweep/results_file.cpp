@@ -1,22 +1,18 @@
 #include "bench/sweep/results_file.hpp"
 
-#include "bench/commit.hpp"
+#include "bench/measure/commit.hpp"
 #include "bench/measure/workload.hpp"
-#include "verify/cases/numpy_spelling.hpp"
+#include "harness/cases/numpy_spelling.hpp"
+#include "harness/process/cores.hpp"
+#include "harness/process/message.hpp"
 #include "verify/check/error_bound.hpp"
-#include "verify/process/cores.hpp"
-#include "verify/usage_error.hpp"
 
-#include <fftrig/text_file.hpp>
-
-#include <nlohmann/json.hpp>
-#include <sys/stat.h>
+#include <fmt/chrono.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <ctime>
-#include <system_error>
 #include <utility>
 
 namespace fftrig::bench {
@@ -36,18 +32,6 @@ void append(std::string& list, json const& item) {
     list.append(list.empty() ? "" : ",\n").append(to_text(item));
 }
 
-json or_null(std::optional<double> value) {
-    return value ? json(*value) : json();
-}
-
-std::string now_in_utc() {
-    std::time_t const now = std::time(nullptr);
-    std::tm parts{};
-    std::array<char, 32> text{};
-    std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%S+00:00", gmtime_r(&now, &parts));
-    return text.data();
-}
-
 std::string host_name() {
     std::array<char, 256> name{};
     gethostname(name.data(), name.size() - 1);
@@ -60,7 +44,7 @@ json to_json(run_context const& c) {
     for (auto const& l : c.libraries) {
         versions[l.name] = l.version;
     }
-    return {{"date", now_in_utc()},
+    return {{"date", fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr)))},
             {"host_name", host_name()},
             {"executable", program_invocation_short_name},
             {"num_cpus", verify::usable_cores()},
@@ -78,7 +62,8 @@ json to_json(run_context const& c) {
             {"libraries", versions},
             {"jobs", c.jobs},
             {"planned_cases", c.planned_cases},
-            {"residency", to_string(c.where)},
+            {"residency", to_string(c.mode.where)},
+            {"launch", to_string(c.mode.how)},
             {"tuning", tuning != nullptr ? tuning : ""},
             {"shard", c.shard},
             {"selection", c.selection}};
@@ -89,10 +74,10 @@ json to_json(library_record const& r, configuration const& cfg) {
             {"status", to_string(r.outcome.status)},
             {"reason", r.outcome.reason},
             {"benchmark", benchmark_name(r.entrant->name, cfg)},
-            {"rel_l2_error", or_null(r.outcome.error)},
+            {"rel_l2_error", r.outcome.error},
             {"plan_cold_s", r.planning ? json(r.planning->cold_s) : json()},
             {"plan_cached_s", r.planning ? json(r.planning->cached_s) : json()},
-            {"energy_j", or_null(r.energy_j)}};
+            {"energy_j", r.energy_j}};
 }
 
 json to_json(case_record const& record) {
@@ -125,8 +110,8 @@ json to_json(case_record const& record) {
               {"axes", numpy.axes},
               {"text", numpy.text}}},
             {"copy", record.samples.empty() ? json() : copy},
-            {"clock_mhz", or_null(record.surroundings.clock_mhz)},
-            {"free_memory_bytes", or_null(record.surroundings.free_memory_bytes)},
+            {"clock_mhz", record.surroundings.clock_mhz},
+            {"free_memory_bytes", record.surroundings.free_memory_bytes},
             {"throttling", record.surroundings.throttling},
             {"disturbed", record.surroundings.disturbance},
             {"retries", record.retries},
@@ -161,18 +146,16 @@ void mark_as_error(json& row, verify::outcome const& outcome) {
 } // namespace
 
 results_file::results_file(std::string path, run_context const& context)
-    : path_(std::move(path)), context_(to_text(to_json(context), 1)) {
-    if (struct stat file{}; stat(path_.c_str(), &file) == 0 && !S_ISREG(file.st_mode)) {
-        throw verify::usage_error(path_ + ": cannot be replaced, as it is not a regular file");
-    }
+    : place_(std::move(path)), cases_left_(context.planned_cases),
+      context_(to_text(to_json(context), 1)) {
     save();
 }
 
 void results_file::set_peak_flops(peak_flops const& peak) {
     std::lock_guard const lock(mutex_);
     json context = json::parse(context_);
-    context["peak_flops_single"] = or_null(peak.in_single);
-    context["peak_flops_double"] = or_null(peak.in_double);
+    context["peak_flops_single"] = peak.in_single;
+    context["peak_flops_double"] = peak.in_double;
     context_ = to_text(context, 1);
 }
 
@@ -187,8 +170,10 @@ void results_file::add(case_record const& record) {
         benchmarks_ += samples.empty() ? 0 : 1;
     };
     add_samples_of(copy_name);
+    has_verdict_ |= record.libraries.empty(); // Only the copy was asked for.
     for (auto const& r : record.libraries) {
         add_samples_of(r.entrant->name);
+        has_verdict_ |= r.outcome.status != verify::status::unsupported;
         if (r.is_faulty()) {
             json row = to_rows(benchmark_name(r.entrant->name, cfg), benchmarks_++, {sample{}})[0];
             mark_as_error(row, r.outcome);
@@ -196,6 +181,7 @@ void results_file::add(case_record const& record) {
         }
     }
     append(cases_, to_json(record));
+    --cases_left_;
     if (!closed_ && std::chrono::steady_clock::now() >= next_save_) {
         save();
     }
@@ -207,6 +193,7 @@ void results_file::add(std::string const& name, std::vector<measurement> const& 
     for (measurement const& m : results) {
         bool const is_faulty =
             m.outcome.status == verify::status::wrong || m.outcome.status == verify::status::failed;
+        has_verdict_ |= m.outcome.status != verify::status::unsupported;
         std::vector<sample> samples(is_faulty ? 1 : 0);
         for (double const seconds : m.seconds) {
             samples.push_back({m.name, 1, seconds, seconds});
@@ -225,6 +212,7 @@ void results_file::add(std::string const& name, std::vector<measurement> const& 
         list.back().update(json(m.counters));
     }
     append(cases_, {{"name", name}, {"results", list}});
+    --cases_left_;
     if (!closed_ && std::chrono::steady_clock::now() >= next_save_) {
         save();
     }
@@ -233,18 +221,18 @@ void results_file::add(std::string const& name, std::vector<measurement> const& 
 void results_file::close() {
     std::lock_guard const lock(mutex_);
     if (!std::exchange(closed_, true)) {
-        save();
+        place_.finish(text(), cases_left_ == 0 && has_verdict_);
     }
+}
+
+std::string results_file::text() const {
+    return "{\"context\": " + context_ + ",\n\"benchmarks\": [\n" + rows_ + "\n],\n\"cases\": [\n" +
+           cases_ + "\n]}\n";
 }
 
 void results_file::save() {
     auto const start = std::chrono::steady_clock::now();
-    try {
-        write_file(path_, "{\"context\": " + context_ + ",\n\"benchmarks\": [\n" + rows_ +
-                              "\n],\n\"cases\": [\n" + cases_ + "\n]}\n");
-    } catch (std::system_error const& error) {
-        throw verify::usage_error(path_ + ": cannot be written: " + error.code().message());
-    }
+    place_.write(text());
     auto const end = std::chrono::steady_clock::now();
     next_save_ = end + work_per_save * (end - start);
 }

@@ -2,6 +2,7 @@
 
 #include "bench/measure/peak_flops.hpp"
 #include "bench/sweep/record.hpp"
+#include "bench/sweep/results_place.hpp"
 
 #include <chrono>
 #include <map>
@@ -14,7 +15,7 @@ struct run_context {
     std::vector<library> libraries;
     std::size_t jobs;
     std::size_t planned_cases;
-    residency where = residency::warm;
+    timing_mode mode = {};
     std::string shard = {};     ///< Such as `2/4`, or empty.
     std::string selection = {}; ///< The fingerprint of the whole sweep.
 };
@@ -40,13 +41,16 @@ class results_file {
     void add(case_record const& record);
     /// A case that holds only these, with the labels and counters as keys of its results.
     void add(std::string const& name, std::vector<measurement> const& results);
-    /// Saves for the last time.
+    /// Saves for the last time, and says where if the sweep is not whole.
     void close();
 
   private:
+    [[nodiscard]] std::string text() const;
     void save();
 
-    std::string path_;
+    results_place place_;
+    std::size_t cases_left_;
+    bool has_verdict_ = false; ///< Some library could run some case, rightly or not.
     std::mutex mutex_;
     // Kept as JSON text, so that a save is a plain write.
     std::string context_;

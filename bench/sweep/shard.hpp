@@ -16,7 +16,7 @@ struct shard {
     static shard parse(std::string_view text);
     [[nodiscard]] std::string to_string() const;
 
-    /// Cases are dealt out in turn, so that each shard gets some of every family.
+    /// Cases are dealt out like cards, so that each shard gets some of every family.
     [[nodiscard]] std::vector<fixture> share_of(std::vector<fixture> const& all) const;
 };
 

@@ -5,8 +5,8 @@
 #include "bench/sweep/sweep.hpp"
 
 #include "bench/measure/workload.hpp"
-#include "verify/process/cores.hpp"
-#include "verify/usage_error.hpp"
+#include "harness/process/cores.hpp"
+#include "harness/usage_error.hpp"
 
 #include <fmt/core.h>
 
@@ -25,7 +25,7 @@ std::size_t memory_needed(configuration const& cfg) {
     return 4 * (input_layout(cfg).span_bytes() + output_layout(cfg).span_bytes());
 }
 
-/// The first cases, as many as there are jobs and memory for, and at least one.
+/// The first cases, as many as `--jobs` and the memory allow, and at least one.
 std::vector<case_record> next_wave(std::span<fixture const> fixtures, run_context const& context) {
     std::vector<case_record> wave;
     std::size_t bytes = 0;
@@ -55,7 +55,8 @@ class probe_set {
                 // An override is for its own K alone.
                 configuration const& cfg = c.subject.cfg;
                 probes_.push_back(
-                    {r.entrant->is_override() ? cfg : with_small_batch(cfg), &r, nullptr});
+                    {r.entrant->is_override() ? cfg : with_small_batch(cfg, dev.info.type), &r,
+                     nullptr});
             }
         }
         // Then a group holds the same library, whose plans take about as long as one another.
@@ -150,7 +151,7 @@ std::size_t default_jobs(verify::device_description const& dev,
     if (std::any_of(libraries.begin(), libraries.end(), [](auto& l) { return l.runs_on_host; })) {
         return 1;
     }
-    // Half the cores, so that no two compilers need share one, and 8 GiB for each job's contexts.
+    // Half the cores, so that no two compilers need share one, and 8 GiB for each case's contexts.
     constexpr std::size_t most_jobs = 8;
     return std::clamp<std::size_t>(
         std::min<std::size_t>(verify::usable_cores() / 2, dev.memory_bytes >> 33), 1, most_jobs);

@@ -27,7 +27,7 @@ class late_crasher final : public contender {
   public:
     explicit late_crasher(problem const& p) : real_(fftw_library().plan(p)) {}
     void execute() override { real_->execute(); }
-    double time(verify::device&, std::size_t, routine const&) override {
+    double time(verify::timer&, std::size_t, routine const&) override {
         return std::raise(SIGKILL);
     }
 

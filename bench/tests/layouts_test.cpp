@@ -3,7 +3,7 @@
 
 #include "bench/adapters/cufft_layout.hpp"
 #include "bench/adapters/vkfft_layout.hpp"
-#include "verify/cases/random_cases.hpp"
+#include "harness/cases/random_cases.hpp"
 #include "verify/check/tensor.hpp"
 
 #include <fftrig/bad_configuration.hpp>

@@ -12,31 +12,14 @@ using namespace fftrig::verify;
 
 namespace {
 
-/// A device and a plan that only write down what they are asked to do.
-struct diary final : device, contender {
+/// A timer and a plan that only write down what they are asked to do.
+struct diary final : timer, contender {
     void execute() override { text += "execute "; }
     void start_timer() override { text += "[ "; }
     void stop_timer() override { text += "] "; }
     double take_timed_seconds() override { return 0; }
 
-    [[nodiscard]] device_description const& description() const override { return about; }
-    buffer allocate(std::size_t) override { return {}; }
-    void upload(buffer const&, void const*, std::size_t) override {}
-    void download(void*, buffer const&, std::size_t) override {}
-    void copy(buffer const&, buffer const&, std::size_t) override {}
-    void fill(buffer const&, std::uint32_t) override {}
-    void finish() override {}
-    program compile(std::string const&) override { return {}; }
-    std::unique_ptr<device_plan> make_plan(configuration const&, plan_options const&) override {
-        return {};
-    }
-    void warm_cache(std::vector<configuration> const&, jit_cache*) override {}
-    aot_binary compile_aot(std::vector<configuration> const&) override { return {}; }
-    aot_module create_aot_module(std::vector<std::uint8_t> const&) override { return {}; }
-    std::vector<std::uint8_t> compile_to_native(std::string const&) override { return {}; }
-
     std::string text;
-    device_description about;
 };
 
 } // namespace

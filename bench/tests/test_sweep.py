@@ -127,6 +127,30 @@ def test_an_interrupted_sweep_keeps_its_cases_and_leaves_no_worker(sent: signal.
     assert results["context"]["planned_cases"] == 2
 
 
+def test_earlier_results_give_way_only_to_a_whole_run_and_a_second_run_is_refused() -> None:
+    RESULTS.write_text("earlier")
+    flags = f"--no-plan-time --no-ceilings --retries 0 --results {RESULTS}"
+    command = [FAULTY_BENCH, *f"scfo8*4 scfo13*4 --library hang {flags}".split()]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr is not None
+        assert any(line.startswith("hanging") for line in process.stderr)
+        second = run(BENCH, f"scfo2 {flags}")
+        process.terminate()
+        process.wait()
+    assert (second.returncode, "another run" in second.stderr) == (2, True)
+    (aside,) = Path().glob("results.json.*")
+    assert len(json.loads(aside.read_text())["cases"]) == 1
+
+    too_large = "dcfo1048576*1048576 --library fftrig"
+    assert "earlier results stay" in run(BENCH, f"{too_large} {flags}").stderr
+    assert RESULTS.read_text() == "earlier"
+
+    before = set(Path().iterdir())
+    assert run(BENCH, f"scfo2 --library fftrig {flags}").returncode == 0
+    assert json.loads(RESULTS.read_text())["cases"][0]["descriptor"] == "scfo2"
+    assert set(Path().iterdir()) == before
+
+
 @pytest.mark.parametrize("residency", ["cold", "host"])
 def test_a_residency_is_timed_and_recorded(residency: str) -> None:
     flags = f"--library fftrig --residency {residency} --no-plan-time --no-ceilings --retries 0"
@@ -199,6 +223,8 @@ def test_googles_compare_py_accepts_the_results() -> None:
         ("scfo8 --device gpu", "opencl:0"),
         ("scfo8 --shard 3/2", "1 <= i <= n"),
         ("scfo8 --residency hot", "cold, warm or host"),
+        ("scfo8 --launch rocket", "stream or graph"),
+        ("scfo8 --launch graph --device opencl:0", "needs a CUDA device"),
         ("scfo8 --fast", "--fast"),
         ("scfo8 --benchmark_fast", "--benchmark_fast"),
         ("scfo8 --benchmark_repetitions=0", "positive"),

@@ -1,17 +1,17 @@
 #include "fftrig/aot_bundle.hpp"
 
-#include "cache/sealed.hpp"
+#include "cache/binary_format.hpp"
 
 namespace fftrig {
 
 namespace {
 
-constexpr sealed_format bundle_format{"fftrig aot", 1, "AOT bundle"};
+constexpr binary_format bundle_format{"fftrig aot", "AOT bundle"};
 
 } // namespace
 
 std::vector<std::uint8_t> pack_aot_bundle(std::vector<aot_binary> const& binaries) {
-    sealed_writer out(bundle_format);
+    binary_writer out(bundle_format);
     out.put_number(binaries.size());
     for (aot_binary const& binary : binaries) {
         out.put_text(binary.architecture);
@@ -22,7 +22,7 @@ std::vector<std::uint8_t> pack_aot_bundle(std::vector<aot_binary> const& binarie
         }
         out.put_bytes(binary.image);
     }
-    return std::move(out).seal();
+    return std::move(out).finish();
 }
 
 bool is_aot_bundle(std::uint8_t const* bytes, std::size_t size) {
@@ -30,7 +30,7 @@ bool is_aot_bundle(std::uint8_t const* bytes, std::size_t size) {
 }
 
 std::vector<aot_binary> unpack_aot_bundle(std::uint8_t const* bytes, std::size_t size) {
-    sealed_reader in(bundle_format, {bytes, size});
+    binary_reader in(bundle_format, {bytes, size});
     std::vector<aot_binary> binaries;
     for (std::uint64_t left = in.take_number(); left > 0; --left) {
         aot_binary& binary = binaries.emplace_back();

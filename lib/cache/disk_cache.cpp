@@ -1,7 +1,7 @@
 #include "fftrig/disk_cache.hpp"
 
+#include "cache/binary_format.hpp"
 #include "cache/files.hpp"
-#include "cache/sealed.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
 
@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr sealed_format entry_format{"fftrig kernel", 1, "cache entry"};
+constexpr binary_format entry_format{"fftrig kernel", "cache entry"};
 constexpr std::string_view extension = ".fftrig-kernel";
 constexpr std::uint64_t most_entry_bytes = std::uint64_t{1} << 30;
 
@@ -47,7 +47,7 @@ std::optional<entry_contents> read_entry(fs::path const& path) {
         return std::nullopt;
     }
     try {
-        sealed_reader in(entry_format, bytes);
+        binary_reader in(entry_format, bytes);
         return entry_contents{{in.take_text(), in.take_text(), in.take_text()}, in.take_bytes()};
     } catch (std::runtime_error const&) {
         return std::nullopt;
@@ -172,12 +172,12 @@ binary_lookup disk_cache::find_binary(binary_key const& key, bool may_wait) {
 }
 
 void disk_cache::keep(binary_key const& key, std::vector<std::uint8_t> const& binary) {
-    sealed_writer out(entry_format);
+    binary_writer out(entry_format);
     out.put_text(key.kernel_name);
     out.put_text(key.platform);
     out.put_text(key.descriptor);
     out.put_bytes(binary);
-    std::vector<std::uint8_t> const bytes = std::move(out).seal();
+    std::vector<std::uint8_t> const bytes = std::move(out).finish();
     if (bytes.size() > options_.size_limit) {
         return;
     }

@@ -1,16 +1,14 @@
-#include "cache/override_file.hpp"
+#include "cache/override_entry.hpp"
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/layout.hpp"
-#include "fftrig/parser.hpp"
-#include "fftrig/text_file.hpp"
-#include "runtime/device.hpp"
 
 #include <algorithm>
 
 namespace fftrig {
 
 void validate(override_entry const& entry) {
+    constexpr std::size_t max_kernel_arguments = 32;
     auto const& [cfg, kernel] = entry;
     auto const require = [&](bool holds, std::string const& rule) {
         if (!holds) {
@@ -60,21 +58,6 @@ std::vector<std::string> override_store::descriptors(source_language language) c
         }
     }
     return all;
-}
-
-void override_store::save(std::string const& path) const {
-    std::lock_guard const lock(mutex_);
-    std::vector<override_entry> all;
-    for (auto const& [key, kernel] : entries_) {
-        all.push_back({parse_fft_descriptor(key.first), *kernel});
-    }
-    write_file(path, print_override_file(all));
-}
-
-void override_store::load(std::string const& path) {
-    for (override_entry& entry : read_override_file(path)) {
-        register_kernel(entry.cfg, std::move(entry.kernel));
-    }
 }
 
 std::shared_ptr<kernel_override const>

@@ -1,5 +1,7 @@
 #include "codegen/builder.hpp"
 
+#include <algorithm>
+
 namespace fftrig::ir {
 
 address builder::address_of(memory space, type element, index const& at, lane_spread const& lanes) {
@@ -16,6 +18,32 @@ index builder::input(builtin which, std::uint64_t max) {
                                    .type = type::integer,
                                    .literal = static_cast<std::uint64_t>(which),
                                    .max = max})};
+}
+
+int builder::declare(parameter p) {
+    auto const known = std::ranges::find_if(parameters_, [&](parameter const& each) {
+        return each.what == p.what && each.place == p.place;
+    });
+    auto const position = static_cast<int>(known - parameters_.begin());
+    if (known == parameters_.end()) {
+        parameters_.push_back(std::move(p));
+    }
+    return position;
+}
+
+index builder::integer_argument(parameter p, std::uint64_t max) {
+    return {graph_, graph_.intern({.what = op::parameter,
+                                   .type = type::integer,
+                                   .literal = static_cast<std::uint64_t>(declare(std::move(p))),
+                                   .max = max})};
+}
+
+real builder::scale() {
+    // A user's callback may well be named `scale`.
+    int const position = declare({parameter::kind::scale, 0, "fftrig_scale"});
+    return {graph_, graph_.intern({.what = op::parameter,
+                                   .type = type::real,
+                                   .literal = static_cast<std::uint64_t>(position)})};
 }
 
 complex builder::parts_of(node_id value) {
@@ -52,9 +80,27 @@ void builder::store(memory space, type element, index const& at, complex const& 
     }
 }
 
+address builder::counter(index const& at) {
+    return address_of(declare({parameter::kind::counters, 0, "counters"}), type::integer, at);
+}
+
 void builder::use_counter(statement::kind what, index const& at, std::uint64_t limit) {
-    body_.push_back(
-        {.what = what, .at = address_of(memory::counters, type::integer, at), .limit = limit});
+    body_.push_back({.what = what, .at = counter(at), .limit = limit});
+}
+
+index builder::take_ticket(condition const& leads, std::uint64_t max) {
+    address const shared{local_memory, type::integer};
+    branch(leads, [&] {
+        node_id const last = (input(builtin::group_count, max + 1) - 1).as_node(graph_);
+        node_id const taken = graph_.fresh(op::loaded, type::integer, max);
+        body_.push_back({statement::kind::take_ticket, no_node, counter(0), {taken, last}});
+        body_.push_back({statement::kind::store, no_node, shared, {taken, no_node}});
+    });
+    barrier();
+    node_id const ticket = graph_.fresh(op::loaded, type::integer, max);
+    body_.push_back({statement::kind::load, no_node, shared, {ticket, no_node}});
+    barrier();
+    return {graph_, ticket};
 }
 
 node_id builder::lookup_node(memory space, type element, index const& at, std::uint64_t max) {
@@ -72,7 +118,7 @@ complex builder::lookup(memory space, index const& at) {
 }
 
 index builder::lookup_integer(index const& at, std::uint64_t max) {
-    return {graph_, lookup_node(memory::tables, type::integer, at, max)};
+    return {graph_, lookup_node(tables(), type::integer, at, max)};
 }
 
 void builder::barrier() {
@@ -101,6 +147,7 @@ void builder::repeat(std::uint64_t count, std::function<void(index const&)> cons
 }
 
 function builder::finish(function signature) {
+    signature.parameters = std::move(parameters_);
     signature.nodes = graph_.nodes();
     signature.body = std::move(body_);
     return signature;

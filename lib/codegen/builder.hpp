@@ -23,6 +23,13 @@ class builder {
 
     index input(builtin which, std::uint64_t max);
 
+    /// Adds a parameter, unless there is one of that kind and place. Returns where it is.
+    int declare(parameter p);
+    index integer_argument(parameter p, std::uint64_t max);
+    real scale();
+    memory tables() { return declare({parameter::kind::tables, 0, "tables"}); }
+    memory chirps() { return declare({parameter::kind::chirps, 0, "chirps"}); }
+
     /// `element` is real or complex. The result is 0 where `when` fails.
     complex load(memory space, type element, index const& at, condition const& when = true,
                  lane_spread const& lanes = {});
@@ -30,6 +37,8 @@ class builder {
                condition const& when = true, lane_spread const& lanes = {});
     /// A signal, await or count.
     void use_counter(statement::kind what, index const& at, std::uint64_t limit);
+    /// The group's number in the order in which groups really began. It is a barrier.
+    index take_ticket(condition const& leads, std::uint64_t max);
 
     complex lookup(memory space, index const& at);
     /// Reads the tables as 32-bit integers.
@@ -43,10 +52,12 @@ class builder {
 
   private:
     address address_of(memory space, type element, index const& at, lane_spread const& lanes = {});
+    address counter(index const& at);
     complex parts_of(node_id value);
     node_id lookup_node(memory space, type element, index const& at, std::uint64_t max);
 
     graph graph_;
+    std::vector<parameter> parameters_;
     std::vector<statement> body_;
 };
 

@@ -1,7 +1,7 @@
 #include "codegen/butterfly.hpp"
 
+#include "core/arithmetic.hpp"
 #include "core/roots.hpp"
-#include "planner/arithmetic.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -92,6 +92,10 @@ complex_vector butterfly(complex_vector const& x, int sign) {
     u64 const within_power = p == 2 && n > 4 ? 4 : p;
     u64 const a = power < n ? power : within_power;
     return composite(x, a, n / a, sign);
+}
+
+complex rotated(complex const& x, u64 k, u64 n, int sign) {
+    return rotated(x, root(k, n, sign));
 }
 
 } // namespace fftrig

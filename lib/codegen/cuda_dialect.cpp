@@ -32,9 +32,8 @@ class cuda_language : public dialect {
         if (!f.callback_source.empty()) {
             return concat(unaligned_access, opencl_c_on_cuda);
         }
-        return f.in.may_be_unaligned || f.out.may_be_unaligned || f.between.may_be_unaligned
-                   ? unaligned_access
-                   : "";
+        auto const is_unaligned = [](ir::parameter const& p) { return p.port.may_be_unaligned; };
+        return std::ranges::any_of(f.parameters, is_unaligned) ? unaligned_access : "";
     }
 
     [[nodiscard]] std::string callbacks(std::string const& source) const override {
@@ -55,7 +54,9 @@ class cuda_language : public dialect {
                       f.local_elements == 0 ? ""
                                             : concat("  extern __shared__ double2 shared[];\n  ",
                                                      element, "* tile = (", element, "*)shared;\n"),
-                      "  unsigned thread = threadIdx.x, group = blockIdx.x;\n");
+                      "  unsigned thread = threadIdx.x, group = blockIdx.x;\n#if __CUDA_ARCH__ >= ",
+                      10 * oldest_overlapping_architecture, "\n  asm volatile(\"",
+                      wait_for_earlier_kernel, ";\" ::: \"memory\");\n#endif\n");
     }
 
     [[nodiscard]] std::string_view integer(bool wide) const override {
@@ -71,17 +72,28 @@ class cuda_language : public dialect {
 
     [[nodiscard]] std::string_view barrier() const override { return "__syncthreads()"; }
 
+    [[nodiscard]] std::string_view builtin(ir::builtin which) const override {
+        return std::array{"thread", "group", "gridDim.x"}[static_cast<std::size_t>(which)];
+    }
+
+    [[nodiscard]] std::string take_ticket(std::string const& pointer,
+                                          std::string const& last) const override {
+        return concat("atomicInc(", pointer, ", ", last, ')');
+    }
+
     [[nodiscard]] std::string use_counter(ir::statement const& s,
                                           std::string const& pointer) const override {
         if (s.what == ir::statement::kind::await) {
-            return concat(
-                R"(for (unsigned n = 0; n < )", s.limit,
-                R"(u;) asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"()",
-                pointer, R"() : "memory"))");
+            return concat("for (unsigned n = 0, polls = 0; n < ", s.limit,
+                          "u; ++polls) { if (polls == ", ir::most_polls,
+                          R"(u) asm volatile("trap;"); )",
+                          R"(asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"()",
+                          pointer, R"() : "memory"); })");
         }
-        return concat(
-            R"(asm volatile("red.)", s.what == ir::statement::kind::signal ? "release" : "relaxed",
-            R"(.gpu.global.inc.u32 [%0], )", s.limit, R"(;" :: "l"()", pointer, R"() : "memory"))");
+        return concat(R"(asm volatile("red.)",
+                      s.what == ir::statement::kind::signal ? "release" : "relaxed",
+                      R"(.gpu.global.inc.u32 [%0], )", s.limit, R"(;" :: "l"()", pointer,
+                      R"() : "memory");)");
     }
 
     [[nodiscard]] std::string load(ir::port const& port, std::string const& buffer,
@@ -111,12 +123,17 @@ class cuda_language : public dialect {
 
 class assembly_language final : public cuda_language {
   public:
+    explicit constexpr assembly_language(bool overlaps) : overlaps_(overlaps) {}
+
     [[nodiscard]] std::string print(std::vector<ir::function> const& functions) const override {
         bool const needs_c = std::ranges::any_of(functions, [](ir::function const& f) {
             return !f.callback_source.empty() || f.lanes > 1;
         });
-        return needs_c ? dialect::print(functions) : print_ptx(functions);
+        return needs_c ? dialect::print(functions) : print_ptx(functions, overlaps_);
     }
+
+  private:
+    bool overlaps_;
 };
 
 } // namespace
@@ -127,8 +144,12 @@ dialect const& cuda_dialect() {
 }
 
 dialect const& dialect_for_cuda(std::uint64_t architecture) {
-    static constexpr assembly_language instance;
-    return architecture >= oldest_ptx_architecture ? instance : cuda_dialect();
+    static constexpr assembly_language plain(false);
+    static constexpr assembly_language overlapping(true);
+    if (architecture < oldest_ptx_architecture) {
+        return cuda_dialect();
+    }
+    return architecture < oldest_overlapping_architecture ? plain : overlapping;
 }
 
 } // namespace fftrig

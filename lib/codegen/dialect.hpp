@@ -28,6 +28,10 @@ class dialect {
     [[nodiscard]] virtual std::string pair(std::string const& real_type, std::string const& re,
                                            std::string const& im) const = 0;
     [[nodiscard]] virtual std::string_view barrier() const = 0;
+    [[nodiscard]] virtual std::string_view builtin(ir::builtin which) const = 0;
+    /// An expression for the counter's old value.
+    [[nodiscard]] virtual std::string take_ticket(std::string const& pointer,
+                                                  std::string const& last) const = 0;
     /// A signal, await or count, on the counter that the pointer points to.
     [[nodiscard]] virtual std::string use_counter(ir::statement const& s,
                                                   std::string const& pointer) const = 0;
@@ -45,6 +49,10 @@ class dialect {
     /// Trivial, so that a plan made during static destruction still finds its dialect.
     ~dialect() = default;
 };
+
+/// OpenCL C with callbacks has this line. It holds only if warnings are not turned off altogether.
+inline constexpr std::string_view strict_pointers =
+    "#pragma clang diagnostic error \"-Wincompatible-pointer-types\"";
 
 dialect const& opencl_dialect();
 dialect const& cuda_dialect();

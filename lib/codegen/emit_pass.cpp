@@ -1,7 +1,7 @@
 #include "codegen/emit_pass.hpp"
 
 #include "codegen/butterfly.hpp"
-#include "codegen/local_tile.hpp"
+#include "codegen/untangle.hpp"
 
 #include <algorithm>
 
@@ -13,20 +13,29 @@ using ir::complex;
 using ir::complex_vector;
 using ir::condition;
 using ir::index;
-using ir::memory;
 
 class pass_emitter {
   public:
-    pass_emitter(ir::builder& b, kernel const& k, index const& group, memory from, memory to)
+    pass_emitter(ir::builder& b, tiled_pass const& k, index const& group, data_port const& from,
+                 data_port const& to)
         : k_(k), b_(b), place_(b, k, group), tile_(b, k), in_(b, k, side::in, from),
-          out_(b, k, side::out, to) {}
+          out_(b, k, side::out, to) {
+        // Scaling a few twiddles costs less than scaling every output.
+        for (stage const& s : k.stages) {
+            if (s.what == action::butterfly && k.twiddle_span(s) > 1 && to.scale) {
+                scaling_stage_ = &s;
+            }
+        }
+        scale_ = scaling_stage_ != nullptr ? out_.take_scale() : scale_;
+    }
 
     void run() {
         for (stage const& s : k_.stages) {
             if (!reads_global(s) && k_.threads > 1) {
                 b_.barrier();
             }
-            for_my_jobs(b_, k_, s, place_, [&](std::vector<job> const& jobs) { emit(s, jobs); });
+            for_my_tasks(b_, k_, s, place_,
+                         [&](std::vector<task> const& tasks) { emit(s, tasks); });
         }
     }
 
@@ -35,19 +44,32 @@ class pass_emitter {
     [[nodiscard]] bool writes_global(stage const& s) const { return &s == &k_.stages.back(); }
     [[nodiscard]] bool backwards() const { return k_.time_side() == side::out; }
 
-    /// Loads go first, so that their latencies overlap. A job that only some threads have reads the
-    /// tile within its branch, where its values need no stand-ins.
-    void emit(stage const& s, std::vector<job> const& jobs) {
-        auto const fetches_early = [&](job const& j) {
+    /// Loads go first, so that their latencies overlap. A task that only some threads have reads
+    /// the tile within its branch, where its values need no stand-ins.
+    void emit(stage const& s, std::vector<task> tasks) {
+        if (s.untangles()) {
+            untangler stage_of_bins(b_, k_, place_, reads_global(s) ? in_ : out_);
+            return s.is_paired ? stage_of_bins.emit_paired(
+                                     s, tasks,
+                                     [&](complex_vector x, index const& column, int sign) {
+                                         return twiddled_at(s, column, std::move(x), sign);
+                                     })
+                               : stage_of_bins.emit(s, tasks);
+        }
+        for (task& j : tasks) {
+            side const end = reads_global(s) ? side::in : side::out;
+            j.valid = j.valid & is_own_column(k_, place_.point_of(j, end), end);
+        }
+        auto const fetches_early = [&](task const& j) {
             return reads_global(s) || j.active.always();
         };
         std::vector<complex_vector> fetched;
-        fetched.reserve(jobs.size());
-        for (job const& j : jobs) {
+        fetched.reserve(tasks.size());
+        for (task const& j : tasks) {
             fetched.push_back(fetches_early(j) ? fetch(s, j) : complex_vector{});
         }
-        for (std::size_t i = 0; i < jobs.size(); ++i) {
-            job const& j = jobs[i];
+        for (std::size_t i = 0; i < tasks.size(); ++i) {
+            task const& j = tasks[i];
             b_.branch(writes_global(s) ? j.valid : j.active, [&] {
                 store(s, j,
                       compute(s, j, prepare(s, j, fetches_early(j) ? fetched[i] : fetch(s, j))));
@@ -57,50 +79,44 @@ class pass_emitter {
 
     // Moving data.
 
-    /// Whether the stage's values on that side of it are the reals of a Hermitian mode.
+    /// Whether the stage's values on that side of it are the reals of a Hermitian factor.
     [[nodiscard]] bool holds_reals(stage const& s, side end) const {
-        return !s.is_copy() && k_.modes[s.mode].hermitian && end == k_.time_side();
+        return !s.is_copy() && k_.factors[s.along].hermitian && end == k_.time_side();
     }
 
     [[nodiscard]] u64 value_count(stage const& s, side end) const {
-        return s.is_copy() || holds_reals(s, end) ? s.radix : k_.modes[s.mode].slots(s.level);
+        return s.is_copy() || holds_reals(s, end) ? s.radix : k_.factors[s.along].slots(s.level);
     }
 
-    /// The coordinate of a butterfly's element along the stage's own mode.
-    [[nodiscard]] index own_coordinate(stage const& s, job const& j, u64 i) const {
-        return j.coordinates[s.mode] + i * product_after(k_.modes[s.mode].radices, s.level);
+    /// The coordinate of a butterfly's element along the stage's own factor.
+    [[nodiscard]] index own_coordinate(stage const& s, task const& j, u64 i) const {
+        return j.coordinates[s.along] + i * product_after(k_.factors[s.along].radices, s.level);
     }
 
     /// Whether the stage is the first (at its input) or the last (at its output) of a convolution.
     [[nodiscard]] bool is_edge(stage const& s, side end) const {
-        return !s.is_copy() && k_.modes[s.mode].is_convolution() && s.level == 0 &&
+        return !s.is_copy() && k_.factors[s.along].is_convolution() && s.level == 0 &&
                s.what != (end == side::in ? action::ascend : action::descend);
     }
 
     /// False for Bluestein's padding, which is zero on the way in and unwanted on the way out.
-    [[nodiscard]] condition is_data(stage const& s, job const& j, u64 i, side end) const {
-        return is_edge(s, end) ? own_coordinate(s, j, i) < k_.modes[s.mode].length : true;
+    [[nodiscard]] condition is_data(stage const& s, task const& j, u64 i, side end) const {
+        return is_edge(s, end) ? own_coordinate(s, j, i) < k_.factors[s.along].length : true;
     }
 
-    [[nodiscard]] line global_line(stage const& s, job const& j, side end) const {
-        auto const weight = [&](mode const& m) {
-            return end == k_.time_side() ? m.time_weight : m.frequency_weight;
-        };
-        line l{place_.origin()};
-        for (std::size_t i = 0; i < k_.modes.size(); ++i) {
-            l.first[k_.modes[i].dimension] += j.coordinates[i] * weight(k_.modes[i]);
-        }
+    [[nodiscard]] line global_line(stage const& s, task const& j, side end) const {
+        line l{mirror_columns(k_, place_.point_of(j, end))};
         if (s.is_copy()) {
-            l.first[k_.modes.empty() ? 0 : k_.modes.front().dimension] += j.bin;
+            l.first[k_.factors.empty() ? 0 : k_.factors.front().dimension] += j.bin;
         } else {
-            mode const& own = k_.modes[s.mode];
+            factor const& own = k_.factors[s.along];
             l.dimension = own.dimension;
-            l.step = weight(own) * product_after(own.radices, s.level);
+            l.step = k_.weight(own, end) * product_after(own.radices, s.level);
         }
         return l;
     }
 
-    complex_vector fetch(stage const& s, job const& j) {
+    complex_vector fetch(stage const& s, task const& j) {
         complex_vector x(value_count(s, side::in));
         if (reads_global(s)) {
             line const l = global_line(s, j, side::in);
@@ -117,7 +133,7 @@ class pass_emitter {
             }
             if (x.size() % 2 == 1) {
                 index const last = tile_.element(s, j, x.size() / 2) * 2;
-                x.back() = b_.load(memory::local, ir::type::real, last);
+                x.back() = b_.load(ir::local_memory, ir::type::real, last);
             }
         } else {
             for (u64 i = 0; i < x.size(); ++i) {
@@ -127,14 +143,14 @@ class pass_emitter {
         return x;
     }
 
-    complex_vector prepare(stage const& s, job const& j, complex_vector const& x) {
+    complex_vector prepare(stage const& s, task const& j, complex_vector const& x) {
         if (reads_global(s)) {
             return in_.prepare(global_line(s, j, side::in), x);
         }
         return s.is_copy() ? complex_vector{tile_.prepare_copy(s, j, x[0])} : x;
     }
 
-    void store(stage const& s, job const& j, complex_vector y) {
+    void store(stage const& s, task const& j, complex_vector y) {
         y.resize(value_count(s, side::out));
         std::vector<condition> wanted;
         for (u64 i = 0; i < y.size(); ++i) {
@@ -158,25 +174,25 @@ class pass_emitter {
 
     // Arithmetic.
 
-    complex_vector compute(stage const& s, job const& j, complex_vector x) {
+    complex_vector compute(stage const& s, task const& j, complex_vector x) {
         if (s.is_copy()) {
             return x;
         }
-        int const sign = k_.problem.sign;
+        int const sign = k_.sign;
         if (s.what == action::butterfly) {
             return backwards() ? butterfly(completed(twiddled(s, j, x, sign), s.radix), sign)
                                : twiddled(s, j, kept(s, butterfly(x, sign)), sign);
         }
 
         // Rader's sum is a correlation, which two transforms of one sign give in natural order.
-        method const how = k_.modes[s.mode].how;
+        method const how = k_.factors[s.along].how;
         int const down = how == method::filter ? sign : -1;
         int const up = how == method::rader ? down : -down;
         x = chirped(s, j, x, side::in);
         if (s.what == action::descend) {
             return twiddled(s, j, butterfly(x, down), down);
         }
-        x = s.what == action::turn ? filtered(s, j, butterfly(x, down)) : twiddled(s, j, x, up);
+        x = s.what == action::filter ? filtered(s, j, butterfly(x, down)) : twiddled(s, j, x, up);
         return chirped(s, j, butterfly(x, up), side::out);
     }
 
@@ -185,7 +201,7 @@ class pass_emitter {
         return y;
     }
 
-    /// Restores the half of a Hermitian mode that is not kept.
+    /// Restores the half of a Hermitian factor that is not kept.
     static complex_vector completed(complex_vector x, u64 radix) {
         for (u64 i = x.size(); i < radix; ++i) {
             x.push_back(conj(x[radix - i]));
@@ -193,70 +209,76 @@ class pass_emitter {
         return x;
     }
 
-    complex_vector twiddled(stage const& s, job const& j, complex_vector x, int sign) {
-        u64 const span = k_.twiddle_span(s);
-        if (span == 1) {
-            return x;
-        }
-        mode const& own = k_.modes[s.mode];
+    complex_vector twiddled(stage const& s, task const& j, complex_vector x, int sign) {
+        factor const& own = k_.factors[s.along];
         index column;
         for (std::size_t level = s.level + 1; level < j.levels.size(); ++level) {
             column += j.levels[level] * product_after(own.radices, level);
         }
-        for (std::size_t i = s.mode + 1; i < k_.modes.size(); ++i) {
-            if (k_.modes[i].dimension == own.dimension) {
-                column += j.coordinates[i] * k_.modes[i].time_weight;
+        for (std::size_t i = s.along + 1; i < k_.factors.size(); ++i) {
+            if (k_.factors[i].dimension == own.dimension) {
+                column += j.coordinates[i] * k_.factors[i].time_weight;
             }
         }
+        return twiddled_at(s, column, std::move(x), sign);
+    }
 
+    complex_vector twiddled_at(stage const& s, index const& column, complex_vector x, int sign) {
+        if (k_.twiddle_span(s) == 1) {
+            return x;
+        }
         std::vector<u64> const powers = tabulated_powers(x.size(), k_.twiddle_base);
+        bool const scales = &s == scaling_stage_;
         complex_vector w(x.size());
+        x[0] = scales ? x[0] * scale_ : x[0];
         for (u64 i = 1; i < x.size(); ++i) {
             auto const row = static_cast<u64>(std::upper_bound(powers.begin(), powers.end(), i) -
                                               powers.begin() - 1);
-            w[i] = powers[row] == i
-                       ? b_.lookup(memory::tables, column + (s.twiddle_table + row * span))
-                       : w[powers[row]] * w[i - powers[row]];
+            complex const loaded =
+                b_.lookup(b_.tables(), column + (s.twiddle_table + row * k_.twiddle_columns(s)));
+            w[i] = powers[row] != i ? loaded * w[i - powers[row]]
+                   : scales         ? loaded * scale_
+                                    : loaded;
             x[i] = x[i] * (sign < 0 ? w[i] : conj(w[i]));
         }
         return x;
     }
 
-    complex_vector chirped(stage const& s, job const& j, complex_vector x, side end) {
-        mode const& own = k_.modes[s.mode];
+    complex_vector chirped(stage const& s, task const& j, complex_vector x, side end) {
+        factor const& own = k_.factors[s.along];
         for (u64 i = 0; i < x.size() && own.how == method::bluestein && is_edge(s, end); ++i) {
             index const n = minimum(own_coordinate(s, j, i), own.length - 1);
-            x[i] = x[i] * b_.lookup(memory::tables, n + own.chirp_table);
+            x[i] = x[i] * b_.lookup(b_.tables(), n + own.chirp_table);
         }
         return x;
     }
 
-    complex_vector filtered(stage const& s, job const& j, complex_vector const& spectrum) {
-        mode const& own = k_.modes[s.mode];
+    complex_vector filtered(stage const& s, task const& j, complex_vector const& spectrum) {
+        factor const& own = k_.factors[s.along];
         index bin;
         for (std::size_t level = 0; level < s.level; ++level) {
             bin += j.levels[level] * product_before(own.radices, level);
         }
         index first = bin + own.filter_table;
         if (own.how == method::filter) {
-            first += k_.problem.chirp_table;
+            first += k_.filter->offset;
             point const p = global_line(s, j, side::in).first;
             for (std::size_t d = 0; d < p.size(); ++d) {
-                dimension const& along = k_.problem.dimensions[d];
-                if (d != own.dimension && along.filter != 0) {
-                    first += minimum(p[d], along.extent - 1) * along.filter;
+                dimension const& along = k_.dimensions[d];
+                if (u64 const weight = k_.filter->position[along.label]; weight != 0) {
+                    first += minimum(p[d], along.extent - 1) * weight;
                 }
             }
         }
         complex_vector y;
         for (u64 i = 0; i < spectrum.size(); ++i) {
             y.push_back(spectrum[i] *
-                        b_.lookup(own.how == method::filter ? memory::chirps : memory::tables,
+                        b_.lookup(own.how == method::filter ? b_.chirps() : b_.tables(),
                                   first + i * product_before(own.radices, s.level)));
         }
         if (own.how == method::rader) {
             // Element 0 stays out of the convolution. It adds to every output, so to bin 0 here.
-            index const slot = tile_.offset(j.coordinates, s.mode) + own.zero_slot;
+            index const slot = tile_.offset(j.coordinates, s.along) + own.zero_slot;
             complex const x0 = tile_.load(slot, equals(bin, 0));
             tile_.store(slot, x0 + spectrum[0], equals(bin, 0));
             y[0] = y[0] + x0;
@@ -264,17 +286,20 @@ class pass_emitter {
         return y;
     }
 
-    kernel const& k_;
+    tiled_pass const& k_;
     ir::builder& b_;
     tile_place place_;
     local_tile tile_;
     global_view in_;
     global_view out_;
+    stage const* scaling_stage_ = nullptr;
+    ir::real scale_;
 };
 
 } // namespace
 
-void emit_pass(ir::builder& b, kernel const& k, index const& group, memory from, memory to) {
+void emit_pass(ir::builder& b, tiled_pass const& k, index const& group, data_port const& from,
+               data_port const& to) {
     pass_emitter(b, k, group, from, to).run();
 }
 

@@ -1,7 +1,9 @@
 #include "codegen/generate.hpp"
 
+#include "codegen/code_hash.hpp"
 #include "codegen/emit_pass.hpp"
-#include "codegen/jobs.hpp"
+#include "codegen/tasks.hpp"
+#include "core/text.hpp"
 
 #include <numeric>
 
@@ -10,86 +12,178 @@ namespace fftrig {
 namespace {
 
 using ir::index;
-using ir::memory;
 using counter_use = ir::statement::kind;
+using needs = ir::parameter::kind;
 
 constexpr u64 max_group = (u64{1} << 31) - 2;
 
-ir::port port_of(view const& v, bool streaming) {
-    return {v.real, v.may_be_unaligned, streaming, false, v.callback};
-}
-
 /// Whether a tile is one stretch of the input, with few gaps.
-bool reads_densely(kernel const& k) {
-    std::size_t const open = k.problem.dimensions.size() - 1;
+bool reads_densely(tiled_pass const& p) {
+    std::size_t const open = p.dimensions.size() - 1;
     u64 elements = 1;
     for (std::size_t i = 0; i < open; ++i) {
-        elements *= extent_of(k.problem, i, side::in);
+        elements *= extent_of(p, i, side::in);
     }
-    u64 const span = stride_of(k.problem, open, side::in);
-    return k.follower.empty() && k.groups_per_unit() == 1 && elements <= span &&
-           span <= elements + elements / 4;
+    u64 const span = stride_of(p, open, side::in);
+    return p.groups_per_unit() == 1 && elements <= span && span <= elements + elements / 4;
 }
 
-/// Groups of the two passes alternate in proportion to their numbers. A unit's counter rises with
-/// each group of the first pass that ends and each of the second that starts, and the last of those
-/// turns it back to 0 for the next launch. A group waits only for groups that started before it.
-void emit_joined_passes(ir::builder& b, kernel const& first, index const& group) {
-    kernel const& second = first.follower.front();
-    u64 const makers = first.groups_per_unit();
-    u64 const takers = second.groups_per_unit();
-    u64 const common = std::gcd(makers, takers);
-    u64 const period = (makers + takers) / common;
-    index const made = group * (makers / common) / period;
-    ir::condition const makes = !(group * (makers / common) % period < takers / common);
-    ir::condition const leads = equals(b.input(ir::builtin::thread, first.threads - 1), 0);
+ir::parameter data_parameter(kernel const& k, std::size_t place) {
+    view const& v = k.data(place);
+    bool const is_first = place == 0;
+    bool const is_last = place == k.passes.size();
+    auto const* const callback = v.find<operation::callback>();
+    return {needs::data,
+            place,
+            is_first  ? "in"
+            : is_last ? "out"
+                      : concat("fftrig_between", place),
+            {.real = v.element.is_real,
+             .may_be_unaligned = v.may_be_unaligned,
+             .streaming = (is_first && k.streams_input) || (is_last && k.streams_output),
+             .dense = is_first && k.handovers.empty() && reads_densely(k.passes.front()),
+             .callback = callback != nullptr ? callback->name : ""}};
+}
 
-    u64 const k_block = first.block(first.problem.dimensions.size() - 1);
-    index const units = (batch_count(b) + (k_block - 1)) / k_block * first.units(1);
-    b.branch(makes & (made < units * makers), [&] {
-        emit_pass(b, first, made, memory::in, memory::between);
-        b.barrier();
-        b.branch(leads,
-                 [&] { b.use_counter(counter_use::signal, made / makers, makers + takers - 1); });
-    });
+void declare_fixed_signature(ir::builder& b, kernel const& k) {
+    for (ir::parameter const& p : {data_parameter(k, 0),
+                                   data_parameter(k, 1),
+                                   {needs::data, 2, "between"},
+                                   {needs::counters, 0, "counters"},
+                                   {needs::tables, 0, "tables"},
+                                   {needs::chirps, 0, "chirps"},
+                                   {needs::user, 0, "user"},
+                                   {needs::offset, 0, "in_offset"},
+                                   {needs::offset, 1, "out_offset"},
+                                   {needs::offset, 2, "between_offset"}}) {
+        b.declare(p);
+    }
+}
 
-    index const turn = group - made;
-    b.branch((!makes) & !(turn < first.lag) & (turn < units * takers + first.lag), [&] {
-        index const taken = turn - first.lag;
-        b.branch(leads, [&] {
-            b.use_counter(counter_use::await, taken / takers, makers);
-            b.use_counter(counter_use::count, taken / takers, makers + takers - 1);
-        });
-        b.barrier();
-        emit_pass(b, second, taken.as_one_value(), memory::between, memory::out);
-    });
+class kernel_emitter {
+  public:
+    kernel_emitter(ir::builder& b, kernel const& k, signature parameters) : b_(b), k_(k) {
+        bool const is_fixed = parameters == signature::fixed;
+        for (std::size_t place = 0; place <= k.passes.size(); ++place) {
+            ir::parameter const data = data_parameter(k, place);
+            ir::memory const space = b.declare(data);
+            if (k.data(place).moves_pointer() && !is_fixed) {
+                b.declare({needs::data_shift, place, concat("fftrig_shift", place)});
+            }
+            ports_.push_back(
+                {space,
+                 b.integer_argument({needs::offset, place, data.name + "_offset"}, max_offset)});
+            if (k.data(place).find<operation::scale>() != nullptr && !is_fixed) {
+                ports_.back().scale = b.scale();
+            }
+        }
+        batch_count(b); // Zero makes a launch idle; see the OpenCL dialect.
+    }
+
+    void run() {
+        if (k_.handovers.empty()) {
+            return emit(0, b_.input(ir::builtin::group, max_group));
+        }
+        // CUDA does not promise to start groups in order. With tickets, a group waits only for
+        // groups that have started, as in the decoupled look-back of CUB's scans.
+        tiled_pass const& first = k_.passes.front();
+        u64 const k_block = first.block(first.dimensions.size() - 1);
+        units_ = (batch_count(b_) + (k_block - 1)) / k_block * first.units(1);
+        leads_ = equals(b_.input(ir::builtin::thread, k_.threads - 1), 0);
+        share_out(0, b_.take_ticket(leads_, max_group), true);
+    }
+
+  private:
+    void emit(std::size_t i, index const& group) {
+        emit_pass(b_, k_.passes[i], group, ports_[i], ports_[i + 1]);
+    }
+
+    /// Groups of pass i and of the later ones alternate in proportion to their numbers.
+    void share_out(std::size_t i, index const& number, ir::condition const& has_work) {
+        u64 const own = k_.passes[i].groups_per_unit();
+        u64 const later = k_.groups_per_unit(i + 1);
+        if (later == 0) {
+            return b_.branch(has_work & (number < units_ * own), [&] { join(i, number); });
+        }
+        u64 const common = std::gcd(own, later);
+        u64 const period = (own + later) / common;
+        index const mine = number * (own / common) / period;
+        ir::condition const is_mine = !(number * (own / common) % period < later / common);
+        b_.branch(has_work & is_mine & (mine < units_ * own), [&] { join(i, mine); });
+
+        u64 const lag = k_.handovers[i].lag;
+        index const others = number - mine;
+        share_out(i + 1, (others - lag).as_one_value(), has_work & (!is_mine) & !(others < lag));
+    }
+
+    /// A unit's counter rises with each group of the earlier pass that ends and each of the later
+    /// that starts. The last of those turns it back to 0 for the next launch.
+    void join(std::size_t i, index const& group) {
+        auto const groups = [&](std::size_t pass) { return k_.passes[pass].groups_per_unit(); };
+        auto const counter = [&](std::size_t handover) {
+            return group / groups(i) * k_.handovers.size() +
+                   (kernel::first_unit_counter + handover);
+        };
+        if (i > 0) {
+            b_.branch(leads_, [&] {
+                b_.use_counter(counter_use::await, counter(i - 1), groups(i - 1));
+                b_.use_counter(counter_use::count, counter(i - 1), groups(i - 1) + groups(i) - 1);
+            });
+            b_.barrier();
+        }
+        emit(i, group);
+        if (i < k_.handovers.size()) {
+            b_.barrier();
+            b_.branch(leads_, [&] {
+                b_.use_counter(counter_use::signal, counter(i), groups(i) + groups(i + 1) - 1);
+            });
+        }
+    }
+
+    ir::builder& b_;
+    kernel const& k_;
+    std::vector<data_port> ports_;
+    index units_;
+    ir::condition leads_;
+};
+
+std::string name_of(tiled_pass const& p, ir::function const& f) {
+    std::vector<u64> lengths;
+    for (dimension const& d : p.dimensions) {
+        if (d.is_transformed()) {
+            lengths.push_back(d.extent);
+        }
+    }
+    return concat("fftrig_", to_string(p.type()), p.fp == precision::f32 ? "_s" : "_d",
+                  join(lengths, "x"), '_', hexadecimal(code_hash(f)));
 }
 
 } // namespace
 
-ir::function generate(kernel const& k) {
+ir::function generate(kernel const& k, problem const& p, signature parameters) {
     ir::builder b;
-    index const group = b.input(ir::builtin::group, max_group);
-    if (k.follower.empty()) {
-        emit_pass(b, k, group, memory::in, memory::out);
-    } else {
-        emit_joined_passes(b, k, group);
+    if (parameters == signature::fixed) {
+        declare_fixed_signature(b, k);
     }
-    pass const& last = k.follower.empty() ? k.problem : k.follower.front().problem;
-    pass const& with_callback = k.problem.callback_source.empty() ? last : k.problem;
-    ir::function f{.name = kernel_name(k),
-                   .fp = k.problem.fp,
+    kernel_emitter(b, k, parameters).run();
+    ir::function f{.name = {},
+                   .fp = p.compute,
                    .threads = k.threads,
                    .resident_groups = k.resident_groups,
                    .local_elements = k.local_elements,
-                   .lanes = k.lanes};
-    f.in = port_of(k.problem.in, k.stream_input);
-    f.in.dense = reads_densely(k);
-    f.out = port_of(last.out, k.stream_output);
-    f.between.may_be_unaligned = !k.follower.empty() && k.problem.out.may_be_unaligned;
-    f.callback_source = with_callback.callback_source;
-    f.callbacks_take_user_data = with_callback.callbacks_take_user_data;
-    return b.finish(std::move(f));
+                   .lanes = k.passes.front().lanes};
+    if (k.passes.front().in.find<operation::callback>() != nullptr ||
+        k.passes.back().out.find<operation::callback>() != nullptr) {
+        f.callback_source = p.callback_source.empty() ? "\n" : p.callback_source;
+        f.callbacks_take_user_data = p.callbacks_take_user_data;
+    }
+    if (f.callbacks_take_user_data) {
+        b.declare({needs::user, 0, "user"});
+        b.declare({needs::user_shift, 0, "fftrig_user_shift"});
+    }
+    f = b.finish(std::move(f));
+    f.name = name_of(k.passes.front(), f);
+    return f;
 }
 
 } // namespace fftrig

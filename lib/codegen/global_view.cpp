@@ -1,6 +1,7 @@
 #include "codegen/global_view.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace fftrig {
 
@@ -9,23 +10,16 @@ using ir::complex_vector;
 using ir::condition;
 using ir::index;
 
-namespace {
-
-constexpr u64 max_offset = u64{1} << 56;
-
-ir::builtin offset_argument(ir::memory space) {
-    if (space == ir::memory::between) {
-        return ir::builtin::between_offset;
-    }
-    return space == ir::memory::in ? ir::builtin::in_offset : ir::builtin::out_offset;
+condition is_own_negative(index const& coordinate, u64 length) {
+    return equals(coordinate, 0) | (condition(length % 2 == 0) & equals(coordinate, length / 2));
 }
 
-/// Whether the conjugate symmetry of a half spectrum runs along this dimension too.
-bool is_reflected(dimension const& d, side s) {
-    return d.role == role::transform && weights_of(d, s).position == 0;
+complex split_root(ir::builder& b, index const& exponent, u64 order, u64 offset) {
+    u64 const columns = root_table_columns(order);
+    index const e = exponent % order;
+    return b.lookup(b.tables(), e % columns + offset) *
+           b.lookup(b.tables(), e / columns + (offset + columns));
 }
-
-} // namespace
 
 point line::operator[](u64 i) const {
     point p = first;
@@ -34,83 +28,72 @@ point line::operator[](u64 i) const {
 }
 
 index batch_count(ir::builder& b) {
-    return b.input(ir::builtin::batch_count, max_offset);
+    return b.integer_argument({ir::parameter::kind::batch_count, 0, "batch_count"}, max_offset);
 }
 
 index negated(index const& coordinate, u64 length) {
     return select(equals(coordinate, 0), index(0), length - coordinate).assume_below(length);
 }
 
-global_view::global_view(ir::builder& b, kernel const& k, side s, ir::memory space)
-    : b_(b), k_(k), side_(s), view_(view_of(k.problem, s)), space_(space),
-      element_(view_.real ? ir::type::real : ir::type::complex),
-      origin_(b.input(offset_argument(space), max_offset)) {}
+global_view::global_view(ir::builder& b, tiled_pass const& k, side s, data_port port)
+    : b_(b), k_(k), side_(s), view_(k.at(s)), port_(std::move(port)),
+      element_(view_.element.is_real ? ir::type::real : ir::type::complex) {}
 
-index global_view::weighted(point const& p, u64 weights::*quantity) const {
+ir::real global_view::take_scale() {
+    return std::exchange(port_.scale, std::nullopt).value_or(ir::real());
+}
+
+index global_view::evaluate(form const& f, point const& p) const {
     index sum;
     for (std::size_t i = 0; i < p.size(); ++i) {
-        sum += p[i] * (weights_of(k_.problem.dimensions[i], side_).*quantity);
+        sum += p[i] * f[k_.dimensions[i].label];
     }
     return sum;
 }
 
-index global_view::position(point const& p) const {
-    return weighted(p, &weights::position);
-}
-
 condition global_view::exists(point const& p) const {
-    return view_.chirp ? position(p) < view_.length : true;
-}
-
-condition global_view::is_mirrored(point const& p) const {
-    return view_.half_spectrum ? !(position(p) < view_.length / 2 + 1) : false;
-}
-
-condition global_view::is_own_conjugate(point const& p) const {
-    auto const is_fixed = [](index const& x, u64 length) {
-        return equals(x, 0) | (condition(length % 2 == 0) & equals(x, length / 2));
-    };
-    condition fixed = condition(view_.half_spectrum) & is_fixed(position(p), view_.length);
-    for (std::size_t i = 0; i < p.size(); ++i) {
-        if (is_reflected(k_.problem.dimensions[i], side_)) {
-            fixed = fixed & is_fixed(p[i], k_.problem.dimensions[i].extent);
+    condition all = true;
+    for (operation::any const& each : view_.operations) {
+        if (auto const* const pad = std::get_if<operation::pad>(&each)) {
+            all = all & (evaluate(pad->position, p) < pad->length);
         }
     }
-    return fixed;
-}
-
-condition global_view::has_computed_conjugate(point const& p) const {
-    u64 radix = view_.mirror_radix;
-    if (radix == 0) {
-        radix = k_.modes.front().hermitian ? k_.modes.front().length : 1;
-    }
-    index const digit = position(p) % radix;
-    return equals(digit, 0) | (condition(radix % 2 == 0) & equals(digit, radix / 2));
+    return all;
 }
 
 index global_view::offset(point const& p) const {
-    condition const mirrored = is_mirrored(p);
-    index along = position(p);
+    index along;
     point stored = p;
-    if (!mirrored.never()) {
-        along = select(mirrored, view_.length - along, along);
+    if (auto const* const pair = view_.find<operation::pair>()) {
+        index const position = evaluate(pair->position, p);
+        along = position / 2 * pair->stride + position % 2;
+    } else if (auto const* const mirror = view_.find<operation::mirror>()) {
+        along = evaluate(mirror->position, p);
+        if (condition const mirrored = is_mirrored(*mirror, p); !mirrored.never()) {
+            along = select(mirrored, mirror->length - along, along);
+            for (std::size_t i = 0; i < p.size(); ++i) {
+                if (is_reflected(*mirror, i)) {
+                    stored[i] = select(mirrored, negated(p[i], k_.dimensions[i].extent), p[i]);
+                }
+            }
+        }
+        along = along * mirror->stride;
+    } else if (auto const* const ends = view_.find<operation::real_ends>()) {
         for (std::size_t i = 0; i < p.size(); ++i) {
-            if (dimension const& d = k_.problem.dimensions[i]; is_reflected(d, side_)) {
-                stored[i] = select(mirrored, negated(p[i], d.extent), p[i]);
+            if (ends->position[k_.dimensions[i].label] != 0) {
+                stored[i] = select(equals(p[i], ends->last), index(0), p[i]);
             }
         }
     }
-    return origin_ + weighted(stored, &weights::offset) +
-           (view_.paired ? along / 2 * view_.position_stride + along % 2
-                         : along * view_.position_stride);
+    return port_.origin + evaluate(view_.address, stored) + along;
 }
 
 ir::lane_spread global_view::lanes(point const& p) {
     if (k_.lanes == 1) {
         return {};
     }
-    dimension const& d = k_.problem.dimensions[k_.lane_dimension];
-    ir::lane_spread spread{weights_of(d, side_).offset};
+    dimension const& d = k_.dimensions[k_.lane_dimension];
+    ir::lane_spread spread{view_.address[d.label]};
     if (d.role == role::open_batch || d.extent % k_.lanes != 0) {
         index const extent = d.role == role::open_batch ? batch_count(b_) : d.extent;
         spread.last = minimum(extent - (p[k_.lane_dimension] + 1), k_.lanes - 1);
@@ -118,67 +101,144 @@ ir::lane_spread global_view::lanes(point const& p) {
     return spread;
 }
 
-complex global_view::root(index const& exponent) {
-    u64 const table = side_ == side::in ? k_.input_roots : k_.output_roots;
-    u64 const columns = root_table_columns(view_.twiddle_order);
-    index const e = exponent % view_.twiddle_order;
-    return b_.lookup(ir::memory::tables, e % columns + table) *
-           b_.lookup(ir::memory::tables, e / columns + (table + columns));
+// Conjugate symmetry: X[-k] = conj(X[k]), with k negated along all transformed dimensions.
+
+bool global_view::is_reflected(operation::mirror const& op, std::size_t dimension) const {
+    auto const& d = k_.dimensions[dimension];
+    return d.is_transformed() && op.position[d.label] == 0;
 }
 
-complex_vector global_view::modulated(line const& where, complex_vector values) {
-    if (view_.twiddle_order != 0) {
-        // The exponent grows evenly along the line, so a few roots and their products cover it.
-        index const row = weighted(where.first, &weights::twiddle_row);
-        index const column = weighted(where.first, &weights::twiddle_column);
-        weights const& own = weights_of(k_.problem.dimensions[where.dimension], side_);
-        index const growth = (column * own.twiddle_row + row * own.twiddle_column) * where.step;
-        complex_vector twiddles = {root(row * column)};
-        for (u64 i = 1; i < values.size(); ++i) {
-            u64 const leap = std::bit_floor(i);
-            twiddles.push_back(twiddles[i - leap] * root(growth * leap));
+condition global_view::is_mirrored(operation::mirror const& op, point const& p) const {
+    return !(evaluate(op.position, p) < op.length / 2 + 1);
+}
+
+condition global_view::is_own_conjugate(operation::mirror const& op, point const& p) const {
+    condition fixed = is_own_negative(evaluate(op.position, p), op.length);
+    for (std::size_t i = 0; i < p.size(); ++i) {
+        if (is_reflected(op, i)) {
+            fixed = fixed & is_own_negative(p[i], k_.dimensions[i].extent);
         }
-        for (u64 i = 0; i < values.size(); ++i) {
-            values[i] = values[i] * twiddles[i];
+    }
+    return fixed;
+}
+
+/// Whether the bin is mirrored onto one that is computed too.
+condition global_view::is_stored_anyway(operation::mirror const& op, point const& p) const {
+    condition const mirrored = is_mirrored(op, p);
+    u64 radix = op.radix;
+    if (radix == 0) {
+        radix = k_.factors.front().hermitian ? k_.factors.front().length : 1;
+    }
+    return mirrored.never() ? mirrored
+                            : mirrored & is_own_negative(evaluate(op.position, p) % radix, radix);
+}
+
+/// False where bins 0 and n / 2 come of sums and differences of reals alone.
+bool global_view::rounds_real_bins(operation::mirror const& op) const {
+    if (op.radix != 0) {
+        return !std::has_single_bit(op.length);
+    }
+    return std::ranges::any_of(k_.factors, [&](factor const& m) {
+        bool const is_last = m.how == method::butterfly && m.time_weight == 1;
+        return m.is_convolution() ||
+               (is_last && m.length % 2 == 1 && k_.dimensions[m.dimension].extent % 2 == 0);
+    });
+}
+
+void global_view::apply(operation::mirror const& op, line const& where, complex_vector& values) {
+    bool const clears = side_ == side::in || rounds_real_bins(op);
+    for (u64 i = 0; i < values.size(); ++i) {
+        ir::real& im = values[i].im;
+        im = select(is_mirrored(op, where[i]), -im, im);
+        im = clears ? select(is_own_conjugate(op, where[i]), ir::real(), im) : im;
+        if (op.doubles) {
+            values[i] = select(is_own_conjugate(op, where[i]), values[i], values[i] * 2);
         }
+    }
+}
+
+void global_view::apply(operation::real_ends const& op, line const& where, complex_vector& values) {
+    for (u64 i = 0; i < values.size() && side_ == side::in; ++i) {
+        index const position = evaluate(op.position, where[i]);
+        auto const [re, im] = values[i];
+        values[i] = {select(equals(position, op.last), im, re),
+                     select(is_own_negative(position, 2 * op.last), ir::real(), im)};
+    }
+}
+
+void global_view::apply(operation::chirp const& op, line const& where, complex_vector& values) {
+    for (u64 i = 0; i < values.size(); ++i) {
+        index const at = minimum(evaluate(op.position, where[i]), op.values.order - 1);
+        values[i] = values[i] * b_.lookup(b_.chirps(), at + op.offset);
+    }
+}
+
+void global_view::apply(operation::twiddle const& op, line const& where, complex_vector& values) {
+    auto const root = [&](index const& exponent) {
+        return split_root(b_, exponent, op.order, op.offset);
+    };
+    // The exponent grows evenly along the line, so a few roots and their products cover it.
+    index const row = evaluate(op.row, where.first);
+    index const column = evaluate(op.column, where.first);
+    label const own = k_.dimensions[where.dimension].label;
+    index const growth = (column * op.row[own] + row * op.column[own]) * where.step;
+    complex_vector twiddles = {root(row * column)};
+    for (u64 i = 1; i < values.size(); ++i) {
+        u64 const leap = std::bit_floor(i);
+        twiddles.push_back(twiddles[i - leap] * root(growth * leap));
     }
     for (u64 i = 0; i < values.size(); ++i) {
-        if (view_.chirp) {
-            index const at = minimum(position(where[i]), view_.length - 1);
-            values[i] = values[i] * b_.lookup(ir::memory::chirps, at + k_.problem.chirp_table);
-        }
-        values[i] = values[i] * view_.scale;
+        values[i] = values[i] * twiddles[i];
     }
-    return values;
+}
+
+void global_view::apply(operation::real_sum const& op, line const& where, complex_vector& values) {
+    for (u64 i = 0; i < values.size(); ++i) {
+        values[i].im = select(equals(evaluate(op.position, where[i]), 0), ir::real(), values[i].im);
+    }
+}
+
+void global_view::apply(operation::scale const& /*op*/, line const& /*where*/,
+                        complex_vector& values) {
+    for (complex& value : values) {
+        value = port_.scale ? value * *port_.scale : value;
+    }
 }
 
 complex global_view::fetch(point const& p, condition const& when) {
     condition const wanted = when & exists(p);
-    return wanted.never() ? complex{} : b_.load(space_, element_, offset(p), wanted, lanes(p));
+    return wanted.never() ? complex{} : b_.load(port_.space, element_, offset(p), wanted, lanes(p));
 }
 
 complex_vector global_view::prepare(line const& where, complex_vector fetched) {
-    for (u64 i = 0; i < fetched.size(); ++i) {
-        ir::real& im = fetched[i].im;
-        im = select(is_own_conjugate(where[i]), ir::real(), select(is_mirrored(where[i]), -im, im));
-    }
-    return modulated(where, std::move(fetched));
+    std::for_each(view_.operations.rbegin(), view_.operations.rend(),
+                  [&](operation::any const& each) {
+                      std::visit([&](auto const& op) { apply(op, where, fetched); }, each);
+                  });
+    return fetched;
 }
 
 void global_view::write(line const& where, complex_vector values,
                         std::vector<condition> const& when) {
-    values = modulated(where, std::move(values));
+    for (operation::any const& each : view_.operations) {
+        std::visit([&](auto const& op) { apply(op, where, values); }, each);
+    }
+    auto const* const mirror = view_.find<operation::mirror>();
+    auto const* const ends = view_.find<operation::real_ends>();
+    // The halved axis is a batch here, so the whole line is at one position.
+    index const position = ends != nullptr ? evaluate(ends->position, where.first) : 1;
+    condition const is_end = ends != nullptr ? is_own_negative(position, 2 * ends->last) : false;
     for (u64 i = 0; i < values.size(); ++i) {
         point const p = where[i];
-        condition const mirrored = is_mirrored(p);
-        condition wanted = when[i] & exists(p);
-        if (!mirrored.never()) {
-            wanted = wanted & !(mirrored & has_computed_conjugate(p));
-        }
+        condition const wanted = when[i] & exists(p) & (!is_end) &
+                                 (mirror != nullptr ? !is_stored_anyway(*mirror, p) : true);
         if (!wanted.never()) {
-            b_.store(space_, element_, offset(p), select(mirrored, conj(values[i]), values[i]),
-                     wanted, lanes(p));
+            b_.store(port_.space, element_, offset(p), values[i], wanted, lanes(p));
         }
+    }
+    for (u64 i = 0; i < values.size() && !is_end.never(); ++i) {
+        b_.store(port_.space, ir::type::real, offset(where[i]) * 2 + minimum(position, 1),
+                 values[i], when[i] & exists(where[i]) & is_end);
     }
 }
 

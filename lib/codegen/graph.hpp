@@ -20,7 +20,7 @@ class graph {
 
     /// A node unlike every other.
     node_id fresh(op what, type of, std::uint64_t max = 0) {
-        return intern({.what = what, .type = of, .literal = nodes_.size(), .max = max});
+        return intern({.what = what, .type = of, .literal = fresh_count_++, .max = max});
     }
 
     /// By value, as interning moves the nodes.
@@ -38,6 +38,7 @@ class graph {
         }
     };
 
+    std::uint64_t fresh_count_ = 0;
     std::vector<node> nodes_;
     std::unordered_map<node, node_id, hash> ids_;
 };

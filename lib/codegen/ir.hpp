@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fftrig/configuration.hpp"
+#include "core/problem.hpp"
 
 #include <array>
 #include <cstdint>
@@ -18,7 +18,8 @@ enum class type : std::uint8_t { integer, boolean, real, complex };
 
 enum class op : std::uint8_t {
     constant,
-    input,   ///< One of the `builtin` values.
+    input, ///< One of the `builtin` values.
+    parameter,
     counter, ///< Of a loop.
     loaded,  ///< The result of a load statement.
     lookup,  ///< A read of constant memory.
@@ -39,49 +40,63 @@ enum class op : std::uint8_t {
     imaginary_part
 };
 
-enum class builtin : std::uint8_t {
-    thread,
-    group,
-    in_offset,
-    out_offset,
-    between_offset,
-    batch_count
+enum class builtin : std::uint8_t { thread, group, group_count };
+
+/// The place of a pointer among the function's parameters.
+using memory = int;
+inline constexpr memory local_memory = -1;
+
+/// How a kernel reaches one memory.
+struct port {
+    bool real = false;
+    bool may_be_unaligned = false;
+    bool streaming = false;
+    /// A load may fetch its neighbours too, as they will be wanted.
+    bool dense = false;
+    std::string callback = {};
 };
 
-enum class memory : std::uint8_t { in, out, between, counters, local, tables, chirps };
+/// What a kernel asks of its launch.
+struct parameter {
+    enum class kind : std::uint8_t {
+        // Pointers.
+        data,
+        counters,
+        tables,
+        chirps,
+        user,
+        // Integers of 64 bits.
+        offset, ///< Elements, which the kernel adds to its indices into `data`.
+        /// Bytes, by which it moves a pointer; see `view::moves_pointer`. An OpenCL buffer cannot
+        /// be moved outside.
+        data_shift,
+        user_shift,
+        batch_count,
+        // A real.
+        scale
+    };
+    kind what;
+    std::size_t place = 0; ///< Of data; see `kernel::data`.
+    std::string name = {};
+    ir::port port = {};
 
-inline constexpr std::array memory_parameters = {memory::in,       memory::out,    memory::between,
-                                                 memory::counters, memory::tables, memory::chirps};
-inline constexpr std::array integer_parameters = {builtin::in_offset, builtin::out_offset,
-                                                  builtin::between_offset, builtin::batch_count};
-
-inline char const* name_of(builtin which) {
-    return std::array{"thread", "group", "in_offset", "out_offset", "between_offset", "batch_count"}
-        [static_cast<std::size_t>(which)];
-}
-
-inline char const* name_of(memory space) {
-    return std::array{
-        "in", "out", "between", "counters", "tile", "tables", "chirps"}[static_cast<std::size_t>(
-        space)];
-}
+    [[nodiscard]] bool is_pointer() const { return what <= kind::user; }
+};
 
 /// Of one element in memory.
 inline std::uint64_t bytes_of(type element, precision fp) {
-    return element == type::integer
-               ? 4
-               : static_cast<std::uint64_t>(fp) * (element == type::complex ? 2 : 1);
+    return element == type::integer ? 4 : real_bytes(fp) * (element == type::complex ? 2 : 1);
 }
 
 struct node {
     op what;
     ir::type type;
     std::array<node_id, 3> operands = {no_node, no_node, no_node};
-    /// A constant's bits, a `builtin`, a lookup's offset, or a serial number.
+    /// A constant's bits, a `builtin`, a parameter's place, a lookup's offset, or a serial number.
     std::uint64_t literal = 0;
     /// An integer's largest value, which decides between 32 and 64 bits.
     std::uint64_t max = 0;
-    memory space = memory::tables;
+    memory space = local_memory;
 
     bool operator==(node const&) const = default;
 };
@@ -93,7 +108,7 @@ inline bool is_wide(node const& n) {
 /// Element `base + offset` of a memory seen as an array of `element`. The constant is kept apart
 /// so that it can become part of the instruction.
 struct address {
-    memory space = memory::local;
+    memory space = local_memory;
     type element = type::complex;
     node_id base = no_node;
     std::int64_t offset = 0;
@@ -110,9 +125,12 @@ struct statement {
         /// Adds 1 to a counter, after the group's earlier stores. Beyond `limit` it wraps to 0.
         signal,
         /// Waits until a counter is at least `limit`, and then sees the stores that it counted.
+        /// After `most_polls` it fails the launch.
         await,
         /// A signal that says nothing about stores.
         count,
+        /// The same, which gives the counter's old value and wraps beyond its second value.
+        take_ticket,
         barrier,
         begin_if,
         begin_loop,
@@ -127,18 +145,9 @@ struct statement {
     std::uint64_t limit = 0;
 };
 
-/// How a kernel reaches the user's data on one side.
-struct port {
-    bool real = false;
-    bool may_be_unaligned = false;
-    bool streaming = false;
-    /// A load may fetch its neighbours too, as they will be wanted.
-    bool dense = false;
+/// Many seconds. Only launches that share their counters wait so long.
+inline constexpr std::uint64_t most_polls = std::uint64_t{1} << 25;
 
-    std::string callback = {};
-};
-
-/// Its parameters are the members of `kernel_arguments`, in their order.
 struct function {
     std::string name;
     precision fp;
@@ -147,21 +156,17 @@ struct function {
     std::uint64_t local_elements;
     /// If more than 1, every real is a vector. Tables give all lanes the same value.
     std::uint64_t lanes;
-    port in = {};
-    port out = {};
-    port between = {};
     std::string callback_source = {};
     bool callbacks_take_user_data = false;
+    std::vector<parameter> parameters = {};
     std::vector<node> nodes = {};
     std::vector<statement> body = {};
-};
 
-/// The kernel's own memories are plain arrays.
-inline port port_of(function const& f, memory space) {
-    if (space == memory::in || space == memory::out) {
-        return space == memory::in ? f.in : f.out;
+    /// Local memory is a plain array named `tile`.
+    [[nodiscard]] parameter const& operator[](memory space) const {
+        static auto const* const tile = new parameter{parameter::kind::data, 0, "tile"};
+        return space == local_memory ? *tile : parameters[static_cast<std::size_t>(space)];
     }
-    return space == memory::between ? f.between : port{};
-}
+};
 
 } // namespace fftrig::ir

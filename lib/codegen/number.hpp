@@ -50,6 +50,9 @@ inline complex operator*(complex const& a, complex const& b) {
 inline complex operator*(complex const& a, double factor) {
     return {a.re * factor, a.im * factor};
 }
+inline complex operator*(complex const& a, real const& factor) {
+    return {a.re * factor, a.im * factor};
+}
 inline complex conj(complex const& a) {
     return {a.re, -a.im};
 }

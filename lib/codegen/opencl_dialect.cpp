@@ -7,12 +7,21 @@ namespace {
 
 class opencl_language final : public dialect {
   public:
-    [[nodiscard]] std::string prelude(ir::function const& /*f*/) const override {
-        return "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n";
+    [[nodiscard]] std::string prelude(ir::function const& f) const override {
+        bool const joins = std::ranges::count(f.parameters, ir::parameter::kind::counters,
+                                              &ir::parameter::what) > 0;
+        return concat("#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n",
+                      joins ? "uint fftrig_take_ticket(global uint* next, uint last) {\n"
+                              "  uint mine = atomic_inc(next);\n"
+                              "  if (mine == last) atomic_xchg(next, 0);\n"
+                              "  return mine;\n}\n"
+                            : "");
     }
 
     [[nodiscard]] std::string callbacks(std::string const& source) const override {
-        return concat("#line 1 \"callbacks\"\n", source, "\n#line 1 \"generated\"\n");
+        // C lets a pointer of another type through with a warning, which is never seen.
+        return concat("#pragma clang diagnostic ignored \"-Weverything\"\n#line 1 \"callbacks\"\n",
+                      source, '\n', strict_pointers, "\n#line 1 \"generated\"\n");
     }
 
     [[nodiscard]] std::string opening(ir::function const& f,
@@ -34,7 +43,7 @@ class opencl_language final : public dialect {
     }
 
     [[nodiscard]] std::string_view qualifier(ir::memory space) const override {
-        return space == ir::memory::local ? "local " : "global ";
+        return space == ir::local_memory ? "local " : "global ";
     }
 
     [[nodiscard]] std::string pair(std::string const& real_type, std::string const& re,
@@ -47,14 +56,25 @@ class opencl_language final : public dialect {
         return "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)";
     }
 
+    [[nodiscard]] std::string_view builtin(ir::builtin which) const override {
+        return std::array{"thread", "group",
+                          "(uint)get_num_groups(0)"}[static_cast<std::size_t>(which)];
+    }
+
+    [[nodiscard]] std::string take_ticket(std::string const& pointer,
+                                          std::string const& last) const override {
+        return concat("fftrig_take_ticket(", pointer, ", ", last, ')');
+    }
+
+    /// OpenCL C cannot fail a launch, so its wait has no bound. No OpenCL device joins passes.
     [[nodiscard]] std::string use_counter(ir::statement const& s,
                                           std::string const& pointer) const override {
         constexpr char const* fence = "mem_fence(CLK_GLOBAL_MEM_FENCE)";
         if (s.what == ir::statement::kind::await) {
-            return concat("while (atomic_add(", pointer, ", 0) < ", s.limit, ") {} ", fence);
+            return concat("while (atomic_add(", pointer, ", 0) < ", s.limit, ") {} ", fence, ';');
         }
         return concat(fence, "; if (atomic_inc(", pointer, ") == ", s.limit, ") atomic_xchg(",
-                      pointer, ", 0)");
+                      pointer, ", 0);");
     }
 
     [[nodiscard]] std::string load(ir::port const& port, std::string const& /*buffer*/,

@@ -11,7 +11,7 @@ namespace fftrig {
 
 namespace {
 
-using ir::memory;
+using kind = ir::parameter::kind;
 using ir::no_node;
 using ir::node;
 using ir::node_id;
@@ -57,6 +57,7 @@ class function_printer {
 
     std::string run() {
         text_ = language_.opening(f_, parameters());
+        shift_pointers();
         for (auto s = f_.body.begin(); s != f_.body.end(); ++s) {
             if (s->what == statement::kind::load &&
                 (s->condition != no_node || spreads_over_lanes(s->at))) {
@@ -116,34 +117,53 @@ class function_printer {
                       ")(", im, "))");
     }
 
-    /// What the memory's pointer points to.
-    [[nodiscard]] type declared_element(memory space) const {
-        ir::port const port = port_of(f_, space);
-        if (space == memory::counters) {
+    /// What a pointer points to.
+    static type declared_element(ir::parameter const& p) {
+        if (p.what == kind::counters) {
             return type::integer;
         }
-        return port.real || port.may_be_unaligned ? type::real : type::complex;
+        return p.port.real || p.port.may_be_unaligned ? type::real : type::complex;
+    }
+
+    [[nodiscard]] std::string type_of(ir::parameter const& p) const {
+        if (!p.is_pointer()) {
+            return p.what == kind::scale ? real_ : std::string(language_.integer(true));
+        }
+        return concat(
+            language_.qualifier(0), p.what == kind::user ? "void" : type_name(declared_element(p)),
+            p.what == kind::tables || p.what == kind::chirps ? " const* __restrict__" : "*");
     }
 
     [[nodiscard]] std::string parameters() const {
-        std::string_view const global = language_.qualifier(memory::in);
         std::vector<std::string> list;
-        for (memory const space : ir::memory_parameters) {
-            bool const is_constant = space == memory::tables || space == memory::chirps;
-            list.push_back(concat(global, type_name(declared_element(space)),
-                                  is_constant ? " const* __restrict__ " : "* ", name_of(space)));
-        }
-        list.push_back(concat(global, "void* user"));
-        for (ir::builtin const which : ir::integer_parameters) {
-            list.push_back(concat(language_.integer(true), ' ', name_of(which)));
+        for (ir::parameter const& p : f_.parameters) {
+            list.push_back(concat(type_of(p), ' ', p.name));
         }
         return "\n    " + join(list, ",\n    ");
     }
 
+    /// A shift is declared right after its pointer.
+    void shift_pointers() {
+        for (auto p = f_.parameters.begin(); p != f_.parameters.end(); ++p) {
+            if (p->what == kind::data_shift || p->what == kind::user_shift) {
+                ir::parameter const& moved = *(p - 1);
+                line(concat(moved.name, " = (", type_of(moved), ")((", language_.qualifier(0),
+                            "char*)", moved.name, " + ", p->name, ");"));
+            }
+        }
+    }
+
+    /// A real is always aligned.
+    [[nodiscard]] ir::port port_of(ir::address const& a) const {
+        ir::port port = f_[a.space].port;
+        port.may_be_unaligned = port.may_be_unaligned && a.element == type::complex;
+        return port;
+    }
+
     std::string pointer(ir::address const& a) {
-        std::string text = name_of(a.space);
-        bool const in_reals = port_of(f_, a.space).may_be_unaligned;
-        if (!in_reals && a.element != declared_element(a.space)) {
+        std::string text = f_[a.space].name;
+        bool const in_reals = port_of(a).may_be_unaligned;
+        if (!in_reals && a.element != declared_element(f_[a.space])) {
             text = concat('(', language_.qualifier(a.space), type_name(a.element, f_.lanes), "*)",
                           text);
         }
@@ -155,27 +175,27 @@ class function_printer {
 
     /// `stored` is empty for a load.
     std::string call_back(ir::address const& a, std::string const& stored) {
-        return language_.call(port_of(f_, a.space).callback,
-                              concat(name_of(a.space), ", ", value(a.base), " + ", a.offset,
+        return language_.call(f_[a.space].port.callback,
+                              concat(f_[a.space].name, ", ", value(a.base), " + ", a.offset,
                                      stored.empty() ? "" : ", ", stored,
                                      f_.callbacks_take_user_data ? ", user" : ""),
                               stored.empty());
     }
 
     std::string read(ir::address const& a) {
-        ir::port const port = port_of(f_, a.space);
-        return port.callback.empty() ? language_.load(port, name_of(a.space), pointer(a))
+        ir::port const port = port_of(a);
+        return port.callback.empty() ? language_.load(port, f_[a.space].name, pointer(a))
                                      : call_back(a, "");
     }
 
     std::string write(ir::address const& a, std::string const& stored) {
-        ir::port const port = port_of(f_, a.space);
-        return port.callback.empty() ? language_.store(port, name_of(a.space), pointer(a), stored)
+        ir::port const port = port_of(a);
+        return port.callback.empty() ? language_.store(port, f_[a.space].name, pointer(a), stored)
                                      : call_back(a, stored);
     }
 
     [[nodiscard]] bool spreads_over_lanes(ir::address const& a) const {
-        return f_.lanes > 1 && a.space != memory::local;
+        return f_.lanes > 1 && a.space != ir::local_memory;
     }
 
     lane_access lanes_at(ir::address const& a) {
@@ -245,7 +265,10 @@ class function_printer {
             return constant(n);
         }
         if (n.what == op::input) {
-            return name_of(static_cast<ir::builtin>(n.literal));
+            return std::string(language_.builtin(static_cast<ir::builtin>(n.literal)));
+        }
+        if (n.what == op::parameter) {
+            return f_.parameters[n.literal].name;
         }
         if (!variable(id).empty()) {
             return variable(id);
@@ -334,7 +357,11 @@ class function_printer {
         case statement::kind::signal:
         case statement::kind::await:
         case statement::kind::count:
-            return line(language_.use_counter(s, pointer(s.at)) + ';');
+            return line(language_.use_counter(s, pointer(s.at)));
+        case statement::kind::take_ticket: {
+            std::string const last = value(s.values[1]);
+            return declare(s.values[0], language_.take_ticket(pointer(s.at), last));
+        }
         case statement::kind::barrier:
             // Reading a twiddle again is cheaper than holding it through a stage.
             for (node_id const id : scopes_.back()) {

@@ -22,7 +22,10 @@ class entry_printer {
   public:
     explicit entry_printer(ir::function const& f) : f_(f), out_(f.fp), values_(f, out_) {}
 
-    std::string run() {
+    std::string run(bool overlaps) {
+        if (overlaps) {
+            out_.emit(wait_for_earlier_kernel, "");
+        }
         for (auto s = f_.body.begin(); s != f_.body.end();) {
             if (s->what == statement::kind::begin_if) {
                 hoist_first_store({s + 1, f_.body.end()});
@@ -48,26 +51,21 @@ class entry_printer {
         ir::node_id counter = no_node;
     };
 
-    static std::string parameters() {
-        std::string list;
-        auto const add = [&](char const* name) {
-            list += concat(list.empty() ? "" : ",", "\n  .param .u64 ", name);
-        };
-        for (memory const space : ir::memory_parameters) {
-            add(ir::name_of(space));
+    [[nodiscard]] std::string parameters() const {
+        std::vector<std::string> list;
+        for (ir::parameter const& p : f_.parameters) {
+            bool const is_real = p.what == ir::parameter::kind::scale;
+            list.push_back(
+                concat("\n  .param ", out_.suffix(is_real ? kind::real : kind::wide), ' ', p.name));
         }
-        add("user");
-        for (ir::builtin const which : ir::integer_parameters) {
-            add(ir::name_of(which));
-        }
-        return list;
+        return join(list, ",");
     }
 
     static bool is_access(statement const& s) {
         return s.what == statement::kind::load || s.what == statement::kind::store;
     }
 
-    /// The branches of a thread's jobs store through the same pointer, or a part of it.
+    /// The branches of a thread's tasks store through the same pointer, or a part of it.
     void hoist_first_store(std::span<statement const> branch) {
         auto const first = std::ranges::find_if(
             branch, [](statement const& s) { return s.what != statement::kind::load; });
@@ -127,7 +125,7 @@ class entry_printer {
     /// Loads or stores of one memory, which share the test of its alignment.
     void print_accesses(accesses all) {
         memory const space = all.front().at.space;
-        if (!ir::port_of(f_, space).may_be_unaligned) {
+        if (!f_[space].port.may_be_unaligned) {
             for (accesses const part : by_guard(all)) {
                 std::ranges::for_each(part, [&](statement const& s) { prepare(s); });
                 print_guarded(part, false);
@@ -195,22 +193,27 @@ class entry_printer {
     void print_access(statement const& s, bool in_halves) {
         bool const loads = s.what == statement::kind::load;
         std::string const instruction =
-            concat(loads ? "ld" : "st", s.at.space == memory::local ? ".shared" : ".global",
-                   ir::port_of(f_, s.at.space).streaming ? ".cs" : "",
-                   ir::port_of(f_, s.at.space).dense ? ".L2::256B" : "",
+            concat(loads ? "ld" : "st", s.at.space == ir::local_memory ? ".shared" : ".global",
+                   f_[s.at.space].port.streaming ? ".cs" : "",
+                   f_[s.at.space].port.dense ? ".L2::256B" : "",
                    values_.access_type(in_halves ? type::real : s.at.element));
         std::int64_t bytes = 0;
         for (std::string const& data : in_halves ? parts(s, data_of(s)) : std::vector{data_of(s)}) {
             std::string const place = values_.place(s.at, bytes);
             out_.emit(instruction, loads ? data : place, loads ? place : data);
-            bytes += static_cast<std::int64_t>(f_.fp);
+            bytes += static_cast<std::int64_t>(real_bytes(f_.fp));
         }
     }
 
     void await(statement const& s) {
         std::string const counter = values_.place(s.at);
         std::string const top = out_.new_label();
+        std::string const polls = out_.compute("mov", kind::narrow, "0");
         out_.place(top);
+        out_.emit("add.u32", polls, polls, "1");
+        out_.emit(
+            '@' + out_.compute_as(kind::predicate, "setp.eq.u32", polls, concat(ir::most_polls)),
+            "trap");
         repeat_while_below(out_.compute("ld.acquire.gpu.global", kind::narrow, counter), s.limit,
                            top);
     }
@@ -225,6 +228,12 @@ class entry_printer {
         case statement::kind::count:
             return out_.emit("red.relaxed.gpu.global.inc.u32", values_.place(s.at),
                              concat(s.limit));
+        case statement::kind::take_ticket: {
+            std::string const counter = values_.place(s.at);
+            std::string const last = values_[s.values[1]];
+            return out_.emit("atom.relaxed.gpu.global.inc.u32", values_.assign_fresh(s.values[0]),
+                             counter, last);
+        }
         case statement::kind::barrier:
             // Reading a twiddle again is cheaper than holding it through a stage.
             values_.keep_only_integers();
@@ -248,14 +257,14 @@ class entry_printer {
 
 } // namespace ptx
 
-std::string print_ptx(std::vector<ir::function> const& functions) {
-    std::string text = concat(".version 7.4\n.target sm_", oldest_ptx_architecture,
-                              "\n.address_size 64\n.extern .shared .align 16 .b8 ",
-                              ir::name_of(ir::memory::local), "[];\n");
+std::string print_ptx(std::vector<ir::function> const& functions, bool overlaps) {
+    std::string text = concat(".version ", overlaps ? "7.8" : "7.4", "\n.target sm_",
+                              overlaps ? oldest_overlapping_architecture : oldest_ptx_architecture,
+                              "\n.address_size 64\n.extern .shared .align 16 .b8 ", "tile[];\n");
     std::set<std::string> printed;
     for (ir::function const& f : functions) {
         if (printed.insert(f.name).second) {
-            text += ptx::entry_printer(f).run();
+            text += ptx::entry_printer(f).run(overlaps);
         }
     }
     return text;

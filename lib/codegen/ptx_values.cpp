@@ -71,8 +71,10 @@ std::string values::arithmetic(char const* instruction, kind width, Operands con
     return once(width, concat(instruction, out_.suffix(width)), operands...);
 }
 
-std::string values::parameter(char const* name) {
-    return arithmetic("ld.param", kind::wide, concat('[', name, ']'));
+std::string values::argument(int position) {
+    ir::parameter const& p = f_[position];
+    return arithmetic("ld.param", p.what == ir::parameter::kind::scale ? kind::real : kind::wide,
+                      concat('[', p.name, ']'));
 }
 
 void values::keep_only_integers() {
@@ -134,12 +136,11 @@ std::string values::compute(node_id id) {
         return name;
     }
     if (n.what == op::input) {
-        auto const which = static_cast<ir::builtin>(n.literal);
-        if (which == ir::builtin::thread || which == ir::builtin::group) {
-            return out_.compute("mov", kind::narrow,
-                                which == ir::builtin::thread ? "%tid.x" : "%ctaid.x");
-        }
-        return parameter(ir::name_of(which));
+        return out_.compute("mov", kind::narrow,
+                            std::array{"%tid.x", "%ctaid.x", "%nctaid.x"}[n.literal]);
+    }
+    if (n.what == op::parameter) {
+        return argument(static_cast<int>(n.literal));
     }
     if (n.what == op::select) {
         std::string const test = (*this)[n.operands[0]];
@@ -276,12 +277,12 @@ std::string values::access_type(type element) const {
 /// Sums are followed term by term, so that addresses share what their indices share.
 std::string values::pointer(memory space, u64 size, node_id index) {
     if (index == no_node) {
-        return space == memory::local
-                   ? arithmetic("mov", kind::narrow, ir::name_of(space))
-                   : arithmetic("cvta.to.global", kind::wide, parameter(ir::name_of(space)));
+        return space == ir::local_memory
+                   ? arithmetic("mov", kind::narrow, f_[space].name)
+                   : arithmetic("cvta.to.global", kind::wide, argument(space));
     }
     node const& n = at(index);
-    return n.what == op::add && (space == memory::local || ir::is_wide(n))
+    return n.what == op::add && (space == ir::local_memory || ir::is_wide(n))
                ? advanced(pointer(space, size, n.operands[0]), space, size, n.operands[1])
                : advanced(pointer(space, size, no_node), space, size, index);
 }
@@ -292,7 +293,7 @@ std::string values::advanced(std::string const& from, memory space, u64 size, no
         size *= at(n.operands[1]).literal;
         index = n.operands[0];
     }
-    if (space == memory::local) {
+    if (space == ir::local_memory) {
         return arithmetic("mad.lo", kind::narrow, (*this)[index], concat(size), from);
     }
     if (kind_of(index) == kind::narrow && size >> 32 == 0) {

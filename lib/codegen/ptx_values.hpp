@@ -43,7 +43,7 @@ class values {
     std::string once(kind of, std::string const& instruction, Operands const&... operands);
     template <typename... Operands>
     std::string arithmetic(char const* instruction, kind width, Operands const&... operands);
-    std::string parameter(char const* name);
+    std::string argument(int position);
 
     [[nodiscard]] ir::node const& at(ir::node_id id) const {
         return f_.nodes[static_cast<std::size_t>(id)];

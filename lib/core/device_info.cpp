@@ -1,6 +1,8 @@
 #include "fftrig/device_info.hpp"
 
+#include "core/device_limits.hpp"
 #include "core/text.hpp"
+#include "fftrig/bad_configuration.hpp"
 
 #include <algorithm>
 #include <ostream>
@@ -62,6 +64,19 @@ std::string device_info::to_string() const {
     return concat('{', max_work_group_size, ", {", join(subgroup_sizes, ", "), "}, ",
                   local_memory_size, ", ", name_of(type),
                   handover_cache_size == 0 ? "" : concat(", ", handover_cache_size), '}');
+}
+
+void require_plausible(device_info const& info) {
+    auto const require = [&](char const* what, std::size_t value, std::size_t least, int bits) {
+        if (value < least || value > std::size_t{1} << bits) {
+            throw bad_configuration(concat("the device ", info.to_string(), " has ", value, " for ",
+                                           what, "; give ", least, " to 2^", bits));
+        }
+    };
+    require("the largest work group's size", info.max_work_group_size, 1, 31);
+    require("a sub-group size", info.max_subgroup_size(), 0, 31);
+    require("the bytes of local memory", info.local_memory_size, 0, 40);
+    require("the bytes of cache", info.handover_cache_size, 0, 40);
 }
 
 bool operator==(device_info const& a, device_info const& b) {

@@ -1,17 +1,19 @@
 #pragma once
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <cstdint>
-#include <string_view>
+#include <iterator>
+#include <type_traits>
 
 namespace fftrig {
 
-/// FNV-1a. Unlike `std::hash`, it is the same in every process and with every compiler.
-constexpr std::uint64_t stable_hash(std::string_view text) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (char const c : text) {
-        hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
-    }
-    return hash;
+/// XXH3 of a contiguous range. Unlike `std::hash`, it is the same in every process.
+template <typename Range>
+std::uint64_t stable_hash(Range const& items) {
+    static_assert(std::is_integral_v<std::remove_reference_t<decltype(*std::data(items))>>);
+    return XXH3_64bits(std::data(items), std::size(items) * sizeof(*std::data(items)));
 }
 
 } // namespace fftrig

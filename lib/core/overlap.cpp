@@ -1,81 +1,102 @@
 #include "core/overlap.hpp"
 
 #include <algorithm>
-#include <cstdint>
-#include <cstdlib>
-#include <vector>
 
 namespace fftrig {
 
 namespace {
 
-struct axis {
-    std::int64_t stride;
-    std::int64_t last;  ///< The largest index.
-    std::int64_t reach; ///< How far all axes of smaller stride can move together.
-};
+using i64 = std::int64_t;
 
-/// Looks for index differences, not all zero, that leave the address unchanged.
-class collision_search {
+/// Asks whether a distance is a sum of multiples of strides, each between two bounds.
+class distance_search {
   public:
-    explicit collision_search(std::vector<axis> axes) : axes_(std::move(axes)) {}
+    explicit distance_search(i64 most_steps) : steps_left_(most_steps) {}
 
-    overlap run() {
-        for (std::size_t top = 1; top < axes_.size(); ++top) {
-            axis const& a = axes_[top];
-            for (std::int64_t d = 1; d <= std::min(a.last, a.reach / a.stride); ++d) {
-                if (can_move(top - 1, d * a.stride)) {
-                    return overlap::found;
-                }
-                if (steps_left_ < 0) {
-                    return overlap::undecided;
-                }
-            }
+    /// Allows from `least` to `most` times the stride.
+    void allow(i64 stride, i64 least, i64 most) {
+        if (stride == 0 || least == most) {
+            return;
         }
-        return overlap::none;
+        auto place = std::ranges::lower_bound(moves_, stride, {}, &move::stride);
+        if (place == moves_.end() || place->stride != stride) {
+            place = moves_.insert(place, {stride, 0});
+        }
+        place->count += most - least;
+        start_ += least * stride;
+        reach_ += (most - least) * stride;
+    }
+
+    overlap run(i64 distance) {
+        if (reaches(moves_.size(), reach_, distance - start_)) {
+            return overlap::found;
+        }
+        return steps_left_ < 0 ? overlap::undecided : overlap::none;
     }
 
   private:
-    /// Whether the axes up to `level` can move by exactly `distance`.
-    bool can_move(std::size_t level, std::int64_t distance) {
-        --steps_left_;
-        axis const& a = axes_[level];
-        if (level == 0) {
-            return distance % a.stride == 0 && std::abs(distance / a.stride) <= a.last;
+    struct move {
+        i64 stride;
+        i64 count;
+    };
+
+    /// The first `level` moves go as far as `reach` together.
+    bool reaches(std::size_t level, i64 reach, i64 distance) {
+        if (level == 0 || distance < 0 || distance > reach) {
+            return distance == 0;
         }
-        std::int64_t const first = std::max(-a.last, (distance - a.reach) / a.stride);
-        std::int64_t const last = std::min(a.last, (distance + a.reach) / a.stride);
-        for (std::int64_t d = first; d <= last && steps_left_ >= 0; ++d) {
-            if (can_move(level - 1, distance - d * a.stride)) {
+        auto const [stride, count] = moves_[level - 1];
+        i64 const below = reach - stride * count;
+        for (i64 n = std::min(count, distance / stride);
+             n >= 0 && distance - n * stride <= below && --steps_left_ >= 0; --n) {
+            if (reaches(level - 1, below, distance - n * stride)) {
                 return true;
             }
         }
         return false;
     }
 
-    std::vector<axis> axes_;
-    std::int64_t steps_left_ = 20'000'000;
+    std::vector<move> moves_; ///< By rising stride.
+    i64 start_ = 0;
+    i64 reach_ = 0;
+    i64 steps_left_;
 };
 
 } // namespace
 
-overlap find_overlap(side_layout const& side) {
-    std::vector<axis> axes;
-    for (unsigned i = 0; i < side.rank; ++i) {
-        if (side.shape[i] > 1) {
-            if (side.stride[i] == 0) {
-                return overlap::found;
+overlap find_overlap(storage const& data) {
+    std::vector<stored_axis> axes = data.axes;
+    std::erase_if(axes, [](stored_axis const& a) { return a.extent <= 1; });
+    std::ranges::sort(axes, {}, &stored_axis::stride);
+    // Two elements collide if the axes of smaller stride can undo some steps along the next.
+    distance_search below(20'000'000);
+    i64 reach = 0;
+    for (auto const [extent, stride] : axes) {
+        auto const last = static_cast<i64>(extent - 1);
+        for (i64 steps = 1; steps <= last && steps * stride <= reach; ++steps) {
+            if (overlap const found = below.run(steps * stride); found != overlap::none) {
+                return found;
             }
-            axes.push_back({static_cast<std::int64_t>(side.stride[i]),
-                            static_cast<std::int64_t>(side.shape[i] - 1), 0});
+        }
+        below.allow(stride, -last, last);
+        reach += last * stride;
+    }
+    return overlap::none;
+}
+
+overlap find_overlap(storage const& a, storage const& b, i64 distance) {
+    distance_search search(10'000); // It runs in `execute`.
+    for (storage const* const each : {&a, &b}) {
+        auto const allow = [&](i64 stride, u64 extent) {
+            auto const last = static_cast<i64>(extent - 1);
+            search.allow(stride, each == &a ? 0 : -last, each == &a ? last : 0);
+        };
+        allow(1, each->element.bytes());
+        for (auto const [extent, stride] : each->axes) {
+            allow(extent > 1 ? stride * static_cast<i64>(each->element.bytes()) : 0, extent);
         }
     }
-    std::sort(axes.begin(), axes.end(),
-              [](axis const& a, axis const& b) { return a.stride < b.stride; });
-    for (std::size_t i = 1; i < axes.size(); ++i) {
-        axes[i].reach = axes[i - 1].reach + axes[i - 1].last * axes[i - 1].stride;
-    }
-    return collision_search(std::move(axes)).run();
+    return search.run(distance);
 }
 
 } // namespace fftrig

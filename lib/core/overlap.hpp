@@ -1,13 +1,17 @@
 #pragma once
 
-#include "fftrig/layout.hpp"
+#include "core/problem.hpp"
 
+// The searches are exact, but give up on strides so entangled that they would take long.
 namespace fftrig {
 
 enum class overlap { none, found, undecided };
 
-/// Whether two described elements share an address. The search is exact, but gives up on strides
-/// so entangled that it would take more than a moment.
-overlap find_overlap(side_layout const& side);
+/// Whether two elements share an address.
+overlap find_overlap(storage const& data);
+
+/// Whether an element of `a` shares a byte with one of `b`, which begins `distance` bytes later.
+/// Interleaved arrays do not.
+overlap find_overlap(storage const& a, storage const& b, std::int64_t distance);
 
 } // namespace fftrig

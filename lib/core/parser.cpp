@@ -1,5 +1,6 @@
 #include "fftrig/parser.hpp"
 
+#include "core/device_limits.hpp"
 #include "core/text.hpp"
 
 #include <charconv>
@@ -190,6 +191,7 @@ device_info parse_device_info(std::string_view text) {
     if (!in.at_end()) {
         in.fail("nothing more", example);
     }
+    require_plausible(info);
     return info;
 }
 

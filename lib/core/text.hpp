@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cinttypes>
+#include <cstdio>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -39,6 +41,13 @@ std::string join(Range const& parts, std::string_view separator) {
         before = separator;
     }
     return text;
+}
+
+/// All 16 digits.
+inline std::string hexadecimal(std::uint64_t number) {
+    std::array<char, 17> digits{};
+    std::snprintf(digits.data(), digits.size(), "%016" PRIx64, number);
+    return digits.data();
 }
 
 /// ASCII letters only, whatever the locale.

@@ -1,10 +1,10 @@
+#include "algorithms/schedule.hpp"
 #include "codegen/dialect.hpp"
 #include "codegen/generate.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "fftrig/generator.hpp"
 #include "fftrig/layout.hpp"
-#include "planner/schedule.hpp"
 #include "runtime/tables.hpp"
 
 #include <algorithm>
@@ -20,13 +20,13 @@ constexpr std::size_t most_points_in_registers = 128;
 template <typename Config>
 constexpr bool is_in_registers = std::is_same_v<Config, small_batch_configuration>;
 
-/// The transform that the members describe, for one K.
+/// The transform that the members describe, for any K above 1.
 template <typename Config>
 configuration transform_of(Config const& c) {
     // The caller supplies the callbacks' source, but a configuration must have some.
     constexpr std::string_view no_source = "\n";
     return {1,
-            {c.M, c.N, max_small_batch + 1},
+            {c.M, c.N, 2},
             c.fp,
             static_cast<direction>(c.direction),
             c.type,
@@ -39,22 +39,20 @@ configuration transform_of(Config const& c) {
 /// The planner's kernel for the transform, if it needs only one.
 template <typename Config>
 std::optional<kernel> sole_kernel(Config const& c) {
-    configuration const cfg = transform_of(c);
-    validate(cfg);
-    target on{c.device, c.fp, default_preferences(cfg, c.device)};
+    problem const p = to_problem(transform_of(c));
+    target on = default_target(p, work_class::large, {c.device});
+    on.prefer.searches = false;
     on.prefer.lanes = 1;
+    on.prefer.pack_reals = false; // The signature counts offsets in reals.
     if constexpr (is_in_registers<Config>) {
         if (c.N > most_points_in_registers) {
             return std::nullopt;
         }
         on.prefer.max_radix = on.prefer.max_direct_prime = std::max<u64>(c.N, 2);
     }
-    schedule const planned = make_schedule(cfg, on);
-    if (planned.phases.size() != 1 || planned.phases[0].steps.size() != 1 ||
-        !planned.phases[0].steps[0].kernel.follower.empty()) {
-        return std::nullopt;
-    }
-    return planned.phases[0].steps[0].kernel;
+    schedule const planned = make_schedule(p, on);
+    std::vector<kernel const*> const all = planned.kernels();
+    return all.size() == 1 && all[0]->passes.size() == 1 ? std::optional(*all[0]) : std::nullopt;
 }
 
 template <typename Config>
@@ -67,18 +65,18 @@ kernel required_kernel(Config const& c) {
                                    c.device.to_string(), "; use generate_fft_kernels"));
 }
 
-u64 block_of(kernel const& k, role which) {
+u64 block_of(tiled_pass const& k, role which) {
     u64 block = 1;
-    for (std::size_t i = 0; i < k.problem.dimensions.size(); ++i) {
-        block *= k.problem.dimensions[i].role == which ? k.block(i) : 1;
+    for (std::size_t i = 0; i < k.dimensions.size(); ++i) {
+        block *= k.dimensions[i].role == which ? k.block(i) : 1;
     }
     return block;
 }
 
-std::vector<int> factors_of(kernel const& k) {
+std::vector<int> factors_of(tiled_pass const& k) {
     std::vector<int> factors;
-    bool halve = k.problem.type != transform_type::c2c;
-    for (mode const& m : k.modes) {
+    bool halve = k.halves();
+    for (factor const& m : k.factors) {
         if (m.how != method::batch) {
             bool const halved = halve && m.length % 2 == 0;
             factors.push_back(static_cast<int>(halved ? m.length / 2 : m.length));
@@ -90,7 +88,8 @@ std::vector<int> factors_of(kernel const& k) {
 
 /// Fills in the members that the planner chooses.
 template <typename Config>
-Config with_choices(Config c, kernel const& k) {
+Config with_choices(Config c, kernel const& whole) {
+    tiled_pass const& k = whole.passes.front();
     c.Mb = block_of(k, role::batch);
     c.Kb = block_of(k, role::open_batch);
     c.work_group_size = k.threads;
@@ -121,7 +120,7 @@ Config configure(configuration const& cfg, device_info const& info) {
     c.store_function = cfg.callbacks.store_function;
     c.device = info;
     // In place, a real transform with M > 1 may need scratch where out of place it does not.
-    c.inplace_unsupported = !may_run_in_place(cfg) || !sole_kernel(c);
+    c.inplace_unsupported = !may_run_in_place(to_problem(cfg)) || !sole_kernel(c);
     return with_choices(c, required_kernel(c));
 }
 
@@ -146,7 +145,7 @@ void print_kernel(std::ostream& os, Config const& c, std::string_view name) {
                                        "planner's choice, which is ",
                                        planned));
     }
-    ir::function code = generate(k);
+    ir::function code = generate(k, to_problem(transform_of(c)), signature::fixed);
     code.name = name.empty() ? c.identifier() : std::string(name);
     if (!is_identifier(code.name)) {
         throw bad_configuration(concat("the kernel's name '", name, "' is not an identifier"));

@@ -1,10 +1,7 @@
 #include "offline/module_source.hpp"
 
-#include "codegen/generate.hpp"
 #include "fftrig/describe.hpp"
 #include "fftrig/generator.hpp"
-#include "fftrig/layout.hpp"
-#include "tune/tuned_schedule.hpp"
 
 #include <algorithm>
 #include <ostream>
@@ -12,29 +9,42 @@
 
 namespace fftrig {
 
+namespace {
+
+/// K's stride plays no part while K is 1, so some layouts can run in place only then.
+std::vector<problem> aliasings_of(problem const& p) {
+    std::vector<problem> all = {p};
+    for (u64 const batch_count : {1, 2}) {
+        problem other = p;
+        other.axes.back().length = batch_count;
+        if (may_run_in_place(other) != may_run_in_place(p) && p.placement == placement::either) {
+            all.push_back(other);
+        }
+    }
+    return all;
+}
+
+} // namespace
+
 std::vector<needed_kernel> needed_kernels(std::vector<configuration> const& cfgs,
-                                          device_info const& info,
+                                          machine const& device,
                                           std::optional<std::uint64_t> device_id) {
     std::vector<needed_kernel> kernels;
     std::unordered_set<std::string> seen;
-    for (configuration cfg : cfgs) {
-        auto const add = [&](std::vector<step> const& steps) {
-            for (step const& s : steps) {
-                if (std::string name = kernel_name(s.kernel); seen.insert(name).second) {
-                    kernels.push_back({s.kernel, std::move(name), cfg.to_string()});
+    for (configuration const& cfg : cfgs) {
+        for (problem const& p : aliasings_of(checked_problem(cfg))) {
+            std::vector<work_class> classes = classes_of(p, device);
+            std::stable_partition(classes.begin(), classes.end(),
+                                  [&](work_class w) { return w == class_of(p, device); });
+            for (work_class const work : classes) {
+                shared_blueprint const whole =
+                    blueprint_source(p, work, device, device_id, nullptr).make();
+                for (kernel const* const k : whole->schedule.kernels()) {
+                    if (seen.insert(whole->signatures.at(k).name).second) {
+                        kernels.push_back({whole, k});
+                    }
                 }
             }
-        };
-        validate(cfg);
-        std::size_t const own = std::max<std::size_t>(cfg.shape[cfg.dim + 1], 1);
-        std::size_t const of_other_class = own > max_small_batch ? 1 : max_small_batch + 1;
-        for (std::size_t const batch_count : {own, of_other_class}) {
-            cfg.shape[cfg.dim + 1] = batch_count;
-            schedule const planned = tuned_schedule(cfg, info, device_id).make();
-            for (phase const& p : planned.phases) {
-                add(p.steps);
-            }
-            add(planned.setup);
         }
     }
     return kernels;
@@ -43,29 +53,31 @@ std::vector<needed_kernel> needed_kernels(std::vector<configuration> const& cfgs
 std::vector<std::string> names_of(std::vector<needed_kernel> const& kernels) {
     std::vector<std::string> names(kernels.size());
     std::transform(kernels.begin(), kernels.end(), names.begin(),
-                   [](needed_kernel const& k) { return k.name; });
+                   [](needed_kernel const& k) { return k.whole->signatures.at(k.code).name; });
     return names;
 }
 
 std::string module_source(std::vector<needed_kernel> const& kernels, dialect const& language) {
     std::vector<ir::function> functions;
     std::transform(kernels.begin(), kernels.end(), std::back_inserter(functions),
-                   [](needed_kernel const& k) { return generate(k.code); });
+                   [](needed_kernel const& k) { return k.whole->code_of(*k.code); });
     return language.print(functions);
 }
 
 std::vector<std::string> generate_fft_kernels(std::ostream& os,
                                               std::vector<configuration> const& cfgs,
                                               device_info const& info, source_language language) {
-    auto const kernels = needed_kernels(cfgs, info);
+    auto const kernels = needed_kernels(cfgs, {info});
     os << module_source(kernels,
                         language == source_language::cuda ? cuda_dialect() : opencl_dialect());
     return names_of(kernels);
 }
 
 std::string describe_passes(configuration const& cfg, device_info const& info) {
-    validate(cfg);
-    return describe(tuned_schedule(cfg, info, std::nullopt).make());
+    problem const p = checked_problem(cfg);
+    machine const device{info};
+    return describe(blueprint_source(p, class_of(p, info), device, {}, nullptr).make()->schedule,
+                    p.batch_count());
 }
 
 } // namespace fftrig

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "codegen/dialect.hpp"
-#include "planner/kernel.hpp"
+#include "runtime/blueprint.hpp"
 
 #include <optional>
 #include <string>
@@ -10,15 +10,14 @@
 namespace fftrig {
 
 struct needed_kernel {
-    kernel code;
-    std::string name;
-    std::string descriptor; ///< The first transform that needs it.
+    shared_blueprint whole; ///< The first that needs it.
+    kernel const* code;
 };
 
 /// Each kernel once, in order. They serve every batch count, even where a transform's is 0. Throws
 /// `bad_configuration`. The id tells a tuning file's devices apart.
 std::vector<needed_kernel> needed_kernels(std::vector<configuration> const& cfgs,
-                                          device_info const& info,
+                                          machine const& device,
                                           std::optional<std::uint64_t> device_id = {});
 
 std::vector<std::string> names_of(std::vector<needed_kernel> const& kernels);

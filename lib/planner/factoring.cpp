@@ -60,7 +60,11 @@ class radix_search {
 };
 
 double convolution_cost(std::vector<u64> const& radices) {
-    return static_cast<double>(product(radices)) * (2 * arithmetic_cost(radices) - stage_overhead);
+    double one_way = 0;
+    for (u64 const radix : radices) {
+        one_way += stage_overhead + butterfly_cost(radix);
+    }
+    return static_cast<double>(product(radices)) * (2 * one_way - stage_overhead);
 }
 
 std::vector<u64> bluestein_radices(u64 length, target const& on) {
@@ -79,8 +83,8 @@ std::vector<u64> bluestein_radices(u64 length, target const& on) {
     return best;
 }
 
-mode convolution_for(u64 length, bool is_prime, target const& on) {
-    mode m{.length = length, .how = method::bluestein, .radices = bluestein_radices(length, on)};
+factor convolution_for(u64 length, bool is_prime, target const& on) {
+    factor m{.length = length, .how = method::bluestein, .radices = bluestein_radices(length, on)};
     if (is_prime && on.prefer.allow_rader &&
         prime_factors(length - 1).back() <=
             std::min(direct_prime_limit(on), on.prefer.max_rader_prime)) {
@@ -104,46 +108,45 @@ std::vector<u64> choose_radices(u64 length, u64 max_radix, target const& on) {
     return radices;
 }
 
-double arithmetic_cost(std::vector<u64> const& radices) {
+double butterfly_cost(u64 radix) {
     double cost = 0;
-    for (u64 const radix : radices) {
-        cost += stage_overhead;
-        for (u64 const p : prime_factors(radix)) {
+    for (u64 p = 2; radix > 1; ++p) {
+        for (; radix % p == 0; radix /= p) {
             cost += p == 2 ? 2.4 : static_cast<double>(p) + 1.8;
         }
     }
     return cost;
 }
 
-std::vector<mode> factor_length(u64 length, bool real, target const& on) {
+std::vector<factor> factor_length(u64 length, bool real, target const& on) {
     std::vector<u64> large_primes = prime_factors(length);
     std::erase_if(large_primes, [&](u64 p) { return p <= direct_prime_limit(on); });
     u64 const convolved = product(large_primes);
 
-    std::vector<mode> modes;
+    std::vector<factor> factors;
     for (u64 const radix : length == 1
                                ? std::vector<u64>{1}
                                : choose_radices(length / convolved, on.prefer.max_radix, on)) {
-        modes.push_back({.length = radix, .how = method::butterfly, .radices = {radix}});
+        factors.push_back({.length = radix, .how = method::butterfly, .radices = {radix}});
     }
-    if (real && !modes.empty()) {
-        modes.front().hermitian = true;
+    if (real && !factors.empty()) {
+        factors.front().hermitian = true;
     }
     if (convolved > 1) {
-        modes.push_back(convolution_for(convolved, large_primes.size() == 1, on));
+        factors.push_back(convolution_for(convolved, large_primes.size() == 1, on));
     }
     u64 before = 1;
-    for (mode& m : modes) {
+    for (factor& m : factors) {
         m.frequency_weight = before;
         before *= m.length;
         m.time_weight = length / before;
     }
-    return modes;
+    return factors;
 }
 
-u64 tile_slots(std::vector<mode> const& modes) {
+u64 tile_slots(std::vector<factor> const& factors) {
     u64 slots = 1;
-    for (mode const& m : modes) {
+    for (factor const& m : factors) {
         slots *= m.hermitian ? m.slots(0) : std::max(m.length, product(m.radices));
     }
     return slots;

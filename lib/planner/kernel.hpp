@@ -1,143 +1,53 @@
 #pragma once
 
-#include "planner/pass.hpp"
-#include "planner/preferences.hpp"
-#include "planner/table_set.hpp"
+#include "planner/tile.hpp"
 
-#include <string>
+#include <span>
 #include <vector>
 
-// A work group holds a tile: a small tensor in local memory, with a mode for each factor of each
-// transformed length and for each block of a batch dimension. A stage transforms along one mode, in
-// place, so one barrier separates two stages. A factor's weight in its dimension is large on the
-// time side and small on the frequency side if it is taken early, so reordering costs no more than
-// a choice of addresses where the tile meets global memory.
 namespace fftrig {
 
-enum class method {
-    batch,
-    butterfly,
-    rader,     ///< A prime p, as a cyclic convolution of length p - 1.
-    bluestein, ///< Any length n, as a cyclic convolution of length 2 n - 2 or more.
-    filter     ///< The convolution of a pass that convolves.
+/// How a pass gets its input from the one before it in the same launch: through the cache, a unit
+/// at a time. A counter for each unit tells when it is complete.
+struct handover {
+    /// By how many groups the later passes stay behind, counted among their own.
+    u64 lag;
 };
 
-struct mode {
-    std::size_t dimension = 0;
-    u64 length = 1;
-    method how = method::batch;
-    /// The length itself, or the factors of a convolution's length, slowest first.
-    std::vector<u64> radices = {};
-    u64 time_weight = 1;
-    u64 frequency_weight = 1;
-    /// The first factor of a real transform. Only its outputs up to length / 2 are kept, since the
-    /// rest would lead to conjugates. That halves all later work, for odd lengths too.
-    bool hermitian = false;
-
-    /// In local memory, one for each radix.
-    std::vector<u64> strides = {};
-    u64 zero_slot = 0; ///< The local offset of Rader's element 0.
-
-    // Offsets in the kernel's tables.
-    u64 slot_table = 0;
-    u64 chirp_table = 0;
-    u64 filter_table = 0;
-
-    [[nodiscard]] bool is_convolution() const {
-        return how != method::batch && how != method::butterfly;
-    }
-    /// The local slots along one radix.
-    [[nodiscard]] u64 slots(std::size_t level) const {
-        return hermitian ? length / 2 + 1 : radices[level];
-    }
-};
-
-/// One digit of the number that tells a stage's jobs apart.
-struct job_digit {
-    enum class kind {
-        coordinate, ///< Along a mode.
-        level,      ///< One radix of the convolution that the stage works on.
-        bin         ///< Along the whole halved dimension of a real transform.
-    };
-    kind what;
-    std::size_t mode;
-    std::size_t level;
-    u64 extent;
-};
-
-enum class action {
-    copy_time,      ///< Between global and local memory, on the time side.
-    copy_frequency, ///< The same on the frequency side.
-    butterfly,
-    descend, ///< A radix of a convolution's first transform.
-    turn,    ///< Its last radix, the filter, and the first radix of the way back.
-    ascend
-};
-
-struct stage {
-    action what = action::butterfly;
-    std::size_t mode = 0;
-    std::size_t level = 0;
-    u64 radix = 1;
-    std::vector<job_digit> digits = {}; ///< Fastest first.
-    u64 jobs_in_flight = 1;             ///< How many jobs a thread loads before it works on them.
-    u64 twiddle_table = 0;
-
-    [[nodiscard]] bool is_copy() const {
-        return what == action::copy_time || what == action::copy_frequency;
-    }
-    [[nodiscard]] u64 jobs() const;
-};
-
-/// A pass with every tuning choice made. The first stage reads global memory, the last writes it.
+/// What one launch does.
 struct kernel {
-    pass problem;
-    std::vector<mode> modes = {}; ///< Factors in order from time to frequency, then batch blocks.
-    std::vector<stage> stages = {};
-    u64 threads = 1;
-    u64 resident_groups = 1; ///< The compiler must leave registers for so many.
-    u64 local_elements = 0;
-    u64 twiddle_base = 2;
-    /// Each slot of the tile holds so many transforms, which are neighbours along one dimension.
-    u64 lanes = 1;
-    std::size_t lane_dimension = 0;
-    bool stream_input = false;
-    bool stream_output = false;
+    std::vector<tiled_pass> passes;
+    std::vector<handover> handovers = {}; ///< One fewer.
     table_set tables = {};
-    u64 input_roots = 0; ///< Where the tables hold each view's twiddles.
-    u64 output_roots = 0;
-    /// At most one: a second pass that the same launch runs. Its tables are among this one's.
-    std::vector<kernel> follower = {};
-    /// By how many of its own groups the follower stays behind.
-    u64 lag = 0;
+    u64 threads = 1;
+    u64 resident_groups = 1;
+    u64 local_elements = 0;
+    u64 launched_local_bytes = 0; ///< It may exceed what is used; see `occupancy.hpp`.
+    /// Data that is used once is marked so, lest it evict what a later pass is about to read.
+    bool streams_input = false;
+    bool streams_output = false;
+    preferences chosen = {};
+    double predicted_microseconds = 0; ///< If there was a search.
 
-    /// Complex to real runs the stages of real to complex backwards.
-    [[nodiscard]] side time_side() const {
-        return problem.type == transform_type::c2r ? side::out : side::in;
+    /// Place 0 is the first pass's input, and place i the output of the i-th.
+    [[nodiscard]] view const& data(std::size_t place) const {
+        return place == 0 ? passes.front().in : passes[place - 1].out;
     }
-    [[nodiscard]] side frequency_side() const {
-        return time_side() == side::in ? side::out : side::in;
-    }
-    [[nodiscard]] u64 slot_bytes() const { return lanes * complex_bytes(problem.fp); }
-    [[nodiscard]] u64 local_bytes() const { return local_elements * slot_bytes(); }
-    /// How much of a dimension one tile holds.
-    [[nodiscard]] u64 block(std::size_t dimension) const;
-    /// Tiles along the dimensions that count units, and along the others.
-    [[nodiscard]] u64 units(u64 batch_count) const;
-    [[nodiscard]] u64 groups_per_unit() const;
-    /// Of the whole launch, the follower's included.
+    /// Of the passes from `first` on.
+    [[nodiscard]] u64 groups_per_unit(std::size_t first = 0) const;
+    [[nodiscard]] u64 unit_bytes() const;
     [[nodiscard]] u64 groups(u64 batch_count) const;
-    /// The weight of the factors that a stage's twiddles couple its radix with; 1 if it has none.
-    [[nodiscard]] u64 twiddle_span(stage const& s) const;
+
+    /// The first 32-bit counter gives out tickets, and has a cache line to itself.
+    static constexpr u64 first_unit_counter = 32;
+    /// They must be 0 at the start, and are 0 again at the end.
+    [[nodiscard]] u64 counters(u64 batch_count) const;
 };
 
-/// A kernel's modes and stages, without threads, layout or tables.
-kernel shape_tile(pass const& problem, target const& on);
-kernel plan_kernel(pass const& problem, target const& on);
-/// `second` becomes the follower. The caller sets the lag.
-kernel plan_kernel_pair(pass const& first, pass const& second, target const& on);
+/// Tiles the passes for one launch, with the same threads. The caller adds the handovers.
+kernel sketch_kernel(std::span<pass const> passes, target const& on);
 
-/// A function of everything that changes the kernel's code, and cheap to compute.
-std::string kernel_name(kernel const& k);
+/// Adds what takes long to plan: the layout of local memory, and the tables.
+void complete_kernel(kernel& k, target on);
 
 } // namespace fftrig

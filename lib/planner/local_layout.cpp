@@ -2,7 +2,6 @@
 
 #include "planner/factoring.hpp"
 #include "planner/stages.hpp"
-#include "planner/tiling.hpp"
 
 #include <algorithm>
 #include <array>
@@ -13,40 +12,41 @@ namespace fftrig {
 
 namespace {
 
-constexpr u64 bank_row_bytes = 128;
+constexpr u64 most_banks = 16;
 constexpr u64 sampled_requests = 6;
 
-/// One radix of one mode: an axis of the tile in local memory.
-struct tile_axis {
-    std::size_t mode;
+/// One radix of one factor: an axis of the tile in local memory.
+struct local_axis {
+    std::size_t along;
     std::size_t level;
 };
 
 /// Innermost first, as on the time side.
-std::vector<tile_axis> tile_axes(kernel const& k) {
+std::vector<local_axis> local_axes(tiled_pass const& k) {
     stage all;
-    for (std::size_t i = 0; i < k.modes.size(); ++i) {
-        all.digits.push_back({job_digit::kind::coordinate, i, 0, k.modes[i].length});
+    for (std::size_t i = 0; i < k.factors.size(); ++i) {
+        all.digits.push_back({task_digit::kind::coordinate, i, 0, k.factors[i].length});
     }
-    std::vector<tile_axis> axes;
-    for (job_digit const& digit : digits_by_stride(k, all, k.time_side())) {
-        for (std::size_t level = k.modes[digit.mode].radices.size(); level-- > 0;) {
-            axes.push_back({digit.mode, level});
+    std::vector<local_axis> axes;
+    for (task_digit const& digit : digits_by_stride(k, all, k.time_side())) {
+        for (std::size_t level = k.factors[digit.along].radices.size(); level-- > 0;) {
+            axes.push_back({digit.along, level});
         }
     }
     return axes;
 }
 
-/// The places in the tile of a stage's first jobs. Rader's permutation and mirrored bins are left
+/// The places in the tile of a stage's first tasks. Rader's permutation and mirrored bins are left
 /// out, as no padding helps them.
 class access_sample {
   public:
-    access_sample(kernel const& k, std::vector<tile_axis> const& axes, stage const& s, u64 banks)
+    access_sample(tiled_pass const& k, std::vector<local_axis> const& axes, stage const& s,
+                  u64 banks)
         : digits(s.digits), axes_(axes.size()),
-          lanes_(std::min(s.jobs(), sampled_requests * banks)), places_(axes_ * lanes_) {
+          lanes_(std::min(s.tasks(), sampled_requests * banks)), places_(axes_ * lanes_) {
         for (u64 lane = 0; lane < lanes_; ++lane) {
             u64 rest = lane;
-            for (job_digit const& digit : digits) {
+            for (task_digit const& digit : digits) {
                 for (std::size_t a = 0; a < axes_; ++a) {
                     places_[lane * axes_ + a] += place(k, s, digit, rest % digit.extent, axes[a]);
                 }
@@ -55,11 +55,11 @@ class access_sample {
         }
     }
 
-    /// The mean number of turns that one request takes.
+    /// The mean number of cycles that one request takes.
     [[nodiscard]] double conflicts(std::vector<u64> const& strides, u64 banks) const {
-        u64 turns = 0;
+        u64 cycles = 0;
         for (u64 first = 0; first < lanes_; first += banks) {
-            std::array<u64, bank_row_bytes / 8> load = {};
+            std::array<u64, most_banks> load = {};
             u64 previous = ~u64{0};
             for (u64 lane = first; lane < std::min(first + banks, lanes_); ++lane) {
                 u64 offset = 0;
@@ -69,25 +69,26 @@ class access_sample {
                 load[offset & (banks - 1)] += offset != previous ? 1 : 0;
                 previous = offset;
             }
-            turns += *std::max_element(load.begin(), load.end());
+            cycles += *std::max_element(load.begin(), load.end());
         }
-        return static_cast<double>(turns) / static_cast<double>(ceil_div(lanes_, banks));
+        return static_cast<double>(cycles) / static_cast<double>(ceil_div(lanes_, banks));
     }
 
-    std::vector<job_digit> digits;
+    std::vector<task_digit> digits;
 
   private:
-    static u64 place(kernel const& k, stage const& s, job_digit const& digit, u64 value,
-                     tile_axis axis) {
-        mode const& m = k.modes[axis.mode];
-        if (digit.what == job_digit::kind::bin) {
-            if (m.dimension != k.modes[digit.mode].dimension) {
+    static u64 place(tiled_pass const& k, stage const& s, task_digit const& digit, u64 value,
+                     local_axis axis) {
+        factor const& m = k.factors[axis.along];
+        if (digit.what == task_digit::kind::bin) {
+            if (m.dimension != k.factors[digit.along].dimension) {
                 return 0;
             }
-            value = value / m.frequency_weight % m.length;
-        } else if (digit.mode != axis.mode) {
+            side const bins = k.untangling ? k.untangling->where : k.frequency_side();
+            value = value / k.weight(m, bins) % m.length;
+        } else if (digit.along != axis.along) {
             return 0;
-        } else if (digit.what == job_digit::kind::level) {
+        } else if (digit.what == task_digit::kind::level) {
             return digit.level == axis.level ? value : 0;
         }
         if (m.hermitian && s.what == action::copy_time) {
@@ -106,12 +107,12 @@ using bank_choices = std::vector<std::optional<u64>>;
 
 class layout_search {
   public:
-    layout_search(kernel& k, target const& on)
-        : k_(k), axes_(tile_axes(k)), banks_(bank_row_bytes / complex_bytes(on.fp)),
-          packed_(tile_slots(k.modes)), capacity_bytes_(on.device.local_memory_size) {
+    layout_search(tiled_pass& k, target const& on)
+        : k_(k), axes_(local_axes(k)), banks_(on.device.bank_row_bytes / complex_bytes(on.fp)),
+          packed_(tile_slots(k.factors)), capacity_bytes_(on.device.local_memory_size) {
         // Padding must not cost a resident group where there are few.
-        u64 const groups = groups_in_local_memory(packed_ * complex_bytes(on.fp), on.device);
-        budget_ = local_memory_share(std::min<u64>(groups, 4), on.device) / complex_bytes(on.fp);
+        u64 const groups = on.device.groups_with(packed_ * complex_bytes(on.fp));
+        budget_ = on.device.local_share(std::min<u64>(groups, 4)) / complex_bytes(on.fp);
 
         for (std::size_t i = 0; i < k.stages.size(); ++i) {
             stage s = k.stages[i];
@@ -125,13 +126,13 @@ class layout_search {
                 orders.emplace_back(k, axes_, s, banks_);
             }
             // A convolution's slowest radix across the lanes, as on its frequency side.
-            if (k.modes[s.mode].is_convolution()) {
+            if (k.factors[s.along].is_convolution()) {
                 std::stable_sort(s.digits.begin(), s.digits.end(),
                                  [](auto const& a, auto const& b) {
-                                     return std::pair(a.what != job_digit::kind::level, a.level) <
-                                            std::pair(b.what != job_digit::kind::level, b.level);
+                                     return std::pair(a.what != task_digit::kind::level, a.level) <
+                                            std::pair(b.what != task_digit::kind::level, b.level);
                                  });
-                if (k.modes[s.mode].how == method::filter && s.what == action::turn) {
+                if (k.factors[s.along].how == method::filter && s.what == action::filter) {
                     orders.clear(); // Only this order reads the filter in whole lines.
                 }
                 orders.emplace_back(k, axes_, s, banks_);
@@ -184,16 +185,16 @@ class layout_search {
   private:
     [[nodiscard]] bool is_inner(std::size_t i) const { return i > 0 && i + 1 < k_.stages.size(); }
 
-    /// Writes the layout into the kernel, and returns the stride of each axis.
+    /// Writes the layout into the pass, and returns the stride of each axis.
     std::vector<u64> apply(bank_choices const& choices) {
         std::vector<u64> strides;
         u64 span = 1;
-        u64 inside_mode = 1;
+        u64 inside_factor = 1;
         for (std::size_t a = 0; a < axes_.size(); ++a) {
             auto const [index, level] = axes_[a];
-            mode& m = k_.modes[index];
+            factor& m = k_.factors[index];
             if (level + 1 == m.radices.size()) {
-                inside_mode = span;
+                inside_factor = span;
             }
             strides.push_back(span + (choices[a] ? (*choices[a] - span) & (banks_ - 1) : 0));
             m.strides.resize(m.radices.size());
@@ -201,7 +202,7 @@ class layout_search {
             span += (m.slots(level) - 1) * strides.back();
             if (m.how == method::rader && level == 0) {
                 m.zero_slot = span;
-                span += inside_mode;
+                span += inside_factor;
             }
         }
         k_.local_elements = span;
@@ -225,7 +226,7 @@ class layout_search {
         if (k_.local_elements > std::max(budget_, packed_)) {
             return std::numeric_limits<double>::infinity();
         }
-        // A quarter more memory is about as bad as one more turn in one access.
+        // A quarter more memory is about as bad as one more cycle in one access.
         double sum = 4 * static_cast<double>(k_.local_elements) / static_cast<double>(packed_);
         for (std::size_t i = 0; i < samples_.size(); ++i) {
             sum += best_order(i, strides).second * (is_inner(i) ? 2 : 1);
@@ -233,8 +234,8 @@ class layout_search {
         return sum;
     }
 
-    kernel& k_;
-    std::vector<tile_axis> axes_;
+    tiled_pass& k_;
+    std::vector<local_axis> axes_;
     u64 banks_;
     u64 packed_;
     u64 capacity_bytes_;
@@ -244,7 +245,7 @@ class layout_search {
 
 } // namespace
 
-void lay_out_tile(kernel& k, target const& on) {
+void lay_out_tile(tiled_pass& k, target const& on) {
     if (k.stages.size() == 1) {
         return;
     }

@@ -7,24 +7,18 @@ namespace fftrig {
 
 namespace {
 
-bool continues(weights const& inner, u64 extent, weights const& outer) {
-    return outer.offset == inner.offset * extent && outer.position == inner.position * extent &&
-           outer.twiddle_row == inner.twiddle_row * extent &&
-           outer.twiddle_column == inner.twiddle_column * extent;
+bool may_merge(dimension const& d) {
+    return d.role == role::batch && !d.indivisible && !d.counts_units;
 }
 
-bool continues(dimension const& inner, dimension const& outer) {
-    return inner.role == role::batch && outer.role == role::batch && !inner.indivisible &&
-           !outer.indivisible && !inner.counts_units && !outer.counts_units &&
-           continues(inner.in, inner.extent, outer.in) &&
-           continues(inner.out, inner.extent, outer.out) &&
-           outer.filter == inner.filter * inner.extent;
-}
-
-bool merge_one_pair(std::vector<dimension>& dimensions) {
+bool merge_one_pair(std::vector<dimension>& dimensions, std::vector<form const*> const& forms) {
     for (dimension& inner : dimensions) {
         for (auto outer = dimensions.begin(); outer != dimensions.end(); ++outer) {
-            if (&inner != &*outer && continues(inner, *outer)) {
+            auto const continues = [&](form const* f) {
+                return (*f)[outer->label] == (*f)[inner.label] * inner.extent;
+            };
+            if (&inner != &*outer && may_merge(inner) && may_merge(*outer) &&
+                std::ranges::all_of(forms, continues)) {
                 inner.extent *= outer->extent;
                 dimensions.erase(outer);
                 return true;
@@ -34,63 +28,75 @@ bool merge_one_pair(std::vector<dimension>& dimensions) {
     return false;
 }
 
-std::size_t first_transformed(pass const& p) {
-    auto const found = std::find_if(p.dimensions.begin(), p.dimensions.end(),
-                                    [](dimension const& d) { return d.role == role::transform; });
-    return static_cast<std::size_t>(found - p.dimensions.begin());
-}
-
 } // namespace
 
+bool pass::halves() const {
+    return std::ranges::find(dimensions, role::halved, &dimension::role) != dimensions.end();
+}
+
+transform_type pass::type() const {
+    if (!halves() && !untangling) {
+        return transform_type::c2c;
+    }
+    return time_side() == side::in && !untangles(side::in) ? transform_type::r2c
+                                                           : transform_type::c2r;
+}
+
 u64 element_bytes(pass const& p, side s) {
-    return complex_bytes(p.fp) / (view_of(p, s).real ? 2 : 1);
+    return p.at(s).element.bytes();
 }
 
 u64 stride_of(pass const& p, std::size_t dimension, side s) {
-    weights const& w = weights_of(p.dimensions[dimension], s);
-    return w.offset + w.position * view_of(p, s).position_stride;
+    return p.at(s).stride(p.dimensions[dimension].label);
 }
 
 u64 extent_of(pass const& p, std::size_t dimension, side s) {
-    u64 const extent = p.dimensions[dimension].extent;
-    bool const halved =
-        p.type != transform_type::c2c && !view_of(p, s).real && dimension == first_transformed(p);
-    return halved ? extent / 2 + 1 : extent;
+    auto const& d = p.dimensions[dimension];
+    return d.role == role::halved && !p.at(s).element.is_real ? d.extent / 2 + 1 : d.extent;
 }
 
 std::vector<std::size_t> by_rising_stride(pass const& p, side s) {
     std::vector<std::size_t> order(p.dimensions.size());
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-        return stride_of(p, a, s) < stride_of(p, b, s);
-    });
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return stride_of(p, i, s); });
     return order;
 }
 
+std::vector<form const*> positions_of(pass const& p) {
+    std::vector<form const*> forms;
+    for (view const* const v : {&p.in, &p.out}) {
+        for_each_position(*v, [&](form const& f) { forms.push_back(&f); });
+    }
+    if (p.filter) {
+        forms.push_back(&p.filter->position);
+    }
+    if (p.untangling) {
+        forms.push_back(&p.untangling->position);
+    }
+    return forms;
+}
+
 pass simplified(pass p) {
-    std::vector<dimension> kept;
-    for (std::size_t i = 0; i < p.dimensions.size(); ++i) {
-        dimension const& d = p.dimensions[i];
-        bool const changes_type = p.type != transform_type::c2c && i == first_transformed(p);
-        if (d.extent > 1 || d.role == role::open_batch || changes_type) {
-            kept.push_back(d);
-        }
+    std::erase_if(p.dimensions, [](dimension const& d) {
+        return d.extent == 1 && d.role != role::open_batch && d.role != role::halved;
+    });
+    std::vector<form const*> forms = positions_of(p);
+    forms.insert(forms.end(), {&p.in.address, &p.out.address});
+    while (merge_one_pair(p.dimensions, forms)) {
     }
-    while (merge_one_pair(kept)) {
-    }
-    p.dimensions = std::move(kept);
     return p;
 }
 
-pass transposed(pass p) {
-    std::swap(p.in, p.out);
-    for (dimension& d : p.dimensions) {
-        std::swap(d.in, d.out);
+std::vector<pass> transposed(std::vector<pass> passes) {
+    std::ranges::reverse(passes);
+    for (pass& p : passes) {
+        std::swap(p.in, p.out);
+        p.sign = p.filter ? -p.sign : p.sign;
+        if (p.untangling) {
+            p.untangling->where = p.untangles(side::in) ? side::out : side::in;
+        }
     }
-    if (p.type != transform_type::c2c) {
-        p.type = p.type == transform_type::r2c ? transform_type::c2r : transform_type::r2c;
-    }
-    return p;
+    return passes;
 }
 
 } // namespace fftrig

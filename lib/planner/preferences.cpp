@@ -1,6 +1,5 @@
 #include "planner/preferences.hpp"
 
-#include "fftrig/layout.hpp"
 #include "planner/factoring.hpp"
 
 #include <algorithm>
@@ -15,18 +14,20 @@ preferences cpu_preferences(precision fp) {
     preferences prefer;
     prefer.max_radix = prefer.max_convolution_radix = 8; // There are 16 vector registers.
     prefer.max_direct_prime = 13;
+    prefer.pack_reals = false;
     prefer.convolution_tile_bytes = prefer.tile_bytes = 16384;
     prefer.segment_bytes = 256;
     prefer.points_per_thread = 1;
     prefer.direct_load_bytes = prefer.direct_store_bytes = 512;
     prefer.twiddle_base = 64;
-    prefer.lanes = vector_bytes / static_cast<u64>(fp);
+    prefer.lanes = vector_bytes / real_bytes(fp);
     return prefer;
 }
 
 /// What counts is the length of one thread's code, which runs once and from a cold cache.
 preferences with_short_paths(preferences prefer, u64 points, bool single) {
     prefer.for_latency = true;
+    prefer.pack_reals = false;
     prefer.tile_bytes = prefer.convolution_tile_bytes = 0;
     prefer.direct_load_bytes = prefer.direct_store_bytes = 0;
     prefer.points_per_thread = 1;
@@ -48,36 +49,33 @@ preferences with_short_paths(preferences prefer, u64 points, bool single) {
     return prefer;
 }
 
-/// The most points that a butterfly may have. Half of the registers hold data, and half the values
-/// on their way.
-u64 register_points(configuration const& cfg, device_info const& device) {
-    return std::max<u64>(device.register_space_max() / 2 / complex_bytes(cfg.fp), 8);
-}
-
 /// Large radices compile slowly, and pay only where they save one of many stages, or where a real
 /// transform, whose stages are dearer, can do with two.
-u64 largest_radix(configuration const& cfg, target const& on) {
+u64 largest_radix(problem const& p, target const& on) {
     constexpr u64 longest_single_pass = 16384;
-    bool const single = cfg.fp == precision::f32;
-    u64 const length = cfg.shape[1];
-    u64 const room = register_points(cfg, on.device);
-    if (cfg.dim == 1 && cfg.type != transform_type::c2c && length <= 1024) {
+    bool const single = p.compute == precision::f32;
+    bool const has_one_axis = p.lengths().size() == 1;
+    u64 const length = p.lengths().front();
+    u64 const room = register_points(p.compute, on.device);
+    if (has_one_axis && p.is_real() && length <= 1024) {
         // The larger butterfly is on reals, which take half the registers.
         return std::min<u64>(single && length <= 64 ? 64 : 40, (room + 1) * 5 / 4);
     }
-    bool const many_stages =
-        cfg.dim > 1 || length > longest_single_pass || factor_length(length, false, on).size() > 3;
+    bool const many_stages = !has_one_axis || length > longest_single_pass ||
+                             factor_length(length, false, on).size() > 3;
     return std::min<u64>(many_stages ? (single ? 32 : 24) : on.prefer.max_radix, room);
 }
 
 /// Measured on an H100, where memory is the limit, and on an H200, where power often is.
-preferences gpu_preferences(configuration const& cfg, device_info const& device) {
+preferences gpu_preferences(problem const& p, machine const& device) {
     preferences prefer;
-    bool const single = cfg.fp == precision::f32;
-    bool const real = cfg.type != transform_type::c2c;
-    u64 const points = points_per_transform(cfg);
-    prefer.max_direct_prime = std::clamp<u64>(register_points(cfg, device), 13, 47);
-    prefer.max_radix = largest_radix(cfg, {device, cfg.fp, prefer});
+    bool const single = p.compute == precision::f32;
+    bool const real = p.is_real();
+    bool const has_one_axis = p.lengths().size() == 1;
+    u64 const points = p.points();
+    prefer.max_direct_prime = std::clamp<u64>(register_points(p.compute, device), 13, 47);
+    prefer.pack_reals = points > 1024; // Short rows are faster with a butterfly on reals.
+    prefer.max_radix = largest_radix(p, {device, p.compute, prefer});
     if (!single) {
         prefer.spare_registers = real ? 32 : 48;
         prefer.max_convolution_radix = 21;
@@ -85,27 +83,37 @@ preferences gpu_preferences(configuration const& cfg, device_info const& device)
     if (real && single) {
         prefer.ample_registers = 96;
     }
+    if (real && points * real_bytes(p.compute) > device.local_memory_size) {
+        // Rows of bins have an odd length, so that even blocks of them would lie across sectors.
+        prefer.even_blocks = false;
+        prefer.joined_tile_bytes = 32768;
+        prefer.ample_registers = single ? 64 : prefer.ample_registers;
+    }
 
     // More threads shorten a group's life. But each has indices to compute, which weighs on short
     // real rows, and a convolution's many barriers are free only if a group is one warp.
     bool const convolves = points > 1 && prime_factors(points).back() > prefer.max_direct_prime;
-    bool const large = single && points * cfg.shape[0] >= 4096;
+    bool const large = single && points * p.axes.front().length >= 4096;
     prefer.points_per_thread =
-        (convolves && points <= 512) || large ? 128 / complex_bytes(cfg.fp) : 4;
+        (convolves && points <= 512) || large ? 128 / complex_bytes(p.compute) : 4;
     if (real) {
-        prefer.tile_bytes = cfg.dim == 1 ? 4096 : 6144;
+        prefer.tile_bytes = has_one_axis ? 4096 : 6144;
     }
-    if (real && cfg.dim == 1 && points <= 1024) {
+    if (real && has_one_axis && points <= 1024) {
         prefer.points_per_thread = single ? 32 : 8;
+    }
+    if (convolves && has_one_axis) {
+        prefer.max_joined_passes = 3; // There, through the filter, and back.
+        prefer.max_unit_bytes = u64{4} << 20;
     }
     // Three stages of unlike radices should not take two rounds for the one that loads. Its
     // loads are narrowest on single-precision reals.
-    if (cfg.dim == 1 && !convolves && points > 1024 && points < 8192) {
-        prefer.thread_percent = single && cfg.type == transform_type::r2c ? 200 : 150;
+    if (has_one_axis && !convolves && points > 1024 && points < 8192) {
+        prefer.thread_percent = single && p.in.element.is_real ? 200 : 150;
     }
 
     // Short runs cost less than a copy, unless its indices are shifts and masks.
-    if (cfg.dim == 1 && points <= 8192 && (real || !std::has_single_bit(points))) {
+    if (has_one_axis && points <= 8192 && (real || !std::has_single_bit(points))) {
         prefer.direct_load_bytes = real ? 32 : 56;
     }
     return prefer;
@@ -113,14 +121,44 @@ preferences gpu_preferences(configuration const& cfg, device_info const& device)
 
 } // namespace
 
-preferences default_preferences(configuration const& cfg, device_info const& device) {
+/// Half of the registers hold data, and half the values on their way.
+u64 register_points(precision fp, machine const& device) {
+    return std::max<u64>(device.register_space_max() / 2 / complex_bytes(fp), 8);
+}
+
+target default_target(problem const& p, work_class work, machine const& device) {
     if (device.type == device_type::cpu) {
-        return cpu_preferences(cfg.fp);
+        return {device, p.compute, cpu_preferences(p.compute)};
     }
-    preferences const prefer = gpu_preferences(cfg, device);
-    return is_small_batch(cfg)
-               ? with_short_paths(prefer, points_per_transform(cfg), cfg.fp == precision::f32)
-               : prefer;
+    target on{.device = device,
+              .fp = p.compute,
+              .prefer = gpu_preferences(p, device),
+              .batch_counts = typical_batches(p, work, device.type),
+              .is_in_place = p.placement == placement::in_place};
+    preferences& prefer = on.prefer;
+    if (device.handover_cache_size > 0) {
+        prefer.lag_bytes = std::min(prefer.lag_bytes, device.handover_cache_size / 2);
+    }
+    if (work == work_class::small_batch) {
+        prefer = with_short_paths(prefer, p.points(), p.compute == precision::f32);
+        return on;
+    }
+    prefer.searches = true;
+    if (work == work_class::large) {
+        // The rules were measured on such batches, where a further pass is a whole trip to memory.
+        on.least_gain = on.least_gain_apart = 1.1;
+        on.pinned = {&preferences::max_transform_bytes};
+        return on;
+    }
+    // A few waves of groups gain more from being resident than from registers to spare.
+    prefer.even_blocks = false;
+    prefer.ample_registers = 64;
+    if (work == work_class::cached) {
+        prefer.streams_input = !on.is_in_place;
+    } else {
+        prefer.max_joined_passes = 1; // The data stays in the cache anyway.
+    }
+    return on;
 }
 
 } // namespace fftrig

@@ -1,13 +1,20 @@
 #pragma once
 
-#include "fftrig/configuration.hpp"
-#include "fftrig/device_info.hpp"
-#include "planner/arithmetic.hpp"
+#include "planner/machine.hpp"
+#include "planner/work_class.hpp"
+
+#include <variant>
+#include <vector>
 
 namespace fftrig {
 
+struct preferences;
+using preference = std::variant<u64 preferences::*, bool preferences::*>;
+
 /// Every choice that affects speed alone. Any values give a correct schedule.
 struct preferences {
+    /// The other values are only where a search starts, in which the cost model decides.
+    bool searches = false;
     u64 max_radix = 16;
     /// A convolution runs each stage twice, so a larger radix that saves one pays more.
     u64 max_convolution_radix = 25;
@@ -17,6 +24,17 @@ struct preferences {
     /// With a larger butterfly inside it, Rader's convolution runs out of registers.
     u64 max_rader_prime = 31;
     bool largest_radix_first = true;
+    /// Reals are taken two at a time, as complex numbers, where they lie so in memory.
+    bool pack_reals = true;
+    /// Then a bin and its partner are written together. That saves work, but scatters short rows.
+    bool untangle_in_pairs = true;
+    /// The butterflies next to the bins untangle them, two to a thread. That saves a trip through
+    /// local memory, but takes twice the registers.
+    bool untangle_in_butterflies = false;
+    /// A transform that takes more local memory is split into passes.
+    u64 max_transform_bytes = u64{1} << 30;
+    /// Tiles share a batch dimension evenly. Otherwise they take a power of two, and the last less.
+    bool even_blocks = true;
     /// A work group takes further transforms until its tile is about this large.
     u64 tile_bytes = 8192;
     /// Tiles with a convolution have more barriers, which are free if a group is one warp.
@@ -49,24 +67,50 @@ struct preferences {
     u64 lanes = 1;
     u64 max_lane_tile_bytes = 262144;
 
-    // For two passes joined in one launch.
+    /// The first of several launches marks its input as used once, so that its output stays cached.
+    bool streams_input = false;
+
+    // For passes joined in one launch.
+    u64 max_joined_passes = 2;
     u64 max_unit_bytes = u64{1} << 30;
     /// A unit that is a narrow strip of the tensor must be small, so that its neighbours are under
     /// way too. Otherwise each visit to a page of memory fetches only one segment.
     u64 max_strip_bytes = u64{1} << 20;
     u64 joined_tile_bytes = 65536;
-    /// How far the second stays behind the first, beyond one unit.
+    /// How far a pass stays behind the one before, beyond one unit.
     u64 lag_bytes = u64{10} << 20;
+
+    [[nodiscard]] u64 get(preference which) const {
+        return std::visit([&](auto member) -> u64 { return this->*member; }, which);
+    }
+    void set(preference which, u64 value) {
+        std::visit([&](auto member) { this->*member = value; }, which);
+    }
 };
 
 /// All that the planner's decisions depend on, besides the transform's shape.
 struct target {
-    device_info device;
+    machine device;
     precision fp;
     preferences prefer;
+    // For the search.
+    batch_sample batch_counts = {1, 1, 1, 1};
+    bool is_in_place = false;
+    /// The model errs by a few percent, so the starting point stands unless another is so much
+    /// faster.
+    double least_gain = 1.02;
+    double least_gain_apart = 1;         ///< Of passes that could be joined.
+    std::vector<preference> pinned = {}; ///< The search leaves these alone.
+
+    [[nodiscard]] bool is_pinned(preference which) const {
+        return std::ranges::find(pinned, which) != pinned.end();
+    }
 };
 
-/// They depend on K through `is_small_batch` alone, so that two kernels serve every batch count.
-preferences default_preferences(configuration const& cfg, device_info const& device);
+/// The most points that a butterfly may have.
+u64 register_points(precision fp, machine const& device);
+
+/// It does not look at K.
+target default_target(problem const& p, work_class work, machine const& device);
 
 } // namespace fftrig

@@ -14,6 +14,7 @@ u64 table::size() const {
     case kind::chirp:
         return order;
     case kind::chirp_response:
+    case kind::chirp_response_ahead:
         return columns;
     case kind::bluestein_filter:
     case kind::rader_filter:

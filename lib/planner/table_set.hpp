@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner/arithmetic.hpp"
+#include "core/arithmetic.hpp"
 
 #include <vector>
 
@@ -9,10 +9,13 @@ namespace fftrig {
 /// A recipe for constants that a kernel reads. Below, w = exp(sign 2 pi i / order).
 struct table {
     enum class kind {
-        twiddles,         ///< w^(k j) for each k of `numbers` in turn, j < `columns`.
-        split_roots,      ///< w^j for j < `columns`, then w^(j columns) up to the order.
-        chirp,            ///< exp(sign pi i j^2 / order) for j < order.
-        chirp_response,   ///< Its conjugate for |j| < order, wrapped around `columns` entries.
+        twiddles,    ///< w^(k j) for each k of `numbers` in turn, j < `columns`.
+        split_roots, ///< w^j for j < `columns`, then w^(j columns) up to the order.
+        chirp,       ///< exp(sign pi i j^2 / order) for j < order.
+        /// Its conjugate for |j| < order, around and divided by `columns`. Where the two ends would
+        /// overlap, j < 0 prevails.
+        chirp_response,
+        chirp_response_ahead, ///< The same, but j > 0 prevails.
         bluestein_filter, ///< The response's spectrum over the product of `numbers`, normalised.
         rader_filter,     ///< The same for Rader's convolution.
         /// The local offset of each of Rader's elements, as 32-bit integers. `numbers` holds the

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner/kernel.hpp"
+#include "planner/tile.hpp"
 
 #include <vector>
 
@@ -13,7 +13,7 @@ struct thread_choice {
 
 thread_choice choose_threads(std::vector<stage> const& stages, u64 local_bytes, target const& on);
 
-/// Sets each stage's jobs in flight, and how many groups the compiler must leave registers for.
-void budget_registers(kernel& k, target const& on);
+/// Sets each stage's tasks in flight, and how many groups the compiler must leave registers for.
+void budget_registers(tiled_pass& k, target const& on);
 
 } // namespace fftrig

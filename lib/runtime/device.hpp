@@ -1,142 +1,157 @@
 #pragma once
 
 #include "codegen/dialect.hpp"
-#include "fftrig/device_info.hpp"
 #include "fftrig/jit_cache.hpp"
 #include "fftrig/module_format.hpp"
+#include "planner/machine.hpp"
+#include "runtime/queue.hpp"
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <span>
+#include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
+// The one layer over the drivers. Plans, the tuner and the harness all use it, and it knows nothing
+// of transforms. A back end implements `device`, `queue` and `event`.
 namespace fftrig {
 
-/// A device address, or a buffer object on back ends that have them.
-struct device_pointer {
-    void* value = nullptr;
-    bool is_buffer_object = false;
-
-    bool operator==(device_pointer const&) const = default;
-};
-
 using device_memory = shared_handle<device_pointer>;
+using shared_module = shared_handle<module_handle_t>;
 
-/// The back end's own kernel object.
-using kernel_handle = shared_handle<void*>;
-
-struct kernel_arguments {
-    device_pointer in;
-    device_pointer out;
-    device_pointer between;
-    device_pointer counters;
-    device_pointer tables;
-    device_pointer chirps;
-    device_pointer user;
-    std::uint64_t in_offset;
-    std::uint64_t out_offset;
-    std::uint64_t between_offset;
-    std::uint64_t batch_count;
-};
-
-/// The geometry and the arguments of a kernel that the generator did not write.
-struct custom_launch {
-    using argument = std::variant<device_pointer, std::uint32_t, std::uint64_t, float, double>;
-
-    std::array<std::uint64_t, 3> grid; ///< In groups.
-    std::array<std::uint64_t, 3> block;
-    std::vector<argument> arguments;
-};
-
-struct launch {
-    void* kernel;
-    std::uint64_t groups;
-    std::uint64_t threads;
-    std::uint64_t local_bytes;
-    kernel_arguments arguments;
-    /// If set, it stands in for `groups`, `threads` and `arguments`. Back ends need not know, as
-    /// they use the functions below.
-    custom_launch const* custom = nullptr;
-
-    [[nodiscard]] std::array<std::uint64_t, 3> grid() const {
-        return custom != nullptr ? custom->grid : std::array<std::uint64_t, 3>{groups, 1, 1};
-    }
-    [[nodiscard]] std::array<std::uint64_t, 3> block() const {
-        return custom != nullptr ? custom->block : std::array<std::uint64_t, 3>{threads, 1, 1};
-    }
-
-    /// Visits a `device_pointer` or a number for each of the kernel's parameters, in order. The
-    /// references last as long as the launch.
-    template <typename Visitor>
-    void for_each_argument(Visitor&& visit) const {
-        if (custom != nullptr) {
-            for (custom_launch::argument const& argument : custom->arguments) {
-                std::visit(visit, argument);
-            }
-            return;
-        }
-        auto const& [a, b, c, d, e, f, g, h, i, j, k] = arguments;
-        [&](auto const&... each) { (visit(each), ...); }(a, b, c, d, e, f, g, h, i, j, k);
-    }
-};
-
-inline constexpr std::size_t max_kernel_arguments = 32;
-
-/// A generated kernel. If it has one thread, a launch with all arguments zero leaves it idle.
-struct generated_kernel {
-    std::string name;
-    std::uint64_t threads;
-};
+/// The back end's own kernel object. Threads may launch it at once.
+using kernel_handle = std::shared_ptr<void>;
 
 struct device_properties {
-    device_info info;
+    machine info;
     std::uint64_t device_id;
     std::uint64_t context_id;
     std::uint64_t memory_bytes;
     std::uint64_t max_allocation_bytes;
     bool has_double;
-    /// How much data each compute unit must have under way to saturate memory. It is 0 where that
-    /// is unknown, or where a launch cannot choose its local memory.
-    std::uint64_t saturating_bytes = 0;
+    /// The driver counts no references, so nothing may be released while work may use it.
+    bool releases_at_once = false;
 };
 
-/// All that a plan asks of a back end. It knows nothing of transforms.
+enum class memory_kind {
+    plain,
+    tables, ///< Small, and read by work that may have left no event; see `must_track_tables`.
+    pooled, ///< For many small buffers that come and go.
+    unified ///< The host can address it too.
+};
+
+/// What the driver knows of the memory from a pointer on.
+struct region {
+    void* object = nullptr;  ///< The whole buffer object, if there is one.
+    std::uint64_t start = 0; ///< In the object, or else an address.
+    std::uint64_t bytes = ~std::uint64_t{0};
+    bool is_foreign = false; ///< Of another context.
+};
+
+/// How a kernel will be launched. 0 is unknown.
+struct kernel_needs {
+    std::uint64_t threads = 0;
+    std::uint64_t local_bytes = 0;
+};
+
+/// The kernel as built cannot have what the device's limits promised.
+struct kernel_too_large : std::runtime_error {
+    kernel_too_large(std::uint64_t threads, std::uint64_t reserved)
+        : runtime_error("the kernel needs more work items or local memory than its driver allows"),
+          most_threads(threads), reserved_local_bytes(reserved) {}
+
+    std::uint64_t most_threads;
+    std::uint64_t reserved_local_bytes; ///< By the driver, if that is what overflows.
+};
+
+inline void require_fit(kernel_needs needs, std::uint64_t most_threads, std::uint64_t local_bytes,
+                        device_info const& info) {
+    bool const overflows = local_bytes > info.local_memory_size;
+    if (needs.threads > most_threads || overflows) {
+        throw kernel_too_large(
+            needs.threads > most_threads ? most_threads : info.max_work_group_size,
+            overflows ? local_bytes - std::min(local_bytes, needs.local_bytes) : 0);
+    }
+}
+
+struct kernel_resources {
+    std::uint64_t local_bytes;
+    std::uint64_t private_bytes;
+    std::uint64_t most_threads;
+    std::optional<std::uint64_t> registers = {};
+    std::optional<std::uint64_t> resident_groups = {};
+};
+
+/// A generated kernel. If it has one thread, a launch with these arguments leaves it idle.
+struct generated_kernel {
+    std::string name;
+    std::uint64_t threads;
+    std::vector<launch_argument> idle_arguments;
+};
+
+/// A device in a context. Threads may share it.
 class device {
   public:
     virtual ~device() = default;
 
     [[nodiscard]] virtual device_properties const& properties() const = 0;
     [[nodiscard]] virtual dialect const& language() const = 0;
-
-    virtual shared_handle<module_handle_t> build(std::string const& source) = 0;
+    /// The back end's own handles, for other libraries.
+    [[nodiscard]] virtual void* native_context() const { return nullptr; }
+    [[nodiscard]] virtual void* native_device() const { return nullptr; }
+    /// The calling thread may use the driver's own functions for as long as it holds the result.
+    [[nodiscard]] virtual std::shared_ptr<void> enter() const { return {}; }
 
     /// Equal for devices that can load each other's native binaries, such as `sm_90`.
     [[nodiscard]] virtual std::string architecture() const = 0;
     /// The versions of the compiler and the driver. Asking must not load the compiler.
     [[nodiscard]] virtual std::string toolchain() const = 0;
+
+    virtual shared_module build(std::string const& source) {
+        return load(build_binary(source, {}), module_format::native);
+    }
     /// A native binary, in which nothing of `kernels` is left to compile at the first launch.
     virtual std::vector<std::uint8_t> build_binary(std::string const& source,
                                                    std::span<generated_kernel const> kernels) = 0;
     /// Throws a `std::runtime_error` if the driver refuses the binary.
-    virtual shared_handle<module_handle_t> load(std::span<std::uint8_t const> binary,
-                                                module_format format) = 0;
+    virtual shared_module load(std::span<std::uint8_t const> binary, module_format format) = 0;
     /// False for a module of another context, where the back end can tell.
     [[nodiscard]] virtual bool can_run(module_handle_t /*mod*/) const { return true; }
 
-    /// The kernel keeps the module alive.
-    virtual kernel_handle find_kernel(shared_handle<module_handle_t> const& mod,
-                                      std::string const& name, std::uint64_t local_bytes) = 0;
+    /// The kernel keeps the module alive. Throws `kernel_too_large`.
+    virtual kernel_handle find_kernel(shared_module const& mod, std::string const& name,
+                                      kernel_needs needs) = 0;
+    [[nodiscard]] virtual kernel_resources resources_of(launch const& work) const {
+        return {work.local_bytes, 0, properties().info.max_work_group_size};
+    }
 
-    /// Empty if the device's memory is exhausted. The memory may be released while work that uses
-    /// it is still queued.
-    virtual device_memory allocate(std::size_t bytes) = 0;
-    /// These two are complete when they return, and do not wait for the user's queue.
-    virtual void upload(device_pointer to, std::span<std::byte const> bytes) = 0;
-    virtual void run_now(launch const& work) = 0;
+    /// Empty if the device's memory is exhausted.
+    virtual device_memory allocate(std::size_t bytes, memory_kind kind) = 0;
+    /// The caller will use `needed` bytes.
+    [[nodiscard]] virtual region locate(device_pointer p, std::uint64_t /*needed*/) const {
+        return {nullptr, reinterpret_cast<std::uintptr_t>(p.value)};
+    }
+    /// Lets go of memory and kernels that are in use until the events are done, without waiting.
+    virtual void release_after(std::vector<shared_event> const& /*events*/,
+                               std::shared_ptr<void> const& /*resources*/) {}
+
+    /// On CUDA, it may keep order with the default stream, as other libraries expect.
+    virtual std::unique_ptr<queue> make_queue(bool follows_default_stream) = 0;
+    virtual void wait_for(void* native_event) = 0;
+    /// Waits for work that others have queued, where the back end can.
+    virtual void finish_all() {}
+
+    [[nodiscard]] source_language source_kind() const {
+        return &language() == &opencl_dialect() ? source_language::opencl_c : source_language::cuda;
+    }
+};
+
+/// A device of this machine that is not open yet.
+struct listed_device {
+    std::string name;
+    std::string driver;
+    device_properties properties;
+    std::uint64_t cache_bytes; ///< Of the last level.
+    /// Gives it a context.
+    std::function<std::shared_ptr<device>()> open;
 };
 
 } // namespace fftrig

@@ -2,196 +2,306 @@
 
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
-#include "fftrig/layout.hpp"
-#include "runtime/admission.hpp"
+#include "runtime/environment_files.hpp"
+#include "runtime/limits.hpp"
 #include "runtime/modules.hpp"
 #include "runtime/reuse.hpp"
 #include "runtime/stopwatch.hpp"
 #include "runtime/tables.hpp"
 
 #include <algorithm>
-#include <stdexcept>
+#include <cmath>
+#include <limits>
+#include <memory_resource>
 
 namespace fftrig {
 
-namespace {
+/// A queue apart from the user's, made only if there is something to upload.
+class executable::uploader {
+  public:
+    explicit uploader(executable const& plan) : plan_(plan) {}
 
-u64 alignment_of(configuration const& cfg, side_layout const& side, char const* callback) {
-    if (callback != nullptr) {
-        return 0;
+    queue& own_queue() {
+        return *(queue_ = queue_ ? std::move(queue_) : plan_.device_->make_queue(false));
     }
-    bool const shares_real_bytes = cfg.type != transform_type::c2c && may_run_in_place(cfg);
-    return shares_real_bytes ? static_cast<u64>(cfg.fp) : side.element_size;
-}
 
-/// An alignment of 0 accepts anything: only the user's callback touches such a buffer.
-void check_pointer(device_pointer p, u64 alignment, char const* name) {
-    if (alignment == 0) {
-        return;
+    device_memory upload(std::vector<std::byte> const& bytes, char const* purpose,
+                         memory_kind kind = memory_kind::plain) {
+        device_memory memory = plan_.allocate(bytes.size(), purpose, kind);
+        if (memory) {
+            own_queue().copy(memory.get(), at_address(bytes.data()), bytes.size());
+            own_queue().finish();
+        }
+        return memory;
     }
-    if (p.value == nullptr) {
-        throw std::invalid_argument(concat("the ", name, " is null"));
+
+  private:
+    executable const& plan_;
+    std::unique_ptr<queue> queue_;
+};
+
+executable::executable(problem const& p, std::shared_ptr<device> dev, plan_options const& options,
+                       scratch_use scratch, shared_blueprint const& given)
+    : problem_(p), device_(std::move(dev)), checks_(p), runs_in_place_(may_run_in_place(p)),
+      lends_scratch_(!options.external_workspace && scratch == scratch_use::per_queue) {
+    held_->overrides = loaded_overrides(p, *device_, options);
+    if (!held_->overrides.serve_every_call()) {
+        plan_and_load(p, options, given);
     }
-    if (!p.is_buffer_object && reinterpret_cast<std::uintptr_t>(p.value) % alignment != 0) {
-        throw std::invalid_argument(
-            concat("the ", name, " must be aligned to ", alignment, " bytes"));
-    }
-}
-
-} // namespace
-
-executable::executable(configuration const& cfg, device& dev, plan_options const& options)
-    : executable(cfg, dev, options, loaded_overrides(cfg, dev, options)) {}
-
-executable::executable(configuration const& cfg, device& dev, plan_options const& options,
-                       loaded_overrides const& overrides)
-    : executable(cfg,
-                 overrides.serve_every_call() ? schedule{.fp = cfg.fp}
-                                              : admit(cfg, dev.properties(), options),
-                 dev, options, overrides) {}
-
-executable::executable(configuration const& cfg, schedule planned, device& dev,
-                       plan_options const& options, loaded_overrides overrides)
-    : descriptor_(cfg.to_string()), runs_in_place_(may_run_in_place(cfg)),
-      runs_out_of_place_(cfg.placement != placement::in_place),
-      in_alignment_(alignment_of(cfg, input_layout(cfg), cfg.callbacks.load_function)),
-      out_alignment_(alignment_of(cfg, output_layout(cfg), cfg.callbacks.store_function)),
-      schedule_(std::move(planned)), overrides_(std::move(overrides)), recorder_(cfg) {
-    if (!options.external_workspace) {
+    if (blueprint_) {
         stopwatch const timing(options.profile, &plan_profile::tables_s);
-        own_workspace_ = allocate(dev, workspace_size(), "scratch");
-        workspace_ = own_workspace_.get();
+        if (!options.external_workspace && !lends_scratch_) {
+            held_->shared_scratch = allocate(workspace_bytes_, "scratch");
+        }
+        load_tables(options);
     }
-    for (phase const& p : schedule_.phases) {
-        auto& steps = phases_.emplace_back();
-        for (step const& s : p.steps) {
-            steps.push_back(load(s.kernel, p.k_chunk, dev, options));
+    for (configuration const& each : placements_of(to_configuration(p))) {
+        recorded_calls_[each.placement == placement::in_place ? 1 : 0] =
+            call_counter_from_environment(each);
+    }
+}
+
+executable::~executable() {
+    std::vector<shared_event> uses;
+    for (std::shared_ptr<work_area> const& area : held_->areas.all()) {
+        if (area->last_use) {
+            uses.push_back(area->last_use);
         }
     }
-    std::vector<loaded_step> setup;
-    for (step const& s : schedule_.setup) {
-        setup.push_back(load(s.kernel, 1, dev, options));
-    }
-    stopwatch const timing(options.profile, &plan_profile::tables_s);
-    chirps_ = upload(schedule_.chirps, dev); // As large as the data, so no cache keeps them.
-    for (std::size_t i = 0; i < setup.size(); ++i) {
-        dev.run_now(launch_of(schedule_.setup[i], setup[i], {}, {}, 0, 0, 1));
+    device_->release_after(uses, held_);
+}
+
+void executable::plan_and_load(problem const& p, plan_options const& options,
+                               shared_blueprint const& given) {
+    device_properties const& real = device_->properties();
+    machine on = require_fit(p, real, options);
+    for (int tries_left = given ? 0 : 4; !p.is_empty(); --tries_left) {
+        {
+            stopwatch const timing(options.profile, &plan_profile::planning_s);
+            blueprint_source const source(p, class_of(p, on), on, real.device_id, options.tuning);
+            blueprint_ =
+                given ? given : reuse(options.cache, {source.key()}, [&] { return source.make(); });
+            require_fit(p, blueprint_->schedule, real, options);
+        }
+        try {
+            return load_kernels(options);
+        } catch (kernel_too_large const& limit) {
+            if (tries_left == 0) {
+                throw;
+            }
+            on.max_work_group_size = std::min(on.max_work_group_size, limit.most_threads);
+            on.local_memory_size -= std::min(on.local_memory_size, limit.reserved_local_bytes);
+        }
     }
 }
 
-std::string executable::describe() const {
-    return overrides_.describe() +
-           (overrides_.serve_every_call() ? "" : fftrig::describe(schedule_));
+void executable::load_kernels(plan_options const& options) {
+    schedule const& planned = blueprint_->schedule;
+    held_->kernels.clear();
+    for (kernel const* const k : planned.kernels()) {
+        held_->kernels[k] = {
+            &blueprint_->signatures.at(k),
+            obtain_kernel(recipe_for(*k, *blueprint_, problem_, *device_), *device_, options),
+            {}};
+    }
+    workspace_bytes_ = planned.scratch_bytes(problem_.batch_count());
+    for (walk const& w : planned.walks) {
+        for (phase const& p : w.phases) {
+            for (kernel const& k : p.kernels) {
+                u64 const count = k.counters(planned.k_chunk(w, problem_.batch_count()));
+                counter_bytes_ = std::max(counter_bytes_, count * sizeof(std::uint32_t));
+            }
+        }
+    }
 }
 
-device_memory executable::allocate(device& dev, std::size_t bytes, char const* purpose) const {
-    if (bytes == 0) {
-        return {};
+void executable::load_tables(plan_options const& options) {
+    schedule const& planned = blueprint_->schedule;
+    uploader up(*this);
+    equip(*held_->areas.all().emplace_back(std::make_shared<work_area>()), lends_scratch_, up);
+    for (auto& each : held_->kernels) {
+        each.second.tables =
+            reuse(options.cache, key_on(*device_, each.second.signature->tables_name), [&] {
+                return up.upload(compute_tables(each.first->tables, planned.fp), "tables",
+                                 memory_kind::tables);
+            });
     }
-    device_memory memory = dev.allocate(bytes);
-    if (!memory) {
-        throw bad_configuration(concat(descriptor_, ": the device has no ", bytes,
+    // They are as large as the data, so no cache keeps them.
+    held_->chirps = up.upload(compute_tables(planned.chirps, planned.fp), "tables");
+    for (kernel const& k : planned.setup) {
+        start_one(k, {}, {}, {}, [&](std::string const& /*name*/, launch const& work) {
+            up.own_queue().start(work);
+        });
+        up.own_queue().finish();
+    }
+}
+
+void executable::equip(work_area& area, bool needs_scratch, uploader& up) const {
+    if (needs_scratch && !area.scratch) {
+        area.scratch = allocate(workspace_bytes_, "scratch");
+    }
+    if (!area.counters) {
+        area.counters = up.upload(std::vector<std::byte>(counter_bytes_), "counters");
+    }
+}
+
+device_memory executable::allocate(std::size_t bytes, char const* purpose, memory_kind kind) const {
+    device_memory memory = bytes == 0 ? device_memory() : device_->allocate(bytes, kind);
+    if (bytes > 0 && !memory) {
+        throw bad_configuration(concat(descriptor_of(problem_), ": the device has no ", bytes,
                                        " bytes of free memory for ", purpose));
     }
     return memory;
 }
 
-device_memory executable::upload(table_set const& tables, device& dev) const {
-    device_memory memory = allocate(dev, tables.size() * complex_bytes(schedule_.fp), "tables");
-    if (memory) {
-        dev.upload(memory.get(), compute_tables(tables, schedule_.fp));
+std::string executable::describe() const {
+    if (held_->overrides.serve_every_call()) {
+        return held_->overrides.describe();
     }
-    return memory;
+    return held_->overrides.describe() +
+           fftrig::describe(blueprint_ ? blueprint_->schedule : schedule(), problem_.batch_count());
 }
 
-executable::loaded_step executable::load(kernel const& k, u64 batch_count, device& dev,
-                                         plan_options const& options) const {
-    module_recipe const recipe = recipe_for(k, descriptor_, dev);
-    kernel_handle ready = obtain_kernel(recipe, dev, options);
-    stopwatch const timing(options.profile, &plan_profile::tables_s);
-    std::vector<std::byte> const zeros(
-        k.follower.empty() ? 0 : k.units(batch_count) * sizeof(std::uint32_t));
-    device_memory counters = allocate(dev, zeros.size(), "counters");
-    if (counters) {
-        dev.upload(counters.get(), zeros);
+void executable::check_workspace(device_pointer workspace) const {
+    checks_.check_workspace(workspace, workspace_bytes_, *device_);
+}
+
+void executable::execute(queue& q, call const& given, launch_starter const& start) const {
+    if (!blueprint_ && !held_->overrides.serve_every_call()) {
+        return;
     }
-    return {std::move(ready),
-            reuse(options.cache, key_on(dev, "tables " + recipe.name),
-                  [&] { return upload(k.tables, dev); }),
-            counters, recipe.local_bytes};
-}
-
-void executable::set_workspace(device_pointer workspace) {
-    check_pointer(workspace, workspace_size() == 0 ? 0 : complex_bytes(schedule_.fp), "workspace");
-    workspace_ = workspace;
-}
-
-void executable::check_buffers(device_pointer in, device_pointer out) const {
-    check_pointer(in, in_alignment_, "input");
-    check_pointer(out, out_alignment_, "output");
-    bool const in_place = in == out && in.value != nullptr;
-    if (in_place ? !runs_in_place_ : !runs_out_of_place_) {
-        throw bad_configuration(concat(descriptor_,
+    call c = given;
+    bool const in_place = checks_.check(c, workspace_bytes_, *device_);
+    if (in_place ? !runs_in_place_ : problem_.placement == placement::in_place) {
+        throw bad_configuration(concat(descriptor_of(problem_),
                                        ": the plan's placement or strides do not allow it to run ",
                                        in_place ? "in place" : "out of place"));
     }
-    if (workspace_size() > 0 && workspace_.value == nullptr) {
-        throw std::logic_error(concat(descriptor_, ": the plan needs ", workspace_size(),
-                                      " bytes of workspace; call set_workspace first"));
+    c.scale *= problem_.factor;
+    if (!(std::abs(c.scale) <= (problem_.compute == precision::f32
+                                    ? std::numeric_limits<float>::max()
+                                    : std::numeric_limits<double>::max()))) {
+        throw std::invalid_argument("the scale must be finite in the transform's precision");
+    }
+    c.workspace = c.workspace.value != nullptr ? c.workspace : held_->shared_scratch.get();
+    if (workspace_bytes_ > 0 && c.workspace.value == nullptr && !lends_scratch_) {
+        throw std::logic_error(concat(descriptor_of(problem_), ": the plan needs ",
+                                      workspace_bytes_,
+                                      " bytes of workspace; pass it to execute or set_workspace"));
+    }
+
+    launch_starter const on_queue = [&](std::string const& /*name*/, launch const& work) {
+        q.start(work);
+    };
+    if (workspace_bytes_ + counter_bytes_ > 0 || held_->chirps || q.must_track_tables()) {
+        start_in_work_area(q, c, in_place, start ? start : on_queue);
+    } else {
+        start_all(c, in_place, {}, start ? start : on_queue);
+    }
+    if (std::atomic<std::uint64_t>* const calls = recorded_calls_[in_place ? 1 : 0]) {
+        ++*calls;
     }
 }
 
-launch executable::launch_of(step const& s, loaded_step const& loaded, device_pointer in,
-                             device_pointer out, u64 m, u64 k, u64 batch_count) const {
-    auto const pointer = [&](operand const& o) {
-        return std::array{in, out, workspace_, workspace_,
-                          chirps_.get()}[static_cast<std::size_t>(o.where)];
-    };
-    auto const offset = [&](operand const& o) {
-        return o.offset + m * o.m_stride + k * o.k_stride;
-    };
-    return {loaded.kernel.get(),
-            s.kernel.groups(batch_count),
-            s.kernel.threads,
-            loaded.local_bytes,
-            {pointer(s.from), pointer(s.to), pointer(s.between), loaded.counters.get(),
-             loaded.tables.get(), chirps_.get(), user_, offset(s.from), offset(s.to),
-             offset(s.between), batch_count}};
+void executable::start_in_work_area(queue& q, call c, bool in_place,
+                                    launch_starter const& start) const {
+    bool const borrows_scratch = workspace_bytes_ > 0 && c.workspace.value == nullptr;
+    auto const [area, lock] = held_->areas.lend(q.identify());
+    uploader up(*this);
+    equip(*area, borrows_scratch, up);
+    c.workspace = borrows_scratch ? area->scratch.get() : c.workspace;
+    if (workspace_bytes_ + counter_bytes_ > 0) {
+        q.follow(area->last_use.get());
+    }
+    try {
+        start_all(c, in_place, area->counters.get(), start);
+    } catch (...) {
+        q.track(area->last_use, shared_from_this()); // Some launches may have begun.
+        throw;
+    }
+    q.track(area->last_use, shared_from_this());
 }
 
-void executable::for_each_launch(device_pointer in, device_pointer out,
-                                 std::function<void(launch const&)> const& enqueue) const {
-    if (phases_.empty() && !overrides_.serve_every_call()) {
+void executable::start_all(call const& c, bool in_place, device_pointer counters,
+                           launch_starter const& start) const {
+    if (held_->overrides.run(c, in_place, start)) {
         return;
     }
-    check_buffers(in, out);
-    recorder_.count(in == out);
-    if (overrides_.run(in, out, user_, enqueue)) {
-        return;
-    }
-    std::vector<phase> const& phases = schedule_.phases;
-    placement const skipped =
-        in == out && in.value != nullptr ? placement::out_of_place : placement::in_place;
-    auto const run_chunk = [&](std::size_t i, u64 k) {
-        phase const& p = phases[i];
-        u64 const count = std::min(p.k_chunk, schedule_.batch_count - k);
-        for (u64 m = p.m_begin; m < p.m_end; m += p.m_chunk) {
-            for (std::size_t j = 0; j < p.steps.size(); ++j) {
-                enqueue(launch_of(p.steps[j], phases_[i][j], in, out, m, k, count));
+    u64 const batch_count = problem_.batch_count();
+    for (walk const& w : blueprint_->schedule.walks) {
+        bool const is_skipped =
+            w.serves == (in_place ? placement::out_of_place : placement::in_place);
+        u64 const k_chunk = blueprint_->schedule.k_chunk(w, batch_count);
+        for (u64 k = 0; k < batch_count && !is_skipped; k += k_chunk) {
+            for (phase const& p : w.phases) {
+                for (u64 m = p.m_begin; m < p.m_end; m += p.m_chunk) {
+                    chunk const part{m, k, std::min(k_chunk, batch_count - k),
+                                     w.scratch_per_k * k_chunk};
+                    for (kernel const& each : p.kernels) {
+                        start_one(each, c, counters, part, start);
+                    }
+                }
             }
         }
+    }
+}
+
+void executable::start_one(kernel const& k, call const& c, device_pointer counters,
+                           chunk const& part, launch_starter const& start) const {
+    loaded_kernel const& loaded = held_->kernels.at(&k);
+    std::vector<ir::parameter> const& parameters = loaded.signature->parameters;
+    auto const pointer = [&](view const& v) {
+        return std::array{c.in, c.out, c.workspace, c.workspace,
+                          held_->chirps.get()}[static_cast<std::size_t>(v.at.where)];
     };
-    for (std::size_t first = 0; first < phases.size(); ++first) {
-        if (phases[first].continues || phases[first].serves == skipped) {
-            continue;
-        }
-        for (u64 k = 0; k < schedule_.batch_count; k += phases[first].k_chunk) {
-            for (std::size_t i = first; i == first || (i < phases.size() && phases[i].continues);
-                 ++i) {
-                run_chunk(i, k);
+    auto const offset = [&](view const& v) {
+        return v.at.offset + part.m * v.at.m_stride + part.k * v.at.k_stride +
+               (v.at.where == buffer::parked ? part.parked_offset : 0) +
+               (v.moves_pointer() ? 0 : pointer(v).offset / v.element.bytes());
+    };
+    auto const single_scale = static_cast<float>(c.scale);
+    // A small transform takes less time than its launch, so that allocates nothing.
+    std::array<std::byte, 1024> room;
+    std::pmr::monotonic_buffer_resource on_stack(room.data(), room.size());
+    std::pmr::vector<u64> numbers(parameters.size(), &on_stack);
+    std::pmr::vector<launch_argument> arguments(parameters.size(), &on_stack);
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+        auto const number = [&](u64 value) { return as_scalar(numbers[i] = value); };
+        arguments[i] = [&]() -> launch_argument {
+            using needs = ir::parameter::kind;
+            view const& data = k.data(parameters[i].place);
+            switch (parameters[i].what) {
+            case needs::data:
+                return pointer(data);
+            case needs::counters:
+                return counters;
+            case needs::tables:
+                return loaded.tables.get();
+            case needs::chirps:
+                return held_->chirps.get();
+            case needs::user:
+                return c.user;
+            case needs::offset:
+                return number(offset(data));
+            case needs::data_shift:
+                return number(pointer(data).offset);
+            case needs::user_shift:
+                return number(c.user.offset);
+            case needs::batch_count:
+                return number(part.count);
+            case needs::scale:
+                break;
             }
-        }
+            return problem_.compute == precision::f32 ? as_scalar(single_scale)
+                                                      : as_scalar(c.scale);
+        }();
     }
+    start(loaded.signature->name, {loaded.handle.get(),
+                                   {k.groups(part.count), 1, 1},
+                                   {k.threads, 1, 1},
+                                   k.launched_local_bytes,
+                                   arguments,
+                                   true});
 }
 
 } // namespace fftrig

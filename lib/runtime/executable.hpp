@@ -1,67 +1,90 @@
 #pragma once
 
 #include "fftrig/plan_options.hpp"
-#include "planner/schedule.hpp"
-#include "runtime/device.hpp"
+#include "runtime/blueprint.hpp"
+#include "runtime/buffer_checks.hpp"
 #include "runtime/overrides.hpp"
-#include "runtime/recording.hpp"
+#include "runtime/work_areas.hpp"
 
-#include <functional>
-#include <vector>
+#include <atomic>
 
 namespace fftrig {
 
-/// A schedule with its kernels, tables and scratch on a device: the part of a plan that all back
-/// ends share. They add only how a launch is enqueued.
-class executable {
+/// Whose scratch an execution uses, if its call brings none.
+enum class scratch_use {
+    per_queue,
+    shared ///< One for all, whose executions must not overlap. Then none allocates any.
+};
+
+/// A blueprint with its kernels and tables on a device: the plan of every back end. It belongs to
+/// no queue, and any number of threads may execute it at once.
+class executable : public std::enable_shared_from_this<executable> {
   public:
-    executable(configuration const& cfg, device& dev, plan_options const& options);
-    /// Runs the given schedule, which must have been made for `cfg`.
-    executable(configuration const& cfg, schedule planned, device& dev, plan_options const& options,
-               loaded_overrides overrides = {});
+    /// The problem must be valid. A blueprint that is given must have been made for it.
+    executable(problem const& p, std::shared_ptr<device> dev, plan_options const& options,
+               scratch_use scratch = scratch_use::per_queue,
+               shared_blueprint const& given = nullptr);
+    executable(executable const&) = delete;
+    executable& operator=(executable const&) = delete;
+    ~executable();
 
-    /// Calls `enqueue` for each launch. Each must begin after the one before has ended.
-    void for_each_launch(device_pointer in, device_pointer out,
-                         std::function<void(launch const&)> const& enqueue) const;
+    /// It must be owned by a `shared_ptr`. The tuner starts the launches itself, on that queue.
+    void execute(queue& q, call const& c, launch_starter const& start = {}) const;
 
-    [[nodiscard]] std::size_t workspace_size() const { return schedule_.scratch_bytes(); }
-    void set_workspace(device_pointer workspace);
-    void set_user_data(device_pointer user) { user_ = user; }
+    [[nodiscard]] device& dev() const { return *device_; }
+    [[nodiscard]] std::size_t workspace_size() const { return workspace_bytes_; }
+    void check_workspace(device_pointer workspace) const;
     [[nodiscard]] std::string describe() const;
 
   private:
-    struct loaded_step {
-        kernel_handle kernel;
+    struct loaded_kernel {
+        kernel_signature const* signature;
+        kernel_handle handle;
         device_memory tables;
-        device_memory counters; ///< One for each unit of joined passes, zero between launches.
-        u64 local_bytes;
     };
 
-    executable(configuration const& cfg, device& dev, plan_options const& options,
-               loaded_overrides const& overrides);
+    /// All that the device may still be using when the plan goes.
+    struct resources {
+        std::map<kernel const*, loaded_kernel> kernels;
+        device_memory chirps;
+        device_memory shared_scratch;
+        loaded_overrides overrides;
+        work_areas areas;
+    };
 
-    loaded_step load(kernel const& k, u64 batch_count, device& dev,
-                     plan_options const& options) const;
-    device_memory allocate(device& dev, std::size_t bytes, char const* purpose) const;
-    device_memory upload(table_set const& tables, device& dev) const;
-    void check_buffers(device_pointer in, device_pointer out) const;
-    [[nodiscard]] launch launch_of(step const& s, loaded_step const& loaded, device_pointer in,
-                                   device_pointer out, u64 m, u64 k, u64 batch_count) const;
+    /// The part of the batch that one launch takes.
+    struct chunk {
+        u64 m = 0;
+        u64 k = 0;
+        u64 count = 1;
+        u64 parked_offset = 0;
+    };
 
-    std::string descriptor_;
+    class uploader;
+
+    void plan_and_load(problem const& p, plan_options const& options,
+                       shared_blueprint const& given);
+    void load_kernels(plan_options const& options);
+    void load_tables(plan_options const& options);
+    void equip(work_area& area, bool needs_scratch, uploader& up) const;
+    [[nodiscard]] device_memory allocate(std::size_t bytes, char const* purpose,
+                                         memory_kind kind = memory_kind::plain) const;
+    void start_in_work_area(queue& q, call c, bool in_place, launch_starter const& start) const;
+    void start_all(call const& c, bool in_place, device_pointer counters,
+                   launch_starter const& start) const;
+    void start_one(kernel const& k, call const& c, device_pointer counters, chunk const& part,
+                   launch_starter const& start) const;
+
+    problem problem_;
+    std::shared_ptr<device> device_;
+    buffer_checks checks_;
     bool runs_in_place_;
-    bool runs_out_of_place_;
-    u64 in_alignment_;
-    u64 out_alignment_;
-
-    schedule schedule_;
-    std::vector<std::vector<loaded_step>> phases_;
-    device_memory chirps_;
-    device_memory own_workspace_;
-    device_pointer workspace_;
-    device_pointer user_;
-    loaded_overrides overrides_;
-    call_recorder recorder_;
+    bool lends_scratch_;
+    shared_blueprint blueprint_; ///< Null if the batch is empty, or overrides serve every call.
+    u64 workspace_bytes_ = 0;
+    u64 counter_bytes_ = 0;
+    std::shared_ptr<resources> held_ = std::make_shared<resources>();
+    std::array<std::atomic<std::uint64_t>*, 2> recorded_calls_ = {}; ///< Out of place, in place.
 };
 
 } // namespace fftrig

@@ -1,11 +1,9 @@
 #include "runtime/modules.hpp"
 
 #include "cache/environment.hpp"
-#include "codegen/generate.hpp"
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/layered_cache.hpp"
-#include "runtime/residency.hpp"
 #include "runtime/stopwatch.hpp"
 
 #include <algorithm>
@@ -17,13 +15,11 @@ namespace fftrig {
 
 namespace {
 
-using shared_module = shared_handle<module_handle_t>;
-
 /// Lets one thread at a time look for a kernel in a cache, so that those who follow a miss find
 /// what the first compiled. It is here and not in the caches so that users' caches have it too.
-class turn {
+class exclusive_search {
   public:
-    turn(jit_cache const* cache, jit_cache_key const& key) : claim_(cache, key) {
+    exclusive_search(jit_cache const* cache, jit_cache_key const& key) : claim_(cache, key) {
         if (cache != nullptr) {
             std::unique_lock lock(all().mutex);
             all().released.wait(lock, [&] {
@@ -32,10 +28,10 @@ class turn {
             all().claims.push_back(claim_);
         }
     }
-    turn(turn const&) = delete;
-    turn& operator=(turn const&) = delete;
+    exclusive_search(exclusive_search const&) = delete;
+    exclusive_search& operator=(exclusive_search const&) = delete;
 
-    ~turn() {
+    ~exclusive_search() {
         std::lock_guard const lock(all().mutex);
         std::erase(all().claims, claim_);
         all().released.notify_all();
@@ -70,7 +66,7 @@ class module_search {
           key_(key_on(dev, recipe.name)) {}
 
     shared_module run() {
-        turn const mine(cache_, key_);
+        exclusive_search const mine(cache_, key_);
         if (shared_module kept = find_module()) {
             return kept;
         }
@@ -121,7 +117,11 @@ class module_search {
 
     shared_module compile(binary_lookup const& missed, std::string const& reason) {
         if (why_ == occasion::plan) {
-            apply_policy(reason.empty() ? "no cache holds it" : reason);
+            apply_policy(concat(reason.empty() ? "no cache holds it" : reason,
+                                recipe_.has_callbacks
+                                    ? "; it has callbacks, which no descriptor or recording holds, "
+                                      "so pass its configuration to compile_aot or warm_cache"
+                                    : ""));
         }
         std::string const source = generate_source();
         std::vector<std::uint8_t> binary;
@@ -134,7 +134,8 @@ class module_search {
             if (!missed.keep && why_ == occasion::plan) {
                 return dev_.build(source);
             }
-            binary = dev_.build_binary(source, recipe_.generated);
+            binary = dev_.build_binary(source, recipe_.generated ? recipe_.generated()
+                                                                 : std::vector<generated_kernel>());
         }
         shared_module loaded = load(binary);
         if (missed.keep) {
@@ -170,14 +171,29 @@ class module_search {
 
 } // namespace
 
-module_recipe recipe_for(kernel const& k, std::string descriptor, device const& dev) {
-    std::string const name = kernel_name(k);
+module_recipe recipe_for(kernel const& k, blueprint const& whole, problem const& p,
+                         device const& dev) {
+    std::string const& name = whole.signatures.at(&k).name;
     return {.name = name,
             .entry_point = name,
-            .local_bytes = launched_local_bytes(k, dev.properties()),
-            .descriptor = std::move(descriptor),
-            .write_source = [&] { return dev.language().print({generate(k)}); },
-            .generated = {{name, k.threads}}};
+            .needs = {k.threads, k.launched_local_bytes},
+            .descriptor = descriptor_of(p),
+            .write_source = [&] { return dev.language().print({whole.code_of(k)}); },
+            .generated = [&] { return std::vector{generated_from(k, whole)}; },
+            .has_callbacks = p.has_callbacks()};
+}
+
+generated_kernel generated_from(kernel const& k, blueprint const& whole) {
+    static constexpr u64 zero = 0;
+    kernel_signature const& signature = whole.signatures.at(&k);
+    generated_kernel idle{signature.name, k.threads, {}};
+    for (ir::parameter const& p : signature.parameters) {
+        u64 const bytes =
+            p.what == ir::parameter::kind::scale ? real_bytes(whole.schedule.fp) : sizeof(zero);
+        idle.idle_arguments.push_back(p.is_pointer() ? launch_argument()
+                                                     : as_scalar(zero).first(bytes));
+    }
+    return idle;
 }
 
 jit_cache_key key_on(device const& dev, std::string name) {
@@ -187,7 +203,7 @@ jit_cache_key key_on(device const& dev, std::string name) {
 kernel_handle obtain_kernel(module_recipe const& recipe, device& dev, plan_options const& options) {
     shared_module const mod = module_search(recipe, dev, options, occasion::plan).run();
     stopwatch const timing(options.profile, &plan_profile::loading_s);
-    return dev.find_kernel(mod, recipe.entry_point, recipe.local_bytes);
+    return dev.find_kernel(mod, recipe.entry_point, recipe.needs);
 }
 
 void compile_ahead(module_recipe const& recipe, device& dev, jit_cache* cache) {

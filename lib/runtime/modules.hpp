@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fftrig/plan_options.hpp"
-#include "planner/kernel.hpp"
+#include "runtime/blueprint.hpp"
 #include "runtime/device.hpp"
 
 #include <functional>
@@ -12,14 +12,18 @@ namespace fftrig {
 struct module_recipe {
     std::string name; ///< A function of everything that changes the code.
     std::string entry_point;
-    std::uint64_t local_bytes;
+    kernel_needs needs;
     std::string descriptor; ///< Of the transform that needs it, for messages.
     std::function<std::string()> write_source;
-    std::vector<generated_kernel> generated = {};
+    std::function<std::vector<generated_kernel>()> generated = {};
+    bool has_callbacks = false;
 };
 
-/// The recipe refers to the kernel.
-module_recipe recipe_for(kernel const& k, std::string descriptor, device const& dev);
+/// The recipe refers to the blueprint and the device. The problem is the one that asks.
+module_recipe recipe_for(kernel const& k, blueprint const& whole, problem const& p,
+                         device const& dev);
+
+generated_kernel generated_from(kernel const& k, blueprint const& whole);
 
 /// The key of something that belongs to the device's context.
 jit_cache_key key_on(device const& dev, std::string name);

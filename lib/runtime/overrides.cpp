@@ -3,8 +3,7 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
-#include "fftrig/layout.hpp"
-#include "runtime/admission.hpp"
+#include "runtime/limits.hpp"
 #include "runtime/modules.hpp"
 
 #include <algorithm>
@@ -28,26 +27,22 @@ module_recipe recipe_for(kernel_override const& k, std::string const& descriptor
     // CUDA keeps the size of shared memory with the module, so two sizes must not share one.
     return {.name = concat(k.kernel_name, '_', stable_hash(concat(k.shared_bytes, ' ', k.source))),
             .entry_point = k.kernel_name,
-            .local_bytes = k.shared_bytes,
+            .needs = {0, k.shared_bytes},
             .descriptor = descriptor,
             .write_source = [&] { return k.source; }};
 }
 
 } // namespace
 
-loaded_overrides::loaded_overrides(configuration const& cfg, device& dev,
-                                   plan_options const& options) {
-    validate(cfg);
-    if (options.cache == nullptr || cfg.callbacks || output_factor(cfg) != 1) {
+loaded_overrides::loaded_overrides(problem const& p, device& dev, plan_options const& options) {
+    if (options.cache == nullptr || p.has_callbacks() || p.factor != 1) {
         return;
     }
-    require_precision(cfg, dev.properties());
-    source_language const language =
-        &dev.language() == &opencl_dialect() ? source_language::opencl_c : source_language::cuda;
-    std::vector<configuration> const calls = placements_of(cfg);
+    require_precision(p, dev.properties());
+    std::vector<configuration> const calls = placements_of(to_configuration(p));
     for (configuration const& call : calls) {
         std::string const descriptor = call.to_string();
-        if (auto const written = options.cache->find_override(descriptor, language)) {
+        if (auto const written = options.cache->find_override(descriptor, dev.source_kind())) {
             require_fit(*written, descriptor, dev.properties().info);
             kernels_.push_back({call.placement == placement::in_place, written,
                                 obtain_kernel(recipe_for(*written, descriptor), dev, options)});
@@ -56,30 +51,29 @@ loaded_overrides::loaded_overrides(configuration const& cfg, device& dev,
     serve_every_call_ = kernels_.size() == calls.size();
 }
 
-bool loaded_overrides::run(device_pointer in, device_pointer out, device_pointer user,
-                           std::function<void(launch const&)> const& enqueue) const {
-    auto const chosen = std::find_if(kernels_.begin(), kernels_.end(),
-                                     [&](loaded const& k) { return k.in_place == (in == out); });
+bool loaded_overrides::run(call const& c, bool in_place, launch_starter const& start) const {
+    auto const chosen = std::ranges::find(kernels_, in_place, &loaded::in_place);
     if (chosen == kernels_.end()) {
         return false;
     }
     kernel_override const& written = *chosen->written;
-    auto const to_argument = [&]<typename T>(T value) -> custom_launch::argument {
+    if (c.scale != 1 || c.in.offset + c.out.offset + c.user.offset != 0) {
+        throw std::invalid_argument(
+            concat("the override ", written.kernel_name, " takes neither a scale nor an offset"));
+    }
+    auto const to_argument = [&]<typename T>(T const& value) -> launch_argument {
         if constexpr (std::is_same_v<T, plan_pointer>) {
-            return std::array{in, out, user}.at(static_cast<std::size_t>(value));
+            return std::array{c.in, c.out, c.user}.at(static_cast<std::size_t>(value));
         } else {
-            return value;
+            return as_scalar(value);
         }
     };
-    custom_launch custom{written.grid, written.block, {}};
+    std::vector<launch_argument> arguments;
     for (kernel_parameter const& parameter : written.parameters) {
-        custom.arguments.push_back(std::visit(to_argument, parameter));
+        arguments.push_back(std::visit(to_argument, parameter));
     }
-    launch work{};
-    work.kernel = chosen->kernel.get();
-    work.local_bytes = written.shared_bytes;
-    work.custom = &custom;
-    enqueue(work);
+    start(written.kernel_name,
+          {chosen->kernel.get(), written.grid, written.block, written.shared_bytes, arguments});
     return true;
 }
 

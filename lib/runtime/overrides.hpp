@@ -2,25 +2,27 @@
 
 #include "fftrig/kernel_override.hpp"
 #include "fftrig/plan_options.hpp"
-#include "runtime/device.hpp"
+#include "runtime/buffer_checks.hpp"
 
 #include <functional>
 
 namespace fftrig {
+
+/// Starts the kernel of that name.
+using launch_starter = std::function<void(std::string const&, launch const&)>;
 
 /// The hand-written kernels of one plan. An override stands for one placement, so a plan that
 /// serves both may have two, or one beside its generated kernels.
 class loaded_overrides {
   public:
     loaded_overrides() = default;
-    /// Throws `bad_configuration` for an invalid transform, or an override beyond the device.
-    loaded_overrides(configuration const& cfg, device& dev, plan_options const& options);
+    /// Throws `bad_configuration` for an override beyond the device.
+    loaded_overrides(problem const& p, device& dev, plan_options const& options);
 
     /// Whether the plan needs no generated kernel.
     [[nodiscard]] bool serve_every_call() const { return serve_every_call_; }
     /// False, having done nothing, if this call has no override.
-    bool run(device_pointer in, device_pointer out, device_pointer user,
-             std::function<void(launch const&)> const& enqueue) const;
+    bool run(call const& c, bool in_place, launch_starter const& start) const;
     [[nodiscard]] std::string describe() const;
 
   private:

@@ -1,7 +1,7 @@
 #include "runtime/tables.hpp"
 
+#include "core/problem.hpp"
 #include "core/roots.hpp"
-#include "planner/pass.hpp"
 
 #include <array>
 #include <cstring>
@@ -57,8 +57,12 @@ void for_each_chirp(u64 n, int sign, Use use) {
 template <typename Use>
 void for_each_response(table const& t, u64 padded, Use use) {
     for_each_chirp(t.order, -t.sign, [&](u64 j, wide_complex const& value) {
-        use(j, value);
-        use(j == 0 ? 0 : padded - j, value);
+        bool const is_ahead = t.what == table::kind::chirp_response_ahead;
+        u64 const behind = j == 0 ? 0 : padded - j;
+        use(is_ahead ? j : behind, value);
+        if (j + t.order <= padded) {
+            use(is_ahead ? behind : j, value);
+        }
     });
 }
 
@@ -116,7 +120,10 @@ void write_table(table const& t, std::byte* out) {
     case table::kind::chirp:
         return for_each_chirp(t.order, t.sign, put);
     case table::kind::chirp_response:
-        return for_each_response(t, t.columns, put);
+    case table::kind::chirp_response_ahead:
+        return for_each_response(t, t.columns, [&](u64 j, wide_complex const& value) {
+            put(j, value / static_cast<long double>(t.columns));
+        });
     case table::kind::bluestein_filter:
     case table::kind::rader_filter: {
         wide_vector const filter = filter_of(t);

@@ -2,11 +2,16 @@
 find_library(FFTW_LONG_DOUBLE_LIBRARY fftw3l REQUIRED)
 
 add_library(fftrig_simulation STATIC interpreter.cpp ptx_interpreter.cpp simulation.cpp)
-target_include_directories(fftrig_simulation PUBLIC ..)
-target_link_libraries(fftrig_simulation PUBLIC fftrig::fftrig PRIVATE ${FFTW_LONG_DOUBLE_LIBRARY})
+target_link_libraries(fftrig_simulation PUBLIC fftrig::fftrig fftrig-inner PRIVATE ${FFTW_LONG_DOUBLE_LIBRARY})
 
 fftrig_add_catch_test(fftrig-library-tests
-  SOURCES core_test.cpp cuda_source_test.cpp planner_test.cpp
+  SOURCES core_test.cpp cuda_source_test.cpp planner_test.cpp work_class_test.cpp spec_test.cpp
   LIBRARIES fftrig_simulation)
+if(FFTRIG_HAS_CUDA)
+  find_file(FFTRIG_CUDA_TYPEDEFS cudaTypedefs.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
+  target_sources(fftrig-library-tests PRIVATE cuda_driver_test.cpp)
+  target_compile_definitions(fftrig-library-tests
+    PRIVATE FFTRIG_CUDA_TYPEDEFS="${FFTRIG_CUDA_TYPEDEFS}")
+endif()
 
 add_subdirectory(caches)

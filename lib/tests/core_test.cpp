@@ -75,23 +75,38 @@ TEST_CASE("an invalid configuration is refused with the cause") {
     CHECK_NOTHROW(check("scfo3*2o1,2,3")); // Entangled, but apart.
 }
 
-TEST_CASE("the search for overlap agrees with listing every address") {
+TEST_CASE("the searches for overlap agree with listing every address") {
     std::mt19937_64 random(2);
-    for (int i = 0; i < 3000; ++i) {
-        side_layout side = {static_cast<unsigned>(3 + random() % 3), {}, {}, true, 8};
-        for (unsigned d = 0; d < side.rank; ++d) {
-            side.shape[d] = 1 + random() % 3;
-            side.stride[d] = random() % 40;
+    auto const draw = [&] {
+        storage data{std::vector<stored_axis>(1 + random() % 5),
+                     {precision::f32, random() % 2 == 0}};
+        for (stored_axis& a : data.axes) {
+            a = {1 + random() % 3, static_cast<std::int64_t>(random() % 40)};
         }
-        std::set<std::size_t> addresses;
-        for (std::size_t element = 0; element < side.size(); ++element) {
-            std::size_t address = 0;
-            for (std::size_t d = 0, rest = element; d < side.rank; rest /= side.shape[d++]) {
-                address += rest % side.shape[d] * side.stride[d];
+        return data;
+    };
+    auto const reals_of = [](storage const& data, std::int64_t first) {
+        std::multiset<std::int64_t> reals = {first, first + (data.element.is_real ? 0 : 1)};
+        reals = data.element.is_real ? std::multiset{first} : reals;
+        for (auto const [extent, stride] : data.axes) {
+            for (std::int64_t const real : std::multiset(reals)) {
+                for (std::int64_t i = 1; std::cmp_less(i, extent); ++i) {
+                    reals.insert(real + i * stride * (data.element.is_real ? 1 : 2));
+                }
             }
-            addresses.insert(address);
         }
-        REQUIRE((find_overlap(side) == overlap::none) == (addresses.size() == side.size()));
+        return reals;
+    };
+    for (int i = 0; i < 3000; ++i) {
+        storage const a = draw();
+        storage const b = draw();
+        auto const distance = static_cast<std::int64_t>(random() % 101) - 50;
+        auto const of_a = reals_of(a, 0);
+        REQUIRE((find_overlap(a) == overlap::none) ==
+                (std::ranges::adjacent_find(of_a) == of_a.end()));
+        bool const meet = std::ranges::any_of(reals_of(b, distance),
+                                              [&](auto real) { return of_a.contains(real); });
+        REQUIRE(find_overlap(a, b, 4 * distance) == (meet ? overlap::found : overlap::none));
     }
 }
 

@@ -1,10 +1,9 @@
 #include "codegen/cuda_callbacks.hpp"
 #include "codegen/dialect.hpp"
-#include "codegen/generate.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/generator.hpp"
 #include "fftrig/parser.hpp"
-#include "planner/schedule.hpp"
+#include "runtime/blueprint.hpp"
 #include "tests/simulation.hpp"
 
 #ifdef FFTRIG_HAS_CUDA
@@ -19,14 +18,14 @@ using namespace fftrig;
 
 namespace {
 
-std::string cuda_source(configuration const& cfg, device_info const& device = testing::hopper) {
+std::string cuda_source(configuration const& cfg, device_info const& device = testing::hopper,
+                        u64 architecture = 90) {
     std::vector<ir::function> functions;
-    for (phase const& p : make_schedule(cfg, device).phases) {
-        for (step const& s : p.steps) {
-            functions.push_back(generate(s.kernel));
-        }
+    blueprint const planned(checked_problem(cfg), testing::default_target(cfg, device));
+    for (kernel const* const k : planned.schedule.kernels()) {
+        functions.push_back(planned.code_of(*k));
     }
-    return dialect_for_cuda(90).print(functions);
+    return dialect_for_cuda(architecture).print(functions);
 }
 
 std::string translated_without_spaces(std::string const& source) {
@@ -70,7 +69,10 @@ TEST_CASE("the assembler takes the PTX of any transform, and NVRTC its CUDA C++"
         configuration cfg = testing::random_configuration(random, u64{1} << 17);
         cfg.callbacks = {};
         INFO(cfg);
-        CHECK_FALSE(cuda::assemble(cuda_source(cfg), 80).image.empty());
+        u64 const architecture = i % 2 == 0 ? 80 : 90;
+        std::string const source = cuda_source(cfg, testing::hopper, architecture);
+        CHECK((source.find("griddepcontrol.wait") != std::string::npos) == (architecture == 90));
+        CHECK_FALSE(cuda::assemble(source, architecture).image.empty());
     }
     std::ostringstream joined;
     generate_fft_kernels(joined, {parse_fft_descriptor("srfi65536")}, testing::hopper,
@@ -108,5 +110,41 @@ TEST_CASE("the documented subset of OpenCL C compiles for CUDA") {
                                "{ return (float2)(PARTS); }";
     cfg.callbacks = {hidden.data(), hidden.size(), "load"};
     CHECK_THROWS_WITH(cuda::compile(cuda_source(cfg), 90), ContainsSubstring("no effect"));
+}
+
+TEST_CASE("callbacks on CUDA have every vector type, with its loads, stores and conversions") {
+    std::string const source = R"(
+        #define WIDTH(N, T) \
+            static_assert(sizeof(T##N) == (N == 3 ? 4 : N) * sizeof(T) && alignof(T##N) == sizeof(T##N)); \
+            sum += convert_float##N(((global T##N*)in)[i] + vload##N(i, (global T*)in)).s1; \
+            vstore##N(convert_##T##N(vload_half##N(i, h) * vloada_half##N(i, h)), i, (global T*)in);
+        #define TYPE(T) { WIDTH(2, T) WIDTH(3, T) WIDTH(4, T) WIDTH(8, T) WIDTH(16, T) }
+        static_assert(dot((float4)((float2)(1, 2), 3, 4), (float4)(1, 10, 100, 1000)) == 4321);
+        static_assert(dot(((int3)(1, 2, 7) << 2 | 1) % 16, (int3)(1, 10, 100)) == 1395);
+        static_assert(dot(convert_int2(convert_char2_sat((float2)(-300, 127.5f))), (int2)(1000, 1)) == -127873);
+        static_assert(convert_uchar_sat(-1) == 0 && convert_uchar_sat(256u) == 255);
+        static_assert(convert_int_sat(3e9f) == 2147483647 && convert_int(-1.75f) == -1);
+        static_assert(convert_long_sat(~0UL) == 0x7fffffffffffffff && convert_ulong_sat(-1L) == 0);
+        constant float2 table[2] = {{1, 2}, (float2)(3, 4)};
+        float2 load(global float2* in, size_t i) {
+            global half* h = (global half*)in;
+            float sum = vload_half(i, h) + as_float(as_uint((uchar4)(i))) + length((float3)(i));
+            TYPE(char) TYPE(uchar) TYPE(short) TYPE(ushort) TYPE(int) TYPE(uint) TYPE(long)
+            TYPE(ulong) TYPE(float) TYPE(double)
+            return sum * table[i % 2];
+        }
+        void store(global float2* out, size_t i, float2 v) {
+            vstore_half2(v, i, (global half*)out);
+            vstore_half_rtz(v.x, i + 64, (global half*)out);
+            vstorea_half3_rtp((double3)(convert_double2(v), 0), i + 64, (global half*)out);
+            ((global char2*)out)[i + 512] = convert_char2_sat_rte(v);
+        })";
+    configuration cfg = parse_fft_descriptor("scfo2");
+    cfg.callbacks = {source.data(), source.size(), "load", "store"};
+    CHECK_FALSE(cuda::compile(cuda_source(cfg), 90).image.empty());
+}
+
+TEST_CASE("an architecture that NVRTC has dropped is refused with the cause") {
+    CHECK_THROWS_WITH(cuda::compile("", 30), ContainsSubstring("too new for sm_30"));
 }
 #endif

@@ -9,7 +9,6 @@ namespace fftrig::testing {
 
 namespace {
 
-using ir::memory;
 using ir::no_node;
 using ir::node_id;
 using ir::op;
@@ -33,9 +32,9 @@ struct local_access {
 };
 
 template <typename Real>
-class machine {
+class ir_machine {
   public:
-    machine(ir::function const& f, launch const& work)
+    ir_machine(ir::function const& f, launch const& work)
         : f_(f), work_(work), values_(f.nodes.size() * f.lanes), stamps_(values_.size()),
           local_(work.local_bytes) {}
 
@@ -81,7 +80,7 @@ class machine {
     }
 
     void run_each(std::size_t begin, std::size_t end) {
-        for (u64 thread = 0; thread < work_.threads; ++thread) {
+        for (u64 thread = 0; thread < work_.block[0]; ++thread) {
             thread_ = thread;
             ++now_;
             run_block(begin, end);
@@ -103,7 +102,11 @@ class machine {
             require(count >= s.limit, "a wait for a group that has not started");
             return;
         }
-        count = count >= s.limit ? 0 : count + 1;
+        bool const is_ticket = s.what == statement::kind::take_ticket;
+        if (is_ticket) {
+            slot(s.values[0]) = {count};
+        }
+        count = count >= (is_ticket ? integer(s.values[1]) : s.limit) ? 0 : count + 1;
         std::memcpy(locate(s.at, true), &count, sizeof(count));
     }
 
@@ -178,13 +181,17 @@ class machine {
     }
 
     std::byte* locate(ir::address const& at, bool writing) {
-        kernel_arguments const& a = work_.arguments;
-        auto* const buffer = static_cast<host_buffer*>(std::array<void*, 7>{
-            a.in.value, a.out.value, a.between.value, a.counters.value, &local_, a.tables.value,
-            a.chirps.value}[static_cast<u64>(at.space)]);
+        auto const place = static_cast<u64>(at.space);
+        auto* const buffer =
+            at.space == ir::local_memory
+                ? &local_
+                : static_cast<host_buffer*>(std::get<device_pointer>(work_.arguments[place]).value);
         u64 element = (at.base == no_node ? 0 : integer(at.base)) + static_cast<u64>(at.offset);
         u64 const size = size_of(at.element);
-        if (at.space == memory::local) {
+        bool const is_moved = at.space != ir::local_memory && place + 1 < f_.parameters.size() &&
+                              f_[at.space + 1].what == ir::parameter::kind::data_shift;
+        u64 const shift = is_moved ? argument<u64>(place + 1) : 0;
+        if (at.space == ir::local_memory) {
             u64 const per_lane = local_.size() / f_.lanes / size;
             require(element < per_lane, "an access out of bounds");
             element += lane_ * per_lane;
@@ -192,11 +199,12 @@ class machine {
             element += at.lane_stride *
                        (at.last_lane == no_node ? lane_ : std::min(lane_, integer(at.last_lane)));
         }
-        require(buffer != nullptr && element < buffer->size() / size, "an access out of bounds");
-        if (at.space == memory::local) {
+        require(buffer != nullptr && element < (buffer->size() - shift) / size,
+                "an access out of bounds");
+        if (at.space == ir::local_memory) {
             note_local_access(element * size, size, writing);
         }
-        return buffer->data() + element * size;
+        return buffer->data() + shift + element * size;
     }
 
     value read(ir::address const& at) {
@@ -208,7 +216,21 @@ class machine {
         return v;
     }
 
+    template <typename T>
+    [[nodiscard]] T argument(u64 place) const {
+        scalar_bytes const bytes = std::get<scalar_bytes>(work_.arguments[place]);
+        require(bytes.size() == sizeof(T), "an argument of the wrong size");
+        T given{};
+        std::memcpy(&given, bytes.data(), sizeof(T));
+        return given;
+    }
+
     void write(statement const& s) {
+        if (s.at.element == type::integer) {
+            auto const word = static_cast<std::uint32_t>(integer(s.values[0]));
+            std::memcpy(locate(s.at, true), &word, sizeof(word));
+            return;
+        }
         std::array const parts = {real(s.values[0]),
                                   s.values[1] == no_node ? 0 : real(s.values[1])};
         std::memcpy(locate(s.at, true), parts.data(), size_of(s.at.element));
@@ -240,6 +262,8 @@ class machine {
         switch (n.what) {
         case op::constant:
             return static_cast<Real>(std::bit_cast<double>(n.literal));
+        case op::parameter:
+            return argument<Real>(n.literal);
         case op::add:
             return real(a) + real(b);
         case op::subtract:
@@ -255,14 +279,13 @@ class machine {
 
     u64 compute_integer(ir::node const& n) {
         auto const [a, b, unused] = n.operands;
-        kernel_arguments const& given = work_.arguments;
         switch (n.what) {
         case op::constant:
             return n.literal;
         case op::input:
-            return std::array<u64, 6>{
-                thread_,          group_, given.in_offset, given.out_offset, given.between_offset,
-                given.batch_count}[n.literal];
+            return std::array{thread_, group_, work_.grid[0]}[n.literal];
+        case op::parameter:
+            return argument<u64>(n.literal);
         case op::add:
             return integer(a) + integer(b);
         case op::subtract:
@@ -302,14 +325,11 @@ class machine {
     std::vector<local_access> accesses_;
 };
 
-/// From both ends by turns, so that a kernel that counts on the groups' order fails. Only joined
-/// passes may count on it.
 template <typename Real>
 void run_groups(ir::function const& f, launch const& work) {
-    machine<Real> m(f, work);
-    for (u64 i = 0; i < work.groups; ++i) {
-        u64 const scattered = i % 2 == 0 ? i / 2 : work.groups - 1 - i / 2;
-        m.run_group(work.arguments.counters.value != nullptr ? i : scattered);
+    ir_machine<Real> m(f, work);
+    for (u64 i = 0; i < work.grid[0]; ++i) {
+        m.run_group(scattered(i, work.grid[0]));
     }
 }
 

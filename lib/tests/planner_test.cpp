@@ -1,8 +1,9 @@
+#include "codegen/code_hash.hpp"
+#include "codegen/dialect.hpp"
+#include "core/text.hpp"
 #include "fftrig/layout.hpp"
 #include "fftrig/parser.hpp"
-#include "planner/schedule.hpp"
-#include "planner/tiling.hpp"
-#include "runtime/residency.hpp"
+#include "runtime/blueprint.hpp"
 #include "tests/simulation.hpp"
 
 #include <catch_compat.hpp>
@@ -12,26 +13,26 @@ using testing::hopper;
 
 namespace {
 
-std::vector<std::string> names_of(configuration const& cfg) {
-    std::vector<std::string> names;
-    for (phase const& p : make_schedule(cfg, hopper).phases) {
-        for (step const& s : p.steps) {
-            names.push_back(kernel_name(s.kernel));
-        }
-    }
-    return names;
+std::string names_of(configuration const& cfg) {
+    return blueprint(to_problem(cfg), testing::default_target(cfg, hopper)).fingerprint();
+}
+
+std::string passes_of(configuration const& cfg, target const& on) {
+    return describe(make_schedule(to_problem(cfg), on), cfg.shape[cfg.dim + 1]);
 }
 
 std::string passes_of(char const* descriptor) {
-    return describe(make_schedule(parse_fft_descriptor(descriptor), hopper));
+    configuration const cfg = parse_fft_descriptor(descriptor);
+    return passes_of(cfg, testing::default_target(cfg, hopper));
 }
 
 /// Simulates the transform on a device so small that it takes the algorithm that `sign` names.
-void check_algorithm(configuration const& cfg, char const* sign, u64 local_bytes) {
+void check_algorithm(configuration const& cfg, char const* sign, u64 local_bytes, u64 joined = 2) {
     device_info const device = {64, {8}, local_bytes, device_type::gpu, 1 << 20};
-    target on = {device, cfg.fp, {}};
+    target on = {{device}, cfg.fp, {}};
     on.prefer.lag_bytes = 0;
-    CHECK_THAT(describe(make_schedule(cfg, on)), ContainsSubstring(sign));
+    on.prefer.max_joined_passes = joined;
+    CHECK_THAT(passes_of(cfg, on), ContainsSubstring(sign));
     CHECK(testing::simulate(cfg, on).empty());
 }
 
@@ -42,7 +43,7 @@ void check_algorithm(char const* descriptor, char const* sign, u64 local_bytes) 
 } // namespace
 
 TEST_CASE("any transform is right on any device, with any tuning") {
-    for (unsigned seed = 0; seed < 300; ++seed) {
+    for (unsigned seed = 0; seed < 300; seed += testing::seed_step) {
         std::mt19937_64 random(seed);
         configuration const cfg = testing::random_configuration(random, 1000);
         std::string const fault = testing::simulate(cfg, testing::random_target(random, cfg));
@@ -52,12 +53,12 @@ TEST_CASE("any transform is right on any device, with any tuning") {
 }
 
 TEST_CASE("the PTX of any transform is right") {
-    for (unsigned seed = 1000; seed < 1100; ++seed) {
+    for (unsigned seed = 1000; seed < 1100; seed += testing::seed_step) {
         std::mt19937_64 random(seed);
         configuration const cfg = testing::random_configuration(random, 600);
         target on = testing::random_target(random, cfg);
         on.prefer.lanes = 1;
-        std::string const fault = testing::simulate(cfg, on, testing::form::ptx);
+        std::string const fault = testing::simulate(cfg, on, testing::kernel_form::ptx);
         INFO("seed " << seed << ": " << fault);
         REQUIRE(fault.empty());
     }
@@ -83,16 +84,95 @@ TEST_CASE("the rarer routes are right") {
     check_algorithm("scfo3127", "(Bluestein, padded", 131072); // Two large primes at once.
 }
 
+TEST_CASE("reals that lie in pairs are transformed as complex numbers, on any target") {
+    std::map<std::string, int> seen;
+    for (unsigned seed = 0; seed < 250; seed += testing::seed_step) {
+        std::mt19937_64 random(seed);
+        configuration cfg = testing::random_configuration(random, 1500);
+        cfg.type = seed % 2 == 0 ? transform_type::r2c : transform_type::c2r;
+        cfg.dir = seed % 2 == 0 ? direction::forward : direction::backward;
+        cfg.shape[0] = 1;
+        cfg.shape[1] *= seed % 3 == 0 ? 2 : 4;
+        cfg.callbacks = {};
+        cfg.set_strides_default(cfg.placement != placement::out_of_place);
+        target on = testing::random_target(random, cfg);
+        on.prefer.pack_reals = true;
+        on.prefer.lanes = 1;
+        on.prefer.untangle_in_butterflies = random() % 2 == 0;
+        for (char const* sign : {", packed\n", "on mirrored columns\n", "untangling",
+                                 "packed, in paired", "columns, in paired"}) {
+            seen[concat(sign, seed % 2)] += passes_of(cfg, on).find(sign) != std::string::npos;
+        }
+        std::string const fault = testing::simulate(
+            cfg, on, seed % 5 == 0 ? testing::kernel_form::ptx : testing::kernel_form::ir);
+        INFO("seed " << seed << ": " << fault);
+        REQUIRE(fault.empty());
+    }
+    for (auto const& [route, count] : seen) {
+        INFO(route);
+        CHECK((count > 0 || testing::seed_step > 1));
+    }
+}
+
+TEST_CASE("packed reals need no scratch out of place") {
+    for (char const* descriptor : {"srfo1048576*9", "drbo1048576*9", "srbo1024x1024*99"}) {
+        CHECK_THAT(passes_of(descriptor), ContainsSubstring(" 0 bytes of scratch"));
+    }
+}
+
+TEST_CASE("one launch can hold any number of passes") {
+    for (char const* descriptor : {"scfo48x48x48", "dcbi263*3", "srfo4000*2"}) {
+        check_algorithm(parse_fft_descriptor(descriptor), "pass 3, in the same launch", 512, 5);
+    }
+}
+
+TEST_CASE("bins that must be real have an imaginary part of exactly 0") {
+    for (char const* descriptor :
+         {"srfo2018*2", "drfo1009*2", "srfo30*9", "srfo4x263", "srfo6x53*2"}) {
+        for (u64 const local_bytes : {512, 65536}) {
+            check_algorithm(descriptor, "pass 1", local_bytes);
+        }
+    }
+}
+
+TEST_CASE("a name is a hash of the code that a printer reads, and of nothing else") {
+    configuration const cfg = parse_fft_descriptor("scfo1024*99");
+    blueprint const planned(to_problem(cfg), testing::default_target(cfg, hopper));
+    ir::function const f = planned.code_of(*planned.schedule.kernels()[0]);
+    std::mt19937_64 random(4);
+    std::array<int, 2> outcomes = {};
+    for (int i = 0; i < 300; ++i) {
+        ir::function edited = f;
+        if (i % 10 == 0) {
+            edited.nodes.push_back(f.nodes[random() % f.nodes.size()]);
+        } else if (i % 10 == 1) {
+            ++edited.body[random() % f.body.size()].at.offset;
+        } else if (ir::node& n = edited.nodes[random() % f.nodes.size()]; n.what == ir::op::add) {
+            n.what = ir::op::subtract;
+        }
+        bool const prints_alike = opencl_dialect().print({edited}) == opencl_dialect().print({f});
+        bool const is_barrier = i % 10 == 1 && prints_alike; // Its address is never set.
+        REQUIRE((is_barrier || prints_alike == (code_hash(edited) == code_hash(f))));
+        ++outcomes.at(prints_alike ? 1 : 0);
+    }
+    CHECK(std::ranges::min(outcomes) > 30);
+}
+
 TEST_CASE("vector lanes keep their place when bins are mirrored") {
     configuration const cfg = parse_fft_descriptor("drbo20.34*2i1,46,23o68,2,1360");
     device_info const processor = {24, {8}, 65536, device_type::cpu};
-    CHECK(testing::simulate(cfg, {processor, cfg.fp, default_preferences(cfg, processor)}).empty());
+    CHECK(testing::simulate(cfg, testing::default_target(cfg, processor)).empty());
 }
 
-TEST_CASE("a transform that fits on the chip takes one pass and no scratch") {
-    for (char const* descriptor : {"scfo16384", "dcfi4099", "srfi128x128", "scfo67x67",
-                                   "dcbo24x24x24", "srbi16.64*9", "scfo1x64x1"}) {
-        CHECK_THAT(passes_of(descriptor), ContainsSubstring("1 pass, 0 bytes of scratch"));
+TEST_CASE("a transform that fits on the chip takes no scratch, and a large batch one pass") {
+    for (std::string const shape : {"scfo16384", "dcfi4099", "srfi128x128", "scfo67x67",
+                                    "dcbo24x24x24", "srbi16.64", "scfo1x64x1", "scfi24576"}) {
+        CHECK_THAT(passes_of((shape + "*999999").c_str()),
+                   ContainsSubstring("1 pass, 0 bytes of scratch"));
+        for (char const* batch : {"", "*9", "*99", "*999"}) {
+            CHECK_THAT(passes_of((shape + batch).c_str()),
+                       ContainsSubstring(" 0 bytes of scratch"));
+        }
     }
 }
 
@@ -102,16 +182,19 @@ TEST_CASE("a strip too wide for the cache is narrowed, not given up") {
 
 TEST_CASE("only kernels that wait for memory are held to the groups that saturate it") {
     auto const resident_groups = [](char const* descriptor, u64 saturating_bytes) {
-        kernel const k =
-            make_schedule(parse_fft_descriptor(descriptor), hopper).phases[0].steps[0].kernel;
-        u64 const bytes = launched_local_bytes(k, {hopper, 90, 0, 0, 0, true, saturating_bytes});
-        return bytes == k.local_bytes() ? 0 : groups_in_local_memory(bytes, hopper);
+        configuration const cfg = parse_fft_descriptor(descriptor);
+        target on = testing::default_target(cfg, hopper);
+        on.device.saturating_bytes = saturating_bytes;
+        on.prefer.searches = false;
+        kernel const k = *make_schedule(to_problem(cfg), on).kernels()[0];
+        bool const is_held = k.launched_local_bytes > k.local_elements * complex_bytes(cfg.fp);
+        return is_held ? on.device.groups_with(k.launched_local_bytes) : 0;
     };
     CHECK(resident_groups("scfo1024*99", 48000) == 6);
     CHECK(resident_groups("dcfo1024*99", 48000) == 3);
     CHECK(resident_groups("dcfo1024*99", 69000) == 5);
     CHECK(resident_groups("scfo1024*99", 0) == 0);
-    for (char const* busy : {"dcfo1009*99", "srfo4096*99", "scfo32x64*99", "scfo65536"}) {
+    for (char const* busy : {"dcfo1009*99", "srfo4096*99", "scfo32x64*99", "scfo65536*999"}) {
         CHECK(resident_groups(busy, 48000) == 0);
     }
 }
@@ -122,23 +205,24 @@ TEST_CASE("axes of length 1 cost no pass") {
 
 TEST_CASE("scratch is at most the larger side or two padded transforms") {
     std::mt19937_64 random(3);
-    for (int i = 0; i < 600; ++i) {
+    for (unsigned i = 0; i < 600; i += testing::seed_step) {
         configuration const cfg = testing::random_configuration(random, u64{1} << 22);
 
-        schedule const planned = make_schedule(cfg, testing::random_target(random, cfg));
+        schedule const planned =
+            make_schedule(to_problem(cfg), testing::random_target(random, cfg));
         u64 padded = complex_bytes(cfg.fp) * points_per_transform(cfg);
         for (table const& t : planned.chirps.entries()) {
-            padded = t.what == table::kind::chirp_response ? padded / t.order * t.columns : padded;
+            padded = t.what != table::kind::chirp ? padded / t.order * t.columns : padded;
         }
         auto const bytes = [](side_layout const& side) { return side.size() * side.element_size; };
         u64 const larger_side = std::max(bytes(input_layout(cfg)), bytes(output_layout(cfg)));
         // The exception that docs/library.md gives.
-        bool const parks_all = planned.phases.back().continues && cfg.shape[cfg.dim + 1] == 1;
+        bool const parks_all = planned.walks.back().parked_per_k > 0 && cfg.shape[cfg.dim + 1] == 1;
         INFO(cfg);
-        REQUIRE((!parks_all || (cfg.callbacks && may_run_in_place(cfg))));
-        REQUIRE(planned.scratch_bytes() <= (parks_all
-                                                ? larger_side + std::max(larger_side / 4, padded)
-                                                : std::max(larger_side, 2 * padded)));
+        REQUIRE((!parks_all || (cfg.callbacks && may_run_in_place(to_problem(cfg)))));
+        REQUIRE(planned.scratch_bytes(cfg.shape[cfg.dim + 1]) <=
+                (parks_all ? larger_side + std::max(larger_side / 4, padded)
+                           : std::max(larger_side, 2 * padded)));
     }
 }
 
@@ -146,11 +230,11 @@ TEST_CASE("kernel names follow all that changes the code, and of the batch count
     CHECK(names_of(parse_fft_descriptor("scfo64")) == names_of(parse_fft_descriptor("scfo64*64")));
     CHECK(names_of(parse_fft_descriptor("scfo64")) != names_of(parse_fft_descriptor("scfo64*65")));
     for (std::string const shape : {"scfo64", "drfi100x60", "scfo65536", "dcfi3.100003"}) {
-        configuration const cfg = parse_fft_descriptor(shape + "*77");
-        CHECK(names_of(cfg) == names_of(parse_fft_descriptor(shape + "*777")));
+        configuration const cfg = parse_fft_descriptor(shape + "*99999");
+        CHECK(names_of(cfg) == names_of(parse_fft_descriptor(shape + "*777777")));
         configuration scaled = cfg;
         scaled.scale = 3;
-        CHECK(names_of(cfg) != names_of(scaled));
+        CHECK(names_of(cfg) == names_of(scaled));
     }
     CHECK(names_of(parse_fft_descriptor("scfo64")) != names_of(parse_fft_descriptor("scbo64")));
     CHECK(names_of(parse_fft_descriptor("scfo64")) !=

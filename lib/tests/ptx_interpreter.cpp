@@ -1,5 +1,7 @@
 #include "tests/ptx_interpreter.hpp"
 
+#include "codegen/ptx_printer.hpp"
+
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -145,27 +147,28 @@ u64 integer_result(instruction const& i, u64 a, u64 b, u64 c) {
 
 class processor {
   public:
-    processor(std::string const& text, launch const& work, u64 misalignment)
-        : program_(text), work_(work), local_(work.local_bytes) {
+    processor(ir::function const& f, launch const& work, u64 misalignment)
+        : program_(print_ptx({f}, true)), work_(work), local_(work.local_bytes) {
         program_.set("tile", 0);
-        std::size_t i = 0;
-        work.for_each_argument([&](auto const& argument) {
-            word& parameter = program_.initial[program_.parameters.at(i)];
-            if constexpr (std::is_same_v<decltype(argument), device_pointer const&>) {
-                bool const is_users = i < 3;
-                parameter = ((i + 1) << buffer_shift) + (is_users ? misalignment : 0);
-                buffers_.emplace_back(static_cast<host_buffer*>(argument.value), *parameter);
+        program_.set("%nctaid.x", work.grid[0]);
+        for (std::size_t i = 0; i < work.arguments.size(); ++i) {
+            u64 value = 0;
+            if (auto const* const pointer = std::get_if<device_pointer>(&work.arguments[i])) {
+                bool const is_data = f.parameters[i].what == ir::parameter::kind::data;
+                value = ((buffers_.size() + 1) << buffer_shift) + (is_data ? misalignment : 0);
+                buffers_.emplace_back(static_cast<host_buffer*>(pointer->value), value);
             } else {
-                parameter = static_cast<u64>(argument);
+                scalar_bytes const bytes = std::get<scalar_bytes>(work.arguments[i]);
+                std::memcpy(&value, bytes.data(), bytes.size());
             }
-            ++i;
-        });
+            program_.initial[program_.parameters.at(i)] = value;
+        }
     }
 
     void run_group(u64 group) {
         program_.set("%ctaid.x", group);
         std::vector<thread> threads;
-        for (u64 t = 0; t < work_.threads; ++t) {
+        for (u64 t = 0; t < work_.block[0]; ++t) {
             program_.set("%tid.x", t);
             threads.push_back({program_.initial});
         }
@@ -196,14 +199,20 @@ class processor {
     void run_to_barrier(thread& t) {
         for (;;) {
             instruction const& i = program_.code[t.next++];
+            if (i.name == "griddepcontrol") {
+                continue; // Launches run one after the other here.
+            }
             if (i.guard && (t[*i.guard] != 0) == i.guard_negated) {
                 continue;
             }
+            expect(i.name != "trap", "a wait for a group that has not started");
             if (i.name == "bar" || i.name == "ret") {
                 return;
             }
             if (i.name == "bra") {
                 t.next = t[i.operands[0]];
+            } else if (i.name.starts_with("atom.") && i.name.ends_with(".inc")) {
+                take_ticket(t, i);
             } else if (i.name.starts_with("st.") || i.name.starts_with("red.") ||
                        (i.name.starts_with("ld.") && i.name != "ld.param")) {
                 access(t, i);
@@ -240,6 +249,15 @@ class processor {
         return buffer->data() + (address - start);
     }
 
+    void take_ticket(thread& t, instruction const& i) {
+        std::uint32_t count = 0;
+        std::byte* const at = locate(false, t[i.operands[1]] + t[i.operands[2]], sizeof(count));
+        std::memcpy(&count, at, sizeof(count));
+        t.slots[i.operands[0]] = count;
+        count = count >= t[i.operands[3]] ? 0 : count + 1;
+        std::memcpy(at, &count, sizeof(count));
+    }
+
     void access(thread& t, instruction const& i) {
         bool const loads = i.name.starts_with("ld.");
         std::size_t const count = i.operands.size() - 2;
@@ -270,10 +288,10 @@ class processor {
 
 } // namespace ptx
 
-void interpret_ptx(std::string const& ptx, launch const& work, std::uint64_t misalignment) {
-    ptx::processor machine(ptx, work, misalignment);
-    for (std::uint64_t group = 0; group < work.groups; ++group) {
-        machine.run_group(group);
+void interpret_ptx(ir::function const& f, launch const& work, std::uint64_t misalignment) {
+    ptx::processor machine(f, work, misalignment);
+    for (std::uint64_t group = 0; group < work.grid[0]; ++group) {
+        machine.run_group(scattered(group, work.grid[0]));
     }
 }
 

@@ -2,14 +2,12 @@
 
 #include "tests/interpreter.hpp"
 
-#include <string>
-
 namespace fftrig::testing {
 
-/// Runs a module of one kernel, in the part of PTX that the generator prints, by NVIDIA's
+/// Prints the function as PTX and runs that, by NVIDIA's
 /// definition of each instruction. The user's buffers start `misalignment` bytes after a multiple
 /// of 256. Throws `std::logic_error` on a read of a register that nothing wrote, and on an access
 /// that is misaligned or out of bounds.
-void interpret_ptx(std::string const& ptx, launch const& work, std::uint64_t misalignment);
+void interpret_ptx(ir::function const& f, launch const& work, std::uint64_t misalignment);
 
 } // namespace fftrig::testing

@@ -1,11 +1,10 @@
 #include "tests/simulation.hpp"
 
-#include "codegen/generate.hpp"
-#include "codegen/ptx_printer.hpp"
 #include "core/text.hpp"
 #include "fftrig/layout.hpp"
-#include "runtime/admission.hpp"
+#include "planner/tunable.hpp"
 #include "runtime/executable.hpp"
+#include "tests/host_device.hpp"
 #include "tests/ptx_interpreter.hpp"
 
 #include <fftw3.h>
@@ -20,65 +19,58 @@ namespace fftrig::testing {
 
 namespace {
 
-class interpreting_device final : public device {
+class interpreting_device final : public host_device {
   public:
-    interpreting_device(schedule const& planned, device_info const& info, form run)
-        : properties_{info, 0, 0, ~u64{0}, ~u64{0}, true}, form_(run) {
-        std::vector<step> steps = planned.setup;
-        for (phase const& p : planned.phases) {
-            steps.insert(steps.end(), p.steps.begin(), p.steps.end());
-        }
-        for (step const& s : steps) {
-            functions_.emplace(kernel_name(s.kernel), generate(s.kernel));
+    interpreting_device(blueprint const& planned, machine const& info, kernel_form run)
+        : host_device({info, 0, 0, ~u64{0}, ~u64{0}, true}), form_(run) {
+        for (auto const& [k, signature] : planned.signatures) {
+            functions_.emplace(signature.name, planned.code_of(*k));
         }
     }
 
-    [[nodiscard]] device_properties const& properties() const override { return properties_; }
-    [[nodiscard]] dialect const& language() const override { return opencl_dialect(); }
-    shared_handle<module_handle_t> build(std::string const& /*source*/) override { return {}; }
     [[nodiscard]] std::string architecture() const override { return "interpreter"; }
     [[nodiscard]] std::string toolchain() const override { return {}; }
     std::vector<std::uint8_t> build_binary(std::string const& /*source*/,
                                            std::span<generated_kernel const> /*kernels*/) override {
         return {};
     }
-    shared_handle<module_handle_t> load(std::span<std::uint8_t const> /*binary*/,
-                                        module_format /*format*/) override {
+    shared_module load(std::span<std::uint8_t const> /*binary*/,
+                       module_format /*format*/) override {
         return {};
     }
-
-    kernel_handle find_kernel(shared_handle<module_handle_t> const& /*mod*/,
-                              std::string const& name, u64 /*local_bytes*/) override {
+    kernel_handle find_kernel(shared_module const& /*mod*/, std::string const& name,
+                              kernel_needs /*needs*/) override {
         return {&functions_.at(name), [](void*) {}};
     }
-    device_memory allocate(std::size_t bytes) override {
-        auto const buffer = std::make_shared<host_buffer>(bytes, std::byte{0xff});
-        return {{buffer.get(), true}, [buffer](device_pointer) {}};
+
+    device_memory allocate(std::size_t bytes, memory_kind /*kind*/) override {
+        auto const memory = std::make_shared<host_buffer>(bytes, std::byte{0xff});
+        return {{memory.get(), true}, [memory](device_pointer) {}};
     }
     void upload(device_pointer to, std::span<std::byte const> bytes) override {
         static_cast<host_buffer*>(to.value)->assign(bytes.begin(), bytes.end());
     }
-    void run_now(launch const& work) override {
-        if (work.threads > properties_.info.max_work_group_size ||
-            work.local_bytes > properties_.info.local_memory_size) {
+    void run(launch const& work) override {
+        if (work.block[0] > properties().info.max_work_group_size ||
+            work.local_bytes > properties().info.local_memory_size) {
             throw std::logic_error("a launch beyond the device's limits");
         }
         auto const& f = *static_cast<ir::function const*>(work.kernel);
-        if (form_ == form::ir) {
+        if (form_ == kernel_form::ir) {
             return interpret(f, work);
         }
-        // An odd batch gets pointers that are aligned to a real alone, if all that it uses
-        // may be.
-        auto const allows = [](ir::port const& p) { return p.real || p.may_be_unaligned; };
-        bool const shifts = work.arguments.batch_count % 2 == 1 && allows(f.in) && allows(f.out) &&
-                            (work.arguments.counters.value == nullptr || allows(f.between));
-        interpret_ptx(print_ptx({f}), work, shifts ? static_cast<u64>(f.fp) : 0);
+        // Every other launch gets pointers that are aligned to a real alone, if all may be.
+        bool const shifts =
+            ++launches_ % 2 == 1 && std::ranges::all_of(f.parameters, [](auto const& p) {
+                return p.what != ir::parameter::kind::data || p.port.real ||
+                       p.port.may_be_unaligned;
+            });
+        interpret_ptx(f, work, shifts ? real_bytes(f.fp) : 0);
     }
 
   private:
-    device_properties properties_;
-    form form_;
-
+    kernel_form form_;
+    u64 launches_ = 0;
     std::map<std::string, ir::function> functions_;
 };
 
@@ -108,7 +100,7 @@ std::vector<long double> reference(configuration cfg, std::vector<long double> i
         axes.push_back(axis(i));
     }
     std::array const batch = {axis(0), axis(cfg.dim + 1)};
-    std::vector<long double> out(output_layout(cfg).span_bytes() / static_cast<u64>(cfg.fp));
+    std::vector<long double> out(output_layout(cfg).span_bytes() / real_bytes(cfg.fp));
     auto* const complex_in = reinterpret_cast<fftwl_complex*>(in.data());
     auto* const complex_out = reinterpret_cast<fftwl_complex*>(out.data());
     auto const rank = static_cast<int>(cfg.dim);
@@ -128,6 +120,15 @@ std::vector<long double> reference(configuration cfg, std::vector<long double> i
     return out;
 }
 
+/// Whether a real number of the packed output is the imaginary part of a real transform's bin 0 or,
+/// in one dimension, N / 2.
+bool must_be_zero(configuration const& cfg, u64 i) {
+    u64 const bins = output_layout(cfg).size() / cfg.shape[0] / cfg.shape[cfg.dim + 1];
+    u64 const bin = i / 2 / cfg.shape[0] % bins;
+    return cfg.type == transform_type::r2c && i % 2 == 1 &&
+           (bin == 0 || (cfg.dim == 1 && 2 * bin == cfg.shape[1]));
+}
+
 double error_bound(configuration const& cfg) {
     u64 const points = points_per_transform(cfg);
     double const c = points > 1 && prime_factors(points).back() > 13 ? 4 : 2;
@@ -136,14 +137,16 @@ double error_bound(configuration const& cfg) {
 }
 
 template <typename Real>
-std::string check(configuration const& cfg, executable const& program, device& dev, bool in_place) {
+std::string check(configuration const& cfg, executable const& program, bool in_place, u64 shift) {
     side_layout const in = input_layout(cfg);
     side_layout const out = output_layout(cfg);
     constexpr std::byte poison{0xff};
-    host_buffer input(std::max(in.span_bytes(), in_place ? out.span_bytes() : 0), poison);
-    host_buffer separate_output(out.span_bytes(), poison);
+    host_buffer input(shift + std::max(in.span_bytes(), in_place ? out.span_bytes() : 0), poison);
+    host_buffer separate_output(shift + out.span_bytes(), poison);
     host_buffer& output = in_place ? input : separate_output;
-    auto const at = [](host_buffer& buffer, u64 i) { return buffer.data() + i * sizeof(Real); };
+    auto const at = [&](host_buffer& buffer, u64 i) {
+        return buffer.data() + shift + i * sizeof(Real);
+    };
 
     std::mt19937_64 random(in.size());
     std::vector<long double> packed;
@@ -153,12 +156,14 @@ std::string check(configuration const& cfg, executable const& program, device& d
         packed.push_back(x);
     }
     host_buffer const before = input;
+    double const scale = in.size() % 3 == 0 ? -0.3 : 1;
     // Twice, as the first run must leave tables and counters fit for the next.
     for (int run = 0; run < 2; ++run) {
         output.assign(output.size(), poison);
         input = in_place || run == 0 ? before : input;
-        program.for_each_launch({&input, true}, {&output, true},
-                                [&](launch const& l) { dev.run_now(l); });
+        auto const commands = program.dev().make_queue(false);
+        program.execute(*commands, {{&input, true, shift}, {&output, true, shift}, {}, {}, scale});
+        commands->finish();
     }
     if (!in_place && input != before) {
         return "the input changed";
@@ -172,7 +177,10 @@ std::string check(configuration const& cfg, executable const& program, device& d
         Real y = 0;
         std::memcpy(&y, at(output, offsets[i]), sizeof(y));
         std::fill_n(at(output, offsets[i]), sizeof(y), poison);
-        long double const wanted = expected[i] * output_factor(cfg);
+        long double const wanted = expected[i] * output_factor(cfg) * scale;
+        if (y != 0 && std::abs(y) < 1e-3 && must_be_zero(cfg, i)) {
+            return "a bin that must be real is not";
+        }
         error += (y - wanted) * (y - wanted);
         norm += wanted * wanted;
     }
@@ -225,23 +233,32 @@ void scramble_strides(std::mt19937_64& random, configuration& cfg) {
 
 } // namespace
 
-std::string simulate(configuration const& cfg, target const& on, form run) {
-    schedule const planned = make_schedule(cfg, on);
+std::string simulate(configuration const& cfg, target const& on, kernel_form run) {
+    problem const p = checked_problem(cfg);
+    auto const planned = std::make_shared<blueprint const>(p, on);
     std::string fault;
     try {
-        interpreting_device dev(planned, on.device, run);
-        executable const program(cfg, planned, dev, {});
+        interpreting_device dev(*planned, on.device, run);
+        auto const program = std::make_shared<executable>(p, dev.share(), plan_options{},
+                                                          scratch_use::per_queue, planned);
+        // PTX has no callbacks, and so no pointers that are moved for them.
+        u64 const shift = run == kernel_form::ir ? (p.points() + p.batch_count()) % 2 * 48 : 0;
         for (configuration const& call : placements_of(cfg)) {
             bool const in_place = call.placement == placement::in_place;
-            fault += cfg.fp == precision::f32 ? check<float>(cfg, program, dev, in_place)
-                                              : check<double>(cfg, program, dev, in_place);
+            fault += cfg.fp == precision::f32 ? check<float>(cfg, *program, in_place, shift)
+                                              : check<double>(cfg, *program, in_place, shift);
         }
     } catch (std::logic_error const& e) {
         fault = e.what();
     }
     return fault.empty() ? ""
                          : concat(cfg.to_string(), " on ", on.device.to_string(), ": ", fault, '\n',
-                                  describe(planned));
+                                  describe(planned->schedule, p.batch_count()));
+}
+
+target default_target(configuration const& cfg, device_info const& device) {
+    problem const p = checked_problem(cfg);
+    return default_target(p, class_of(p, device), {device});
 }
 
 configuration with_callbacks(configuration cfg, bool load, bool store) {
@@ -286,29 +303,35 @@ target random_target(std::mt19937_64& random, configuration const& cfg) {
                   random() % 5 == 0 ? device_type::cpu : device_type::gpu,
                   pick(random, {0, 4096, 1 << 20})};
     }
-    target on = {device, cfg.fp, default_preferences(cfg, device)};
-    if (random() % 3 != 0) { // Few transforms here have enough of a batch for the usual choices.
-        configuration many = cfg;
-        many.shape[cfg.dim + 1] = max_small_batch + 1;
-        on.prefer = default_preferences(many, device);
-    }
+    // Few transforms here have enough of a batch for the usual choices.
+    target on = random() % 3 != 0 ? default_target(to_problem(cfg), work_class::large, {device})
+                                  : default_target(cfg, device);
     on.prefer.lag_bytes = 8192; // Enough for the few groups of a small transform.
     if (random() % 2 == 0) {
         preferences& p = on.prefer;
+        for (tunable const& t : tunables(p)) {
+            std::visit([&](auto member) { p.*member = t.values[random() % t.values.size()]; },
+                       t.member);
+        }
+        // The rest, and values beyond those that the tuner tries.
+        p.max_rader_prime = pick(random, {3, 19, 31});
+        p.spare_registers = pick(random, {0, 32, 200});
+        p.for_latency = random() % 3 == 0;
+        p.max_lane_tile_bytes = pick(random, {1024, 262144});
+        p.max_joined_passes = pick(random, {1, 2, 3, 5});
+        p.max_unit_bytes = pick(random, {4096, 1 << 30});
+        p.max_strip_bytes = pick(random, {0, 4096, 1 << 20});
         p.max_radix = pick(random, {2, 4, 8, 16, 32, 64});
         p.max_direct_prime = pick(random, {13, 31, 61});
-        p.allow_rader = random() % 4 != 0;
-        p.largest_radix_first = random() % 2 == 0;
         p.tile_bytes = pick(random, {256, 4096, 32768});
-        p.segment_bytes = pick(random, {32, 128, 256});
         p.points_per_thread = pick(random, {1, 4, 16, 32});
         p.direct_load_bytes = pick(random, {0, 32, 4096});
         p.direct_store_bytes = pick(random, {0, 32, 4096});
-        p.twiddle_base = pick(random, {2, 4, 64});
         p.scratch_bytes = pick(random, {1, 20000, 1 << 30});
         p.joined_tile_bytes = pick(random, {0, 4096});
         p.lag_bytes = 0;
         p.last_factor = pick(random, {0, 0, 2, 5});
+        p.max_transform_bytes = pick(random, {256, 4096, 1 << 30});
         p.lanes = pick(random, {1, 1, 2, 8});
     }
     return on;

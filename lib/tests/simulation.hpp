@@ -7,12 +7,22 @@
 
 namespace fftrig::testing {
 
+/// Under the sanitizers a case takes twenty times as long, so they draw fewer. It is odd, as some
+/// tests alternate by the seed.
+#ifdef __SANITIZE_ADDRESS__
+inline constexpr unsigned seed_step = 3;
+#else
+inline constexpr unsigned seed_step = 1;
+#endif
+
 /// What is interpreted: the generator's own form of a kernel, or the PTX that it prints.
-enum class form : std::uint8_t { ir, ptx };
+enum class kernel_form : std::uint8_t { ir, ptx };
 
 /// Plans the transform, interprets its kernels and compares with FFTW in extended precision.
 /// Returns what is wrong, or nothing.
-std::string simulate(configuration const& cfg, target const& on, form run = form::ir);
+std::string simulate(configuration const& cfg, target const& on, kernel_form run = kernel_form::ir);
+
+target default_target(configuration const& cfg, device_info const& device);
 
 /// The interpreters take a callback for a plain access.
 configuration with_callbacks(configuration cfg, bool load, bool store);

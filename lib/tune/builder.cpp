@@ -53,7 +53,7 @@ void builder::start(built_candidate& built) {
     candidate const made = make_candidate_(built.setting);
     std::vector<std::string> names;
     for (kernel const& k : made.kernels) {
-        if (!built.kernels.emplace(k.name, built_kernel{k, {}}).second) {
+        if (!built.kernels.emplace(k.name, built_kernel{k}).second) {
             throw std::invalid_argument(concat("two kernels are named '", k.name, '\''));
         }
         names.push_back(k.name);
@@ -67,7 +67,8 @@ void builder::start(built_candidate& built) {
 
 void builder::finish(built_candidate& built) {
     for (auto& [name, k] : built.kernels) {
-        k.handle = device_.find_kernel(modules_by_source_.at(k.description.source).get(), name, 0);
+        k.mod = modules_by_source_.at(k.description.source).get();
+        k.handle = device_.find_kernel(k.mod, name, {});
     }
 }
 

@@ -9,7 +9,8 @@ namespace fftrig::tune {
 
 struct built_kernel {
     kernel description;
-    kernel_handle handle;
+    shared_module mod = {};
+    kernel_handle handle = {};
 };
 
 struct built_candidate {
@@ -34,7 +35,7 @@ class builder {
 
     device& device_;
     std::function<candidate(setting const&)> make_candidate_;
-    std::map<std::string, std::shared_future<shared_handle<module_handle_t>>> modules_by_source_;
+    std::map<std::string, std::shared_future<shared_module>> modules_by_source_;
 };
 
 } // namespace fftrig::tune

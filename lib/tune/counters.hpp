@@ -1,10 +1,17 @@
 #pragma once
 
+#include "fftrig/tune/compute_interface.hpp"
+#include "runtime/device.hpp"
+
 #include <functional>
 #include <map>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+namespace fftrig::cuda {
+struct counter_schedule;
+}
 
 namespace fftrig::tune {
 
@@ -30,6 +37,15 @@ class counter_collection {
     virtual void run_range(std::function<void()> const& work) = 0;
     /// Of each range, once no pass remains.
     virtual std::vector<counter_values> values() = 0;
+};
+
+class counter_source {
+  public:
+    /// Throws `no_counters`. Only one collection may live at a time.
+    std::unique_ptr<counter_collection> collect(device const& dev, counter_names const& names);
+
+  private:
+    std::shared_ptr<cuda::counter_schedule> latest_; ///< The next candidate will want it too.
 };
 
 } // namespace fftrig::tune

@@ -1,18 +1,14 @@
 #pragma once
 
 #include "fftrig/tune/computation.hpp"
-#include "planner/schedule.hpp"
-#include "runtime/device.hpp"
+#include "runtime/blueprint.hpp"
+#include "runtime/engine.hpp"
 
-// A transform as a tuned computation: its passes are the kernels, and its launcher walks the batch.
 namespace fftrig::tune {
 
-/// The user's two buffers, and a place for each parameter of a generated kernel.
-argument_map schedule_arguments(argument const& input, argument const& output);
-
-/// The launcher makes its tables and scratch in its first run, which is never timed. The device
-/// must outlive it.
-candidate schedule_candidate(configuration const& cfg, schedule const& planned,
-                             argument const& input, argument const& output, device& dev);
+/// A transform as a candidate: the tuner builds its kernels, and the code that runs a plan launches
+/// them. It makes its tables and scratch in its first run, which is never timed.
+candidate schedule_candidate(problem const& p, shared_blueprint const& planned,
+                             argument const& input, argument const& output, engine const& on);
 
 } // namespace fftrig::tune

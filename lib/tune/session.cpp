@@ -28,8 +28,9 @@ bool is_own_buffer(argument const& a) {
     return a.what == kind::buffer || a.what == kind::unified_buffer;
 }
 
-device_pointer on_host(void const* address) {
-    return {const_cast<void*>(address)};
+action all_so_far(queue& q) {
+    shared_event const done = q.mark(false);
+    return {{done->native(), [done](void*) {}}};
 }
 
 } // namespace
@@ -67,52 +68,74 @@ launch_size session::default_size(std::string const& kernel) const {
     return named(built_->kernels, kernel, "kernel").description.size;
 }
 
-kernel_call session::resolve(std::string const& kernel,
-                             std::optional<launch_size> const& size) const {
+shared_module session::module_of(std::string const& kernel) const {
+    return named(built_->kernels, kernel, "kernel").mod;
+}
+
+launch session::resolve(std::string const& kernel, std::optional<launch_size> const& size,
+                        std::vector<launch_argument>& arguments) const {
     built_kernel const& k = named(built_->kernels, kernel, "kernel");
-    kernel_call call{k.handle.get(), size.value_or(k.description.size),
-                     k.description.dynamic_shared_bytes};
-    for (auto const axis : {&extent::x, &extent::y, &extent::z}) {
-        std::size_t const global = call.size.global.*axis;
-        std::size_t const local = call.size.local.*axis;
+    launch_size const chosen = size.value_or(k.description.size);
+    launch work{k.handle.get(), {}, {}, k.description.dynamic_shared_bytes, {}};
+    for (std::size_t i = 0; auto const axis : {&extent::x, &extent::y, &extent::z}) {
+        std::size_t const global = chosen.global.*axis;
+        std::size_t const local = chosen.local.*axis;
         require(global > 0 && local > 0 && global % local == 0, kernel, ": the global size ",
                 global, " is not a positive multiple of the local size ", local);
+        work.grid[i] = global / local;
+        work.block[i++] = local;
     }
     for (std::string const& name : argument_lists_.at(kernel)) {
         argument const& a = named(arguments_, name, "argument");
         if (a.what == kind::scalar) {
-            call.arguments.emplace_back(
+            arguments.emplace_back(
                 std::span(static_cast<std::byte const*>(a.contents.get()), a.bytes));
         } else if (a.what == kind::local_memory) {
-            call.arguments.emplace_back(kernel_call::local_bytes{a.bytes});
+            arguments.emplace_back(local_array{a.bytes});
         } else {
-            call.arguments.emplace_back(locate(name, 0));
+            arguments.emplace_back(locate(name, 0));
         }
     }
-    return call;
+    work.arguments = arguments;
+    return work;
 }
 
 action session::run_kernel_async(std::string const& kernel, queue_id queue,
                                  std::optional<launch_size> const& size) {
-    return engine_.start(index_of(queue), resolve(kernel, size));
+    std::vector<launch_argument> arguments;
+    queue_at(queue).start(resolve(kernel, size, arguments));
+    return all_so_far(queue_at(queue));
 }
 
 void session::wait(action const& pending) {
     if (pending.event) {
-        engine_.wait(pending.event.get());
+        engine_.device->wait_for(pending.event.get());
     }
 }
 
 kernel_profile session::profile_kernel(std::string const& kernel,
                                        std::optional<launch_size> const& size) {
+    std::vector<launch_argument> arguments;
+    return profile(kernel, resolve(kernel, size, arguments));
+}
+
+kernel_profile session::profile(std::string const& kernel, launch const& work) {
     synchronize_queues();
-    kernel_call const call = resolve(kernel, size);
-    auto const launch = [&] { return engine_.profile(index_of(default_queue()), call); };
+    auto const measure = [&] {
+        double const seconds = queue_at(default_queue()).time(work);
+        kernel_resources const used = engine_.device->resources_of(work);
+        return kernel_profile{kernel,
+                              seconds,
+                              used.registers,
+                              used.local_bytes,
+                              used.private_bytes,
+                              used.most_threads,
+                              used.resident_groups};
+    };
     if (profiler_ != nullptr) {
-        return profiler_->profile(kernel, launch);
+        return profiler_->profile(kernel, measure);
     }
-    kernel_profile found = launch();
-    found.kernel = kernel;
+    kernel_profile found = measure();
     found.why_no_counters = "this is not a profiling run";
     return found;
 }
@@ -121,33 +144,31 @@ unsigned session::remaining_profiling_runs() const {
     return profiler_ != nullptr ? profiler_->remaining_runs() : 0;
 }
 
-std::size_t session::index_of(queue_id queue) const {
+fftrig::queue& session::queue_at(queue_id queue) const {
     auto const index = static_cast<std::size_t>(queue);
-    require(index < engine_.queue_count(), "there is no queue ", index);
-    return index;
+    require(index < engine_.queues.size(), "there is no queue ", index);
+    return *engine_.queues[index];
 }
 
 std::vector<queue_id> session::all_queues() const {
     std::vector<queue_id> queues;
-    while (queues.size() < engine_.queue_count()) {
+    while (queues.size() < engine_.queues.size()) {
         queues.push_back(queue_id{queues.size()});
     }
     return queues;
 }
 
 void session::synchronize_queue(queue_id queue) {
-    engine_.finish(index_of(queue));
+    queue_at(queue).finish();
 }
 
 void session::synchronize_queues() {
-    for (std::size_t i = 0; i < engine_.queue_count(); ++i) {
-        engine_.finish(i);
-    }
+    std::ranges::for_each(engine_.queues, &fftrig::queue::finish);
 }
 
 void session::synchronize_device() {
     synchronize_queues();
-    engine_.finish_other_queues();
+    engine_.device->finish_all();
 }
 
 void session::change_arguments(std::string const& kernel, std::vector<std::string> names) {
@@ -202,8 +223,8 @@ device_pointer session::locate(std::string const& name, std::size_t bytes) const
 session::allocation session::allocate(std::string const& name, std::size_t bytes) {
     allocation made{{}, bytes, own_buffer(name).what};
     if (bytes > 0) {
-        made.memory = made.what == kind::unified_buffer ? engine_.allocate_unified(bytes)
-                                                        : engine_.base().allocate(bytes);
+        made.memory = engine_.device->allocate(
+            bytes, made.what == kind::unified_buffer ? memory_kind::unified : memory_kind::plain);
         if (!made.memory) {
             throw std::runtime_error(
                 concat("the device has no ", bytes, " bytes of free memory for '", name, '\''));
@@ -214,7 +235,11 @@ session::allocation session::allocate(std::string const& name, std::size_t bytes
 
 action session::transfer(queue_id queue, device_pointer to, device_pointer from,
                          std::size_t bytes) {
-    return bytes == 0 || to == from ? action{} : engine_.copy(index_of(queue), to, from, bytes);
+    if (bytes == 0 || to == from) {
+        return {};
+    }
+    queue_at(queue).copy(to, from, bytes);
+    return all_so_far(queue_at(queue));
 }
 
 action session::upload_buffer_async(std::string const& name, queue_id queue) {
@@ -229,12 +254,12 @@ action session::upload_buffer_async(std::string const& name, queue_id queue) {
 
 action session::download_buffer_async(std::string const& name, void* to, std::size_t bytes,
                                       queue_id queue) {
-    return transfer(queue, on_host(to), locate(name, bytes), bytes);
+    return transfer(queue, at_address(to), locate(name, bytes), bytes);
 }
 
 action session::update_buffer_async(std::string const& name, void const* from, std::size_t bytes,
                                     queue_id queue) {
-    return transfer(queue, locate(name, bytes), on_host(from), bytes);
+    return transfer(queue, locate(name, bytes), at_address(from), bytes);
 }
 
 action session::copy_buffer_async(std::string const& to, std::string const& from, std::size_t bytes,

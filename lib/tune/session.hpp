@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/engine.hpp"
 #include "tune/builder.hpp"
-#include "tune/engine.hpp"
 #include "tune/profiler.hpp"
 
 namespace fftrig::tune {
@@ -16,6 +16,10 @@ class session final : public compute_interface {
                  profiler* profiling = nullptr);
     /// Calls the launcher, and returns the seconds until the queues were idle.
     double run();
+
+    // For a launcher that makes its launches itself.
+    [[nodiscard]] shared_module module_of(std::string const& kernel) const;
+    kernel_profile profile(std::string const& kernel, launch const& work);
 
     [[nodiscard]] setting const& current_setting() const override { return built_->setting; }
     [[nodiscard]] run_mode mode() const override { return mode_; }
@@ -61,9 +65,10 @@ class session final : public compute_interface {
     [[nodiscard]] argument const& own_buffer(std::string const& name) const;
     /// The buffer, which must hold at least so many bytes.
     [[nodiscard]] device_pointer locate(std::string const& name, std::size_t bytes) const;
-    [[nodiscard]] std::size_t index_of(queue_id queue) const;
-    [[nodiscard]] kernel_call resolve(std::string const& kernel,
-                                      std::optional<launch_size> const& size) const;
+    [[nodiscard]] fftrig::queue& queue_at(queue_id queue) const;
+    /// The launch points into `arguments`.
+    launch resolve(std::string const& kernel, std::optional<launch_size> const& size,
+                   std::vector<launch_argument>& arguments) const;
     allocation allocate(std::string const& name, std::size_t bytes);
     action transfer(queue_id queue, device_pointer to, device_pointer from, std::size_t bytes);
 

@@ -4,11 +4,10 @@
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/layout.hpp"
 #include "fftrig/parser.hpp"
-#include "runtime/admission.hpp"
-#include "tune/engine.hpp"
+#include "planner/tunable.hpp"
+#include "runtime/limits.hpp"
 #include "tune/median.hpp"
 #include "tune/schedule_launcher.hpp"
-#include "tune/schedule_space.hpp"
 
 namespace fftrig::tune {
 
@@ -35,9 +34,9 @@ void require_data(configuration const& cfg, transform_data const& data) {
 
 std::string identity_of(setting const& s, configuration const& cfg, device_info const& info) {
     try {
-        return fingerprint(schedule_with(s, cfg, info));
+        return blueprint_with(s, to_problem(cfg), {info})->fingerprint();
     } catch (bad_configuration const&) {
-        return fingerprint({}); // The first of these fails to build, and the rest are repeats.
+        return "00000000"; // The first of these fails to build, and the rest are repeats.
     }
 }
 
@@ -53,14 +52,27 @@ setting essential_choices(setting choices, configuration const& cfg, device_info
     return choices;
 }
 
-computation computation_of(configuration const& cfg, transform_data const& data, device& dev) {
-    device_info const& info = dev.properties().info;
-    return {.space = schedule_space(cfg, info),
-            .arguments = schedule_arguments(data.input, data.output),
+computation computation_of(configuration const& cfg, transform_data const& data, engine const& on) {
+    machine const& info = on.device->properties().info;
+    problem const p = to_problem(cfg);
+    std::vector<tunable> knobs = tunables(default_target(p, class_of(p, info), info).prefer);
+    // An exhaustive search turns the first knobs fastest, and gives up after many repeats.
+    std::stable_partition(
+        knobs.begin(), knobs.end(), [&, usual = identity_of({}, cfg, info)](tunable const& t) {
+            return std::any_of(t.values.begin() + 1, t.values.end(), [&](u64 value) {
+                return identity_of({{{t.name, value}}}, cfg, info) != usual;
+            });
+        });
+    space all;
+    for (tunable const& t : knobs) {
+        all.add(t.name, t.values);
+    }
+    return {.space = all,
+            .arguments = {{"input", data.input}, {"output", data.output}},
             .make_candidate =
-                [&](setting const& s) {
-                    return schedule_candidate(cfg, schedule_with(s, cfg, info), data.input,
-                                              data.output, dev);
+                [&, p](setting const& s) {
+                    return schedule_candidate(p, blueprint_with(s, p, info), data.input,
+                                              data.output, on);
                 },
             .validate = data.validate,
             .identify = [&](setting const& s) { return identity_of(s, cfg, info); }};
@@ -141,8 +153,8 @@ class findings {
             last_winner_ = winner.choices;
             entry_.choices = essential_choices(winner.choices, cfg_, entry_.device);
             // As `is_stale` will see it, without callbacks and scaling.
-            entry_.kernels = fingerprint(schedule_with(
-                entry_.choices, parse_fft_descriptor(entry_.descriptor), entry_.device));
+            entry_.kernels =
+                identity_of(entry_.choices, parse_fft_descriptor(entry_.descriptor), entry_.device);
         }
         entry_.seconds = median(winner.times);
         entry_.default_seconds = median(finalists[0].times);
@@ -182,16 +194,18 @@ class findings {
 tuning_entry tune_transform(compute_device const& device, configuration const& cfg,
                             transform_data const& data, search_options options,
                             resumption const& resume) {
-    fftrig::device& dev = device.back_end().base();
-    admit(cfg, dev.properties(), {});
+    problem const p = checked_problem(cfg);
+    device_properties const& limits = device.back_end().device->properties();
+    machine const on = require_fit(p, limits, {});
+    require_fit(p, blueprint_with({}, p, on)->schedule, limits, {});
     require_data(cfg, data);
     tuning_entry start{
         .device_id = device.id(), .device = device.info(), .descriptor = cfg.to_string()};
-    computation const what = computation_of(cfg, data, dev);
+    computation const what = computation_of(cfg, data, device.back_end());
     setting const usual = what.space.at(0);
 
     std::vector<finalist> finalists{{usual}};
-    if (auto const* const before = resume.earlier.find(cfg, start.device, start.device_id);
+    if (auto const* const before = resume.earlier.find_measured(cfg, start.device, start.device_id);
         before != nullptr && !is_stale(*before)) {
         setting resumed = before->choices;
         resumed.values.insert(usual.values.begin(), usual.values.end());

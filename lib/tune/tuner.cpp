@@ -1,7 +1,7 @@
 #include "fftrig/tune/tuner.hpp"
 
 #include "core/text.hpp"
-#include "runtime/cores.hpp"
+#include "offline/cores.hpp"
 #include "tune/median.hpp"
 #include "tune/searcher.hpp"
 #include "tune/session.hpp"
@@ -33,15 +33,15 @@ char const* to_string(status s) {
 }
 
 device_info const& compute_device::info() const {
-    return engine_->base().properties().info;
+    return engine_->device->properties().info;
 }
 
 std::uint64_t compute_device::id() const {
-    return engine_->base().properties().device_id;
+    return engine_->device->properties().device_id;
 }
 
 source_language compute_device::language() const {
-    return engine_->language();
+    return engine_->device->source_kind();
 }
 
 class tuner::state {
@@ -49,13 +49,13 @@ class tuner::state {
     state(compute_device device, computation what, search_options options)
         : device_(std::move(device)), what_(std::move(what)), options_(std::move(options)),
           searcher_(what_.space, options_.strategy, options_.seed), seen_(options_.skip),
-          builder_(device_.back_end().base(), what_.make_candidate), session_(device_.back_end()) {
+          builder_(*device_.back_end().device, what_.make_candidate), session_(device_.back_end()) {
         if (!what_.make_candidate || !what_.validate) {
             throw std::invalid_argument("a computation needs both make_candidate and validate");
         }
     }
 
-    [[nodiscard]] std::shared_ptr<void> enter() const { return device_.back_end().enter(); }
+    [[nodiscard]] std::shared_ptr<void> enter() const { return device_.back_end().device->enter(); }
 
     void tune() {
         search_began_ = clock::now();
@@ -223,7 +223,7 @@ class tuner::state {
             if (options_.counters && options_.counters->empty()) {
                 throw no_counters("none were asked for");
             }
-            return device_.back_end().collect_counters(options_.counters);
+            return counters_.collect(*device_.back_end().device, options_.counters);
         });
         return profiling.collect([&] {
             session_.prepare(built, what_.arguments, run_mode::offline_tuning, &profiling);
@@ -304,6 +304,7 @@ class tuner::state {
 
     builder builder_;
     session session_;
+    counter_source counters_;
     std::optional<built_candidate> running_;
 };
 

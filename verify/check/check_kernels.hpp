@@ -1,8 +1,8 @@
 #pragma once
 
+#include "harness/device/device.hpp"
 #include "verify/check/reference.hpp"
 #include "verify/check/tensor.hpp"
-#include "verify/device/device.hpp"
 
 #include <complex>
 #include <cstdint>

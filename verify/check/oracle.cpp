@@ -1,7 +1,7 @@
 #include "verify/check/oracle.hpp"
 
+#include "harness/process/cores.hpp"
 #include "verify/check/fftw_api.hpp"
-#include "verify/process/cores.hpp"
 
 #include <algorithm>
 #include <mutex>

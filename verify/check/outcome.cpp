@@ -15,12 +15,4 @@ char const* to_string(status s) {
     return names.at(static_cast<std::size_t>(s));
 }
 
-status parse_status(std::string_view text) {
-    auto const* const found = std::find(names.begin(), names.end(), text);
-    if (found == names.end()) {
-        throw std::invalid_argument("'" + std::string(text) + "' is not a status");
-    }
-    return static_cast<status>(found - names.begin());
-}
-
 } // namespace fftrig::verify

@@ -9,7 +9,6 @@ namespace fftrig::verify {
 enum class status { ok, wrong, unsupported, failed };
 
 char const* to_string(status s);
-status parse_status(std::string_view text);
 
 /// What became of one transform with one library.
 struct outcome {

@@ -1,8 +1,8 @@
 #include "verify/check/reference.hpp"
 
+#include "harness/random.hpp"
 #include "verify/check/oracle.hpp"
 #include "verify/check/tensor.hpp"
-#include "verify/random.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,30 +1,21 @@
-fftrig_add_catch_test(fftrig-cases-tests SOURCES cases_test.cpp LIBRARIES fftrig-verify)
-
+if(FFTRIG_HAS_CUDA)
+  set(cuda_source cuda_plan_test.cpp)
+  set(cuda_tag cuda-plans)
+endif()
 fftrig_add_catch_test(fftrig-device-tests
   SOURCES algorithms_test.cpp cache_test.cpp callbacks_test.cpp devices.cpp hard_cases_test.cpp
-          lifetime_test.cpp stored_kernels_test.cpp verifier_test.cpp
-  LIBRARIES fftrig-verify)
+          lifetime_test.cpp opencl_plan_test.cpp stored_kernels_test.cpp verifier_test.cpp ${cuda_source}
+  LIBRARIES fftrig-verify fftrig-inner
+  MAY_SKIP cpu-plans direct-generators huge joined-callbacks opencl-plans unaligned-pointers ${cuda_tag})
 set_tests_properties(fftrig-device-tests PROPERTIES LABELS device TIMEOUT 1800)
 
 fftrig_add_catch_test(fftrig-tune-tests
-  SOURCES counters_test.cpp devices.cpp tuner_test.cpp tuning_file_test.cpp LIBRARIES fftrig-verify)
-target_include_directories(fftrig-tune-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  SOURCES counters_test.cpp devices.cpp tuner_test.cpp tuning_file_test.cpp
+  LIBRARIES fftrig-verify fftrig-inner)
 if(FFTRIG_HAS_CUDA AND FFTRIG_CUPTI_INCLUDE_DIR)
   target_compile_definitions(fftrig-tune-tests PRIVATE FFTRIG_HAS_CUPTI=1)
 endif()
-add_library(fftrig-faulty-opencl MODULE faulty_opencl.cpp)
-target_include_directories(fftrig-faulty-opencl PRIVATE ${PROJECT_SOURCE_DIR}/lib/include)
-target_link_libraries(fftrig-faulty-opencl PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-fftrig_add_pytest(fftrig-tune-verb-tests test_tune.py
-  FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool> FFTRIG_FAULTY_OPENCL=$<TARGET_FILE:fftrig-faulty-opencl>)
 set_tests_properties(fftrig-tune-tests PROPERTIES LABELS device)
-
-fftrig_add_pytest(fftrig-tool-tests test_tool.py
-  FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool> FFTRIG_FAULTY_OPENCL=$<TARGET_FILE:fftrig-faulty-opencl>)
-fftrig_add_pytest(fftrig-kernel-verb-tests test_kernel_verbs.py
-  FFTRIG_TOOL=$<TARGET_FILE:fftrig-tool>
-  FFTRIG_BENCH=$<TARGET_FILE:fftrig-bench>
-  FFTRIG_HAS_CUDA=$<BOOL:${FFTRIG_HAS_CUDA}>)
 
 find_program(FFTRIG_OCLGRIND oclgrind)
 if(FFTRIG_OCLGRIND)

@@ -24,6 +24,10 @@ inline constexpr std::array algorithm_cases{
     algorithm_case{"scfo263*3", "Bluestein chirp"}, // Over several passes.
     algorithm_case{"srfi32x24*2", "2 passes"},
     algorithm_case{"drbo8x9x10*2", "writes scratch"}, // The input must survive.
+    algorithm_case{"srbo128x36", "packed"},
+    algorithm_case{"srfo4608", "mirrored columns"},
+    algorithm_case{"srbi4608", "paired butterflies"},
+    algorithm_case{"drfo4204", "untangling"},
 };
 
 } // namespace fftrig::verify::tests

@@ -44,7 +44,7 @@ TEST_CASE("each algorithm is right as planned for a GPU", "[algorithms][instrume
     });
 }
 
-TEST_CASE("each algorithm is right as planned for a CPU", "[algorithms]") {
+TEST_CASE("each algorithm is right as planned for a CPU", "[algorithms][cpu-plans]") {
     on_each_device([](verifier& v) {
         if (v.dev().description().back_end() == "cuda") {
             return; // It has no vector arithmetic, and refuses such plans.

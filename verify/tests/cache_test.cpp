@@ -1,6 +1,6 @@
+#include "harness/device/catalogue.hpp"
+#include "harness/process/worker.hpp"
 #include "lib/tests/caches/sandbox.hpp"
-#include "verify/device/catalogue.hpp"
-#include "verify/process/worker.hpp"
 #include "verify/tests/devices.hpp"
 
 #include <fftrig/generator.hpp>

@@ -106,10 +106,10 @@ TEST_CASE("callbacks work without user data, alone or together, and in place", "
     });
 }
 
-TEST_CASE("joined passes call a callback at each end", "[callbacks]") {
+TEST_CASE("joined passes call a callback at each end", "[callbacks][joined-callbacks]") {
     on_each_device([](verifier& v) {
         device_info const& info = v.dev().description().info;
-        for (char const* descriptor : {"scfi65536*5", "drbo512x384*3"}) {
+        for (char const* descriptor : {"scfi65536*90", "drbo512x384*30"}) {
             if (info.handover_cache_size == 0) {
                 return;
             }
@@ -142,6 +142,23 @@ TEST_CASE("a callback's compile error comes back with the log", "[callbacks]") {
                                     std::string("#define FACTOR misspelt_name") + plain_callbacks,
                                     {.load_function = "load"}),
                           ContainsSubstring("misspelt_name"));
+    });
+}
+
+TEST_CASE("a callback on another type than its side's does not compile", "[callbacks]") {
+    on_each_device([](verifier& v) {
+        std::string const source =
+            "float load(global float* in, size_t i) { return in[i]; }\n"
+            "void store(global float* out, size_t i, float x) { out[i] = x; }";
+        user_module const loads{.load_function = "load"};
+        user_module const stores{.store_function = "store"};
+        CHECK_NOTHROW(plan_with(v, parse_fft_descriptor("srfo8"), source, loads));
+        for (char const* descriptor : {"drfo8", "scfo8"}) {
+            CHECK_THROWS_WITH(plan_with(v, parse_fft_descriptor(descriptor), source, loads),
+                              ContainsSubstring("compile"));
+        }
+        CHECK_THROWS_WITH(plan_with(v, parse_fft_descriptor("drbo8"), source, stores),
+                          ContainsSubstring("compile"));
     });
 }
 

@@ -1,5 +1,5 @@
+#include "harness/device/device.hpp"
 #include "tune/profiler.hpp"
-#include "verify/device/compute_device.hpp"
 #include "verify/tests/devices.hpp"
 
 #ifdef FFTRIG_HAS_CUPTI
@@ -173,7 +173,7 @@ void check_counts_on_cuda(compute_device const& device) {
 
 TEST_CASE("a device counts each profiled launch by itself, or says why not", "[counters]") {
     verify::tests::on_each_device([](verify::verifier& v) {
-        compute_device const device = verify::compute_device_of(v.dev());
+        compute_device const device = v.dev().compute_device();
         if (device.language() == source_language::cuda) {
             check_counts_on_cuda(device);
             return;

@@ -1,6 +1,6 @@
 #include "verify/tests/devices.hpp"
 
-#include "verify/device/catalogue.hpp"
+#include "harness/device/catalogue.hpp"
 
 #include <catch_compat.hpp>
 
@@ -19,7 +19,10 @@ void on_each_device(std::function<void(verifier&)> const& body) {
             found = true;
         }
     }
-    REQUIRE(found);
+    // No REQUIRE, which would count as a check in a test that has nothing to check here.
+    if (!found) {
+        FAIL("there is no device");
+    }
 }
 
 void expect_ok(outcome const& result, configuration const& cfg) {

@@ -1,17 +1,13 @@
 // Kinds of fault that users have met in other FFT libraries.
 
-#include "verify/cases/random_cases.hpp"
-#include "verify/cases/suite.hpp"
-#include "verify/device/opencl_device.hpp"
+#include "harness/cases/random_cases.hpp"
+#include "harness/cases/suite.hpp"
+#include "harness/device/device.hpp"
 #include "verify/tests/devices.hpp"
 
 #include <fftrig/cl/error.hpp>
 #include <fftrig/cl/make_plan.hpp>
 #include <fftrig/parser.hpp>
-
-#ifdef FFTRIG_HAS_CUDA
-#include "verify/device/cuda_device.hpp"
-#endif
 
 #include <catch_compat.hpp>
 
@@ -53,7 +49,7 @@ outcome judge_beside_spoilt_transform(device& dev, trial& t, device_plan& plan,
 }
 
 /// Runs on copies of the trial's buffers, the real one shifted by one element.
-void execute_shifted(opencl_device& dev, configuration const& cfg, trial const& t) {
+void execute_shifted_svm(device& dev, configuration const& cfg, trial const& t) {
     std::array const buffers{t.input(), t.output()};
     std::array const sides{input_layout(cfg), output_layout(cfg)};
     std::array<shared_handle<void*>, 2> memory;
@@ -92,7 +88,7 @@ void execute_shifted(device& dev, configuration const& cfg, trial const& t) {
     dev.finish();
 }
 
-bool has_svm(opencl_device const& dev) {
+bool has_svm(device const& dev) {
     cl_device_svm_capabilities svm = 0;
     clGetDeviceInfo(dev.id(), CL_DEVICE_SVM_CAPABILITIES, sizeof(svm), &svm, nullptr);
     return svm != 0;
@@ -134,18 +130,19 @@ TEST_CASE("transforms may share input elements", "[hard]") {
     });
 }
 
-TEST_CASE("a real pointer need be aligned to its element only", "[hard]") {
+TEST_CASE("a real pointer need be aligned to its element only", "[hard][unaligned-pointers]") {
     on_each_device([](verifier& v) {
-        auto* const opencl = dynamic_cast<opencl_device*>(&v.dev());
+        auto* const opencl = v.dev().description().back_end() == "opencl" ? &v.dev() : nullptr;
         if (opencl != nullptr && !has_svm(*opencl)) {
             WARN("not run: " << opencl->description().name << " takes no pointers");
             return;
         }
-        for (char const* descriptor : {"drfo35x35x35", "srfo64*33", "drbo256*3"}) {
+        for (char const* descriptor :
+             {"drfo35x35x35", "srfo64*33", "drbo256*3", "srfo2048*70", "srbo2048*70"}) {
             configuration const cfg = parse_fft_descriptor(descriptor);
             trial t = v.make_trial(cfg);
             expect_ok(t.judge([&] {
-                opencl != nullptr ? execute_shifted(*opencl, cfg, t)
+                opencl != nullptr ? execute_shifted_svm(*opencl, cfg, t)
                                   : execute_shifted(v.dev(), cfg, t);
             }),
                       cfg);
@@ -233,34 +230,5 @@ TEST_CASE("over 2^31 elements, and more groups than a grid axis holds", "[huge]"
         }
     });
 }
-
-#ifdef FFTRIG_HAS_CUDA
-TEST_CASE("a CUDA graph can capture a plan's first execution", "[hard]") {
-    on_each_device([](verifier& v) {
-        auto* const cuda = dynamic_cast<cuda_device*>(&v.dev());
-        if (cuda == nullptr) {
-            return;
-        }
-        for (char const* descriptor : {"scfo64*100", "drbo65536*3", "scfi100003*2"}) {
-            configuration const cfg = parse_fft_descriptor(descriptor);
-            trial t = v.make_trial(cfg);
-            auto const plan = cuda->make_plan(cfg, {});
-
-            // In this mode, an allocation or a wait spoils the capture.
-            FFTRIG_VERIFY_CUDA(cuStreamBeginCapture(cuda->stream(), CU_STREAM_CAPTURE_MODE_GLOBAL));
-            plan->execute(t.input(), t.output());
-            CUgraph graph = nullptr;
-            FFTRIG_VERIFY_CUDA(cuStreamEndCapture(cuda->stream(), &graph));
-            shared_handle<CUgraph> const graph_owner(graph, cuGraphDestroy);
-            CUgraphExec ready = nullptr;
-            FFTRIG_VERIFY_CUDA(cuGraphInstantiateWithFlags(&ready, graph, 0));
-            shared_handle<CUgraphExec> const ready_owner(ready, cuGraphExecDestroy);
-
-            expect_ok(t.judge([&] { FFTRIG_VERIFY_CUDA(cuGraphLaunch(ready, cuda->stream())); }),
-                      cfg);
-        }
-    });
-}
-#endif
 
 } // namespace fftrig::verify::tests

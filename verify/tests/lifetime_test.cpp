@@ -1,4 +1,4 @@
-#include "verify/device/catalogue.hpp"
+#include "harness/device/catalogue.hpp"
 #include "verify/tests/devices.hpp"
 
 #include <fftrig/jit_cache_all.hpp>

@@ -1,5 +1,5 @@
+#include "harness/device/catalogue.hpp"
 #include "lib/tests/caches/sandbox.hpp"
-#include "verify/device/catalogue.hpp"
 #include "verify/tests/devices.hpp"
 
 #include <fftrig/disk_cache.hpp>
@@ -153,13 +153,16 @@ TEST_CASE_METHOD(clean_environment, "what is generated with no device is what a 
                               v.dev().compile_to_native(source.str())}});
         aot_cache cache;
         cache.register_module(v.dev().create_aot_module(bundle));
-        CHECK(names.size() == (dev.info.type == device_type::cpu ? 1 : 2)); // For each class.
-        CHECK(compilations_for(v, "scfo8*5", cache) == 0);
-        CHECK(compilations_for(v, "scfo8*500", cache) == 0);
+        CHECK(names.size() <= (dev.info.type == device_type::cpu ? 1 : 5)); // For each class.
+        for (char const* each :
+             {"scfo8*5", "scfo8*500", "scfo8*50000", "scfo8*500000", "scfo8*700000"}) {
+            CHECK(compilations_for(v, each, cache) == 0);
+        }
     });
 }
 
-TEST_CASE_METHOD(clean_environment, "the direct generators' kernels are right", "[stored]") {
+TEST_CASE_METHOD(clean_environment, "the direct generators' kernels are right",
+                 "[stored][direct-generators]") {
     on_each_device([](verifier& v) {
         if (v.dev().description().language() != source_language::opencl_c) {
             return;

@@ -1,6 +1,6 @@
+#include "harness/random.hpp"
 #include "verify/check/error_bound.hpp"
 #include "verify/check/oracle.hpp"
-#include "verify/random.hpp"
 
 #include <fftrig/jit_cache_all.hpp>
 #include <fftrig/layout.hpp>

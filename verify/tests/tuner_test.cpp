@@ -1,7 +1,7 @@
+#include "harness/device/device.hpp"
 #include "tests/caches/counting_device.hpp"
 #include "tune/builder.hpp"
 #include "tune/searcher.hpp"
-#include "verify/device/compute_device.hpp"
 #include "verify/tests/devices.hpp"
 
 #include <catch_compat.hpp>
@@ -59,7 +59,7 @@ computation idle(space all) {
 
 void on_each_tuned_device(std::function<void(compute_device const&, verify::device&)> const& body) {
     verify::tests::on_each_device(
-        [&](verify::verifier& v) { body(verify::compute_device_of(v.dev()), v.dev()); });
+        [&](verify::verifier& v) { body(v.dev().compute_device(), v.dev()); });
 }
 
 /// Runs the body as a launcher, on each device.
@@ -249,7 +249,7 @@ TEST_CASE("online tuning tries one candidate a call, and every call is right") {
         tuner search(device, adding_ten({0, 1, 2, 3}, make), {strategy::exhaustive});
         verify::buffer const data = dev.allocate(all_bytes);
         verify::tests::upload(dev, data, numbers{0, 1, 2, 3});
-        argument const mine = verify::as_argument(data, dev);
+        argument const mine = dev.as_argument(data);
 
         std::vector<std::size_t> tried;
         for (int call = 1; call <= 5; ++call) {

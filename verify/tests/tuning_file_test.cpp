@@ -1,5 +1,5 @@
-#include "tune/schedule_space.hpp"
-#include "verify/device/compute_device.hpp"
+#include "planner/tunable.hpp"
+#include "runtime/blueprint.hpp"
 #include "verify/tests/devices.hpp"
 
 #include <fftrig/describe.hpp>
@@ -31,11 +31,13 @@ device_info const gpu{1024, {32}, 49152, device_type::gpu};
 
 /// Some choice that visibly changes the schedule, whatever the planner's defaults are.
 setting unusual(std::string const& descriptor, device_info const& info = gpu) {
-    configuration const cfg = parse_fft_descriptor(descriptor);
-    space const all = schedule_space(cfg, info);
-    for (parameter const& p : all.parameters()) {
+    problem const whole = to_problem(parse_fft_descriptor(descriptor));
+    auto const passes = [&](setting const& s) {
+        return describe(blueprint_with(s, whole, {info})->schedule, whole.batch_count());
+    };
+    for (tunable const& p : tunables(default_target(whole, class_of(whole, info), {info}).prefer)) {
         setting choice{{{p.name, p.values.back()}}};
-        if (describe(schedule_with(choice, cfg, info)) != describe(make_schedule(cfg, info))) {
+        if (passes(choice) != passes({})) {
             return choice;
         }
     }
@@ -45,7 +47,8 @@ setting unusual(std::string const& descriptor, device_info const& info = gpu) {
 tuning_entry entry_for(std::string const& descriptor, setting const& choices, double seconds = 1,
                        device_info const& info = gpu, std::uint64_t id = 80) {
     std::string const kernels =
-        fingerprint(schedule_with(choices, parse_fft_descriptor(descriptor), info));
+        blueprint_with(choices, to_problem(parse_fft_descriptor(descriptor)), {info})
+            ->fingerprint();
     return {id, info, "", descriptor, choices, kernels, seconds, 10, {kernels}};
 }
 
@@ -90,6 +93,20 @@ TEST_CASE("a tuning file of version 1 is read, and written back as it was") {
     CHECK(file.find(parse_fft_descriptor("scfo4096*99"), gpu, 90) == nullptr);
     CHECK(file.find(parse_fft_descriptor("scfo4096*3"), hopper, 90) == nullptr); // Another class.
     CHECK(file.find(parse_fft_descriptor("scbo4096*99"), hopper, 90) == nullptr);
+}
+
+TEST_CASE("each class of batch keeps its own entry, and borrows the nearest if it has none") {
+    tuning_file file;
+    for (char const* descriptor : {"scfo1024*100", "scfo1024*99999"}) {
+        file.put(entry_for(descriptor, {}));
+    }
+    auto const serves = [&](char const* descriptor) {
+        return file.find(parse_fft_descriptor(descriptor), gpu, 80)->descriptor;
+    };
+    CHECK(serves("scfo1024*200") == "scfo1024*100");
+    CHECK(serves("scfo1024*1000") == "scfo1024*100");
+    CHECK(serves("scfo1024*4000") == "scfo1024*99999");
+    CHECK(file.find_measured(parse_fft_descriptor("scfo1024*4000"), gpu, 80) == nullptr);
 }
 
 TEST_CASE("a damaged tuning file is refused with its line, or else means something") {
@@ -184,7 +201,7 @@ TEST_CASE("a stale or damaged tuning file gives the default schedule") {
 
 TEST_CASE("plans follow the tuning file, past a cache, and AOT compiles what they need") {
     verify::tests::on_each_device([](verify::verifier& v) {
-        compute_device const device = verify::compute_device_of(v.dev());
+        compute_device const device = v.dev().compute_device();
         configuration const cfg = parse_fft_descriptor("scfo64*5");
         jit_cache_all cache;
         std::string const usual = v.dev().make_plan(cfg, {&cache})->describe();

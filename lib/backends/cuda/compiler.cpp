@@ -8,6 +8,7 @@
 #include <nvrtc.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace fftrig::cuda {
 
@@ -36,19 +37,20 @@ std::vector<char> result_of(nvrtcProgram program, GetSize get_size, Get get) {
     return bytes;
 }
 
-std::vector<int> known_architectures() {
+std::vector<int> nvrtc_architectures() {
     int count = 0;
     check(FFTRIG_NVRTC(nvrtcGetNumSupportedArchs)(&count));
     std::vector<int> architectures(static_cast<std::size_t>(count));
     check(FFTRIG_NVRTC(nvrtcGetSupportedArchs)(architectures.data()));
+    std::ranges::sort(architectures);
     return architectures;
 }
 
-bool has_minimal_mode() {
+std::pair<int, int> nvrtc_version() {
     int major = 0;
     int minor = 0;
     check(FFTRIG_NVRTC(nvrtcVersion)(&major, &minor));
-    return std::pair(major, minor) >= std::pair(12, 4);
+    return {major, minor};
 }
 
 } // namespace
@@ -66,13 +68,21 @@ shared_library toolkit_library(std::string const& name) {
 
 binary compile(std::string const& source, std::uint64_t architecture,
                std::vector<std::string> options) {
-    // For a GPU newer than this NVRTC, the driver finishes the job from PTX.
-    auto const newest = static_cast<std::uint64_t>(known_architectures().back());
-    bool const native = architecture <= newest;
-    options.insert(options.end(),
-                   {concat(native ? "-arch=sm_" : "-arch=compute_", std::min(architecture, newest)),
-                    "-std=c++17", "-default-device", "-diag-suppress=161"});
-    if (has_minimal_mode()) {
+    // For a GPU that this NVRTC does not know, the driver finishes the job from an older one's PTX.
+    std::vector<int> const known = nvrtc_architectures();
+    auto const above = std::ranges::upper_bound(
+        known, architecture, {}, [](int a) { return static_cast<std::uint64_t>(a); });
+    if (above == known.begin()) {
+        throw error(concat("the NVRTC of CUDA ", nvrtc_version().first, " is too new for sm_",
+                           architecture, ": it starts at sm_", known.front(),
+                           "; build fftrig with an older CUDA toolkit, or use OpenCL"),
+                    CUDA_ERROR_NOT_SUPPORTED);
+    }
+    int const nearest = *std::prev(above);
+    bool const native = std::cmp_equal(nearest, architecture);
+    options.insert(options.end(), {concat(native ? "-arch=sm_" : "-arch=compute_", nearest),
+                                   "-std=c++17", "-default-device", "-diag-suppress=161"});
+    if (nvrtc_version() >= std::pair(12, 4)) {
         options.emplace_back("-minimal"); // Skips the declarations of textures and the runtime.
     }
     std::vector<char const*> arguments(options.size());

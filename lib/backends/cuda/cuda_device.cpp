@@ -1,59 +1,28 @@
 #include "backends/cuda/cuda_device.hpp"
 
 #include "backends/cuda/assembler.hpp"
-#include "backends/cuda/hopper.hpp"
+#include "backends/cuda/cuda_queue.hpp"
 #include "codegen/ptx_printer.hpp"
 #include "core/text.hpp"
 #include "fftrig/cuda/device.hpp"
 #include "fftrig/cuda/error.hpp"
 #include "fftrig/cuda/online_compiler.hpp"
 
-#include <array>
+#include <fstream>
+#include <map>
+#include <utility>
 
 namespace fftrig {
 
 using cuda::attribute;
-
-namespace {
-
-device_properties properties_of(CUcontext context) {
-    CUdevice id = 0;
-    FFTRIG_CU_CALL(cuCtxGetDevice(&id));
-    unsigned long long context_id = 0; // Unlike the handle, it is never used twice.
-    FFTRIG_CU_CALL(cuCtxGetId(context, &context_id));
-    std::size_t memory = 0;
-    FFTRIG_CU_CALL(cuDeviceTotalMem(&memory, id));
-    return {get_device_info(id),
-            get_device_id(id),
-            context_id,
-            memory,
-            memory,
-            true,
-            get_device_id(id) == cuda::hopper ? cuda::saturating_bytes(id) : 0};
-}
-
-/// Releases something of a context, once the work that may use it has ended. If the context or the
-/// whole driver has gone first, as at exit, it took the thing with it.
-template <typename Release>
-void release_in(CUcontext context, std::uint64_t context_id, Release release) {
-    cuda::driver_functions const& cu = cuda::driver();
-    unsigned long long id = 0;
-    if (cu.cuCtxGetId(context, &id) == CUDA_SUCCESS && id == context_id &&
-        cu.cuCtxPushCurrent(context) == CUDA_SUCCESS) {
-        cu.cuCtxSynchronize();
-        release(cu);
-        cu.cuCtxPopCurrent(&context);
-    }
-}
-
-} // namespace
 
 device_info get_device_info(CUdevice device) {
     return {attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
             {attribute(device, CU_DEVICE_ATTRIBUTE_WARP_SIZE)},
             attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
             device_type::gpu,
-            cuda::handover_cache_size(get_device_id(device))};
+            handover_cache_size(get_device_id(device),
+                                attribute(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE))};
 }
 
 std::uint64_t get_device_id(CUdevice device) {
@@ -63,15 +32,93 @@ std::uint64_t get_device_id(CUdevice device) {
 
 namespace cuda {
 
-cuda_device::cuda_device(CUcontext context)
-    : context_(context), properties_(properties_of(context)) {}
+namespace {
+
+device_properties properties_of(CUdevice id) {
+    std::size_t memory = 0;
+    FFTRIG_CU_CALL(cuDeviceTotalMem(&memory, id));
+    auto const bytes_per_ms_and_unit = [&] {
+        return 2 * attribute(id, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) *
+               attribute(id, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8 /
+               attribute(id, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    };
+    return {get_device_id(id) == hopper_architecture
+                ? hopper_machine(get_device_info(id), bytes_per_ms_and_unit())
+                : machine{get_device_info(id)},
+            get_device_id(id),
+            0,
+            memory,
+            memory,
+            true};
+}
+
+/// Unlike the handle, it is never used twice.
+std::uint64_t id_of(CUcontext context) {
+    unsigned long long id = 0;
+    FFTRIG_CU_CALL(cuCtxGetId(context, &id));
+    return id;
+}
+
+CUcontext current_or_primary() {
+    CUcontext context = nullptr;
+    FFTRIG_CU_CALL(cuCtxGetCurrent(&context));
+    if (context == nullptr) {
+        // As in the CUDA runtime, it is then held until the process ends.
+        CUdevice first = 0;
+        FFTRIG_CU_CALL(cuDeviceGet(&first, 0));
+        FFTRIG_CU_CALL(cuDevicePrimaryCtxRetain(&context, first));
+    }
+    return context;
+}
+
+int resident_blocks(CUfunction function, std::uint64_t threads, std::uint64_t local_bytes) {
+    int blocks = 0;
+    FFTRIG_CU_CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor(
+        &blocks, function, static_cast<int>(threads), local_bytes));
+    return blocks;
+}
+
+} // namespace
+
+std::shared_ptr<cuda_device> cuda_device::of(CUcontext context) {
+    struct registry {
+        std::mutex mutex;
+        std::map<std::uint64_t, std::shared_ptr<cuda_device>> by_id;
+    };
+    static auto* const all = new registry;
+    context = context != nullptr ? context : current_or_primary();
+    std::unique_lock lock(all->mutex);
+    std::shared_ptr<cuda_device>& known = all->by_id[id_of(context)];
+    if (!known) {
+        known.reset(new cuda_device(context));
+    }
+    lock.unlock();
+    known->release_plans_of_dead_graphs();
+    return known;
+}
+
+cuda_device::cuda_device(CUcontext context) : context_(context) {
+    context_scope const scope(context);
+    FFTRIG_CU_CALL(cuCtxGetDevice(&id_));
+    properties_ = properties_of(id_);
+    properties_.context_id = id_of(context);
+}
+
+bool cuda_device::is_alive() const {
+    unsigned long long id = 0;
+    return driver().cuCtxGetId(context_, &id) == CUDA_SUCCESS && id == properties_.context_id;
+}
 
 dialect const& cuda_device::language() const {
     return dialect_for_cuda(properties_.device_id);
 }
 
-shared_handle<module_handle_t> cuda_device::build(std::string const& source) {
-    return load(build_binary(source, {}), module_format::native);
+void* cuda_device::native_device() const {
+    return reinterpret_cast<void*>(std::intptr_t{id_});
+}
+
+std::shared_ptr<void> cuda_device::enter() const {
+    return std::make_shared<context_scope>(context_);
 }
 
 std::string cuda_device::architecture() const {
@@ -99,92 +146,238 @@ std::vector<std::uint8_t> cuda_device::build_binary(std::string const& source,
     return compile_to_native(source, properties_.device_id);
 }
 
-shared_handle<module_handle_t> cuda_device::load(std::span<std::uint8_t const> binary,
-                                                 module_format format) {
+// Unloading a module waits for all work on the device. So does loading one, and that is where the
+// modules and tables that are no longer wanted go.
+shared_module cuda_device::load(std::span<std::uint8_t const> binary, module_format format) {
+    unload_dead_modules();
+    free_dead_tables(0);
     CUmodule mod = build_kernel_bundle(binary.data(), binary.size(), format, context_, 0);
-    return {reinterpret_cast<module_handle_t>(mod),
-            [mod, context = context_, id = properties_.context_id](module_handle_t) {
-                release_in(context, id, [&](auto const& cu) { cu.cuModuleUnload(mod); });
+    return {reinterpret_cast<module_handle_t>(mod), [this, mod](module_handle_t) {
+                std::lock_guard const lock(mutex_);
+                dead_modules_.push_back(mod);
             }};
 }
 
-kernel_handle cuda_device::find_kernel(shared_handle<module_handle_t> const& mod,
-                                       std::string const& name, std::uint64_t local_bytes) {
-    CUfunction function = create_kernel(reinterpret_cast<CUmodule>(mod.get()), name);
-    FFTRIG_CU_CALL(cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                      static_cast<int>(local_bytes)));
-    if (properties_.device_id == hopper) {
-        leave_room_for_cache(function, local_bytes);
+void cuda_device::unload_dead_modules() {
+    context_scope const scope(context_);
+    std::unique_lock lock(mutex_);
+    if (release_stream_ == nullptr || driver().cuStreamQuery(release_stream_) == CUDA_SUCCESS) {
+        std::vector<CUmodule> const dead = std::exchange(dead_modules_, {});
+        lock.unlock();
+        std::ranges::for_each(dead, driver().cuModuleUnload);
     }
-    return {function, [mod](void*) {}};
 }
 
-device_memory cuda_device::allocate(std::size_t bytes) {
+void cuda_device::free_dead_tables(std::size_t kept_bytes) {
+    context_scope const scope(context_);
+    std::unique_lock lock(mutex_);
+    if (dead_table_bytes_ > kept_bytes) {
+        dead_table_bytes_ = 0;
+        std::vector<CUdeviceptr> const dead = std::exchange(dead_tables_, {});
+        lock.unlock();
+        std::ranges::for_each(dead, driver().cuMemFree);
+    }
+}
+
+kernel_handle cuda_device::find_kernel(shared_module const& mod, std::string const& name,
+                                       kernel_needs needs) {
+    context_scope const scope(context_);
+    auto const kernel = std::make_shared<cuda_kernel>();
+    kernel->mod = mod;
+    kernel->function = create_kernel(reinterpret_cast<CUmodule>(mod.get()), name);
+    kernel->was_built_to_overlap =
+        kernel->attribute(CU_FUNC_ATTRIBUTE_PTX_VERSION) >= oldest_overlapping_architecture;
+    kernel->allow(needs.local_bytes);
+    // The driver would turn as much cache into shared memory as lets one more block be resident.
+    if (machine const& m = properties_.info; m.crowded_groups > 0 && needs.threads > 0) {
+        auto const blocks =
+            static_cast<u64>(resident_blocks(kernel->function, needs.threads, needs.local_bytes));
+        if (blocks >= m.crowded_groups &&
+            blocks * (needs.local_bytes + m.reserved_local_bytes) > m.crowded_local_bytes) {
+            u64 const percent =
+                100 * m.crowded_local_bytes / (m.local_memory_size + m.reserved_local_bytes);
+            FFTRIG_CU_CALL(cuFuncSetAttribute(kernel->function,
+                                              CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+                                              static_cast<int>(percent)));
+        }
+    }
+    return kernel;
+}
+
+kernel_resources cuda_device::resources_of(launch const& work) const {
+    context_scope const scope(context_);
+    auto const& kernel = *static_cast<cuda_kernel*>(work.kernel);
+    u64 const dynamic = driver_arguments(work).shared_bytes;
+    return {
+        kernel.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + dynamic,
+        kernel.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
+        kernel.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+        kernel.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS),
+        resident_blocks(kernel.function, work.block[0] * work.block[1] * work.block[2], dynamic)};
+}
+
+CUstream cuda_device::release_stream() {
+    std::lock_guard const lock(mutex_);
+    if (release_stream_ == nullptr) {
+        FFTRIG_CU_CALL(cuStreamCreate(&release_stream_, CU_STREAM_NON_BLOCKING));
+    }
+    return release_stream_;
+}
+
+/// `cuMemAlloc` takes a lock that all processes share, and a pool does not. Null without pools.
+CUmemoryPool cuda_device::pool() {
+    std::lock_guard const lock(mutex_);
+    CUmemPoolProps kind{};
+    kind.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
+    kind.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+    kind.location.id = id_;
+    if (pool_ == nullptr && driver().cuMemPoolCreate(&pool_, &kind) == CUDA_SUCCESS) {
+        cuuint64_t keeps_bytes = cuuint64_t{64} << 20;
+        FFTRIG_CU_CALL(
+            cuMemPoolSetAttribute(pool_, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &keeps_bytes));
+    }
+    return pool_;
+}
+
+device_memory cuda_device::allocate(std::size_t bytes, memory_kind kind) {
+    constexpr std::size_t largest_pooled_bytes = std::size_t{8} << 20;
+    constexpr std::size_t most_dead_table_bytes = std::size_t{16} << 20;
+    context_scope const scope(context_);
+    if (kind == memory_kind::tables) {
+        free_dead_tables(most_dead_table_bytes);
+    }
+    CUstream stream = release_stream();
     CUdeviceptr address = 0;
-    CUresult const status = driver().cuMemAlloc(&address, bytes);
+    auto const attempt = [&] {
+        if (kind == memory_kind::pooled && bytes <= largest_pooled_bytes && pool() != nullptr) {
+            CUresult const status =
+                driver().cuMemAllocFromPoolAsync(&address, bytes, pool(), stream);
+            return status != CUDA_SUCCESS ? status : driver().cuStreamSynchronize(stream);
+        }
+        return kind == memory_kind::unified
+                   ? driver().cuMemAllocManaged(&address, bytes, CU_MEM_ATTACH_GLOBAL)
+                   : driver().cuMemAlloc(&address, bytes);
+    };
+    CUresult status = attempt();
+    if (status == CUDA_ERROR_OUT_OF_MEMORY) {
+        FFTRIG_CU_CALL(cuStreamSynchronize(stream)); // Dropped plans may be about to free some.
+        free_dead_tables(0);
+        status = attempt();
+    }
     if (status == CUDA_ERROR_OUT_OF_MEMORY) {
         return {};
     }
-    check(status, "cuMemAlloc");
-    return own(address);
-}
-
-device_memory cuda_device::own(CUdeviceptr address) const {
-    return {{reinterpret_cast<void*>(address)},
-            [address, context = context_, id = properties_.context_id](device_pointer) {
-                release_in(context, id, [&](auto const& cu) { cu.cuMemFree(address); });
+    check(status, "allocating memory");
+    if (kind == memory_kind::tables) {
+        return {{reinterpret_cast<void*>(address)}, [this, address, bytes](device_pointer) {
+                    std::lock_guard const lock(mutex_);
+                    dead_tables_.push_back(address);
+                    dead_table_bytes_ += bytes;
+                }};
+    }
+    return {{reinterpret_cast<void*>(address)}, [this, address, stream](device_pointer) {
+                if (is_alive()) {
+                    context_scope const inside(context_);
+                    if (driver().cuMemFreeAsync(address, stream) != CUDA_SUCCESS) {
+                        driver().cuStreamSynchronize(stream);
+                        driver().cuMemFree(address);
+                    }
+                }
             }};
 }
 
-CUstream cuda_device::own_stream() {
-    if (!own_stream_) {
-        CUstream stream = nullptr;
-        FFTRIG_CU_CALL(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
-        own_stream_ = {stream, driver().cuStreamDestroy};
+region cuda_device::locate(device_pointer p, std::uint64_t needed) const {
+    region found = device::locate(p, needed);
+    // Mapped ranges may continue one another, so only a plain or a pooled allocation has an end.
+    std::array which = {CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+                        CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE,
+                        CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE};
+    std::array<std::uint64_t, which.size()> answers = {};
+    auto& [begin, size, is_plain, pool] = answers;
+    std::array<void*, which.size()> places = {&begin, &size, &is_plain, &pool};
+    if (driver().cuPointerGetAttributes(which.size(), which.data(), places.data(), found.start) ==
+            CUDA_SUCCESS &&
+        (is_plain != 0 || pool != 0) && found.start - begin < size) {
+        found.bytes = begin + size - found.start;
     }
-    return own_stream_.get();
+    return found;
 }
 
-void cuda_device::upload(device_pointer to, std::span<std::byte const> bytes) {
-    FFTRIG_CU_CALL(cuMemcpyHtoDAsync(reinterpret_cast<CUdeviceptr>(to.value), bytes.data(),
-                                     bytes.size(), own_stream()));
-    FFTRIG_CU_CALL(cuStreamSynchronize(own_stream()));
-}
-
-void cuda_device::run_now(launch const& work) {
-    enqueue(own_stream(), work);
-    FFTRIG_CU_CALL(cuStreamSynchronize(own_stream()));
-}
-
-CUcontext context_of(CUstream stream) {
-    CUcontext context = nullptr;
-    if (stream != nullptr && stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD) {
-        FFTRIG_CU_CALL(cuStreamGetCtx(stream, &context));
-        return context;
+void cuda_device::release_after(std::vector<shared_event> const& events,
+                                std::shared_ptr<void> const& /*resources*/) {
+    if (!events.empty() && is_alive()) {
+        context_scope const scope(context_);
+        for (shared_event const& each : events) {
+            if (!each->is_done()) {
+                driver().cuStreamWaitEvent(release_stream(), static_cast<CUevent>(each->native()),
+                                           0);
+            }
+        }
     }
-    FFTRIG_CU_CALL(cuCtxGetCurrent(&context));
-    if (context == nullptr) {
-        // As in the CUDA runtime, it is then held until the process ends.
-        CUdevice first = 0;
-        FFTRIG_CU_CALL(cuDeviceGet(&first, 0));
-        FFTRIG_CU_CALL(cuDevicePrimaryCtxRetain(&context, first));
-    }
-    return context;
+    release_plans_of_dead_graphs();
 }
 
-void enqueue(CUstream stream, launch const& work) {
-    static_assert(offsetof(device_pointer, value) == 0, "a pointer passes for its address");
-    std::array<void*, max_kernel_arguments> arguments{};
-    std::size_t count = 0;
-    work.for_each_argument([&](auto const& argument) {
-        arguments.at(count++) = const_cast<void*>(static_cast<void const*>(&argument));
-    });
-    auto const grid = [&](std::size_t i) { return static_cast<unsigned>(work.grid()[i]); };
-    auto const block = [&](std::size_t i) { return static_cast<unsigned>(work.block()[i]); };
-    check(driver().cuLaunchKernel(
-              static_cast<CUfunction>(work.kernel), grid(0), grid(1), grid(2), block(0), block(1),
-              block(2), static_cast<unsigned>(work.local_bytes), stream, arguments.data(), nullptr),
-          "cuLaunchKernel");
+void cuda_device::release_later(std::shared_ptr<void const> plan) {
+    std::lock_guard const lock(graphs_mutex_);
+    plans_of_dead_graphs_.push_back(std::move(plan));
+}
+
+void cuda_device::release_plans_of_dead_graphs() {
+    std::unique_lock lock(graphs_mutex_);
+    auto const plans = std::exchange(plans_of_dead_graphs_, {});
+    lock.unlock();
+}
+
+std::unique_ptr<queue> cuda_device::make_queue(bool follows_default_stream) {
+    context_scope const scope(context_);
+    CUstream stream = nullptr;
+    FFTRIG_CU_CALL(cuStreamCreate(&stream, follows_default_stream ? CU_STREAM_DEFAULT
+                                                                  : CU_STREAM_NON_BLOCKING));
+    return std::make_unique<cuda_queue>(*this, stream,
+                                        shared_handle<CUstream>(stream, driver().cuStreamDestroy));
+}
+
+void cuda_device::wait_for(void* native_event) {
+    FFTRIG_CU_CALL(cuEventSynchronize(static_cast<CUevent>(native_event)));
+}
+
+void cuda_device::finish_all() {
+    context_scope const scope(context_);
+    FFTRIG_CU_CALL(cuCtxSynchronize());
+}
+
+std::vector<listed_device> list_devices() {
+    int count = 0;
+    int api = 0;
+    try {
+        FFTRIG_CU_CALL(cuDeviceGetCount(&count));
+    } catch (error const&) {
+        return {};
+    }
+    FFTRIG_CU_CALL(cuDriverGetVersion(&api));
+    std::string const version = concat("CUDA ", api / 1000, '.', api % 1000 / 10);
+    std::string release;
+    std::ifstream("/sys/module/nvidia/version") >> release;
+
+    std::vector<listed_device> found;
+    for (int i = 0; i < count; ++i) {
+        CUdevice id = 0;
+        FFTRIG_CU_CALL(cuDeviceGet(&id, i));
+        std::array<char, 256> name{};
+        FFTRIG_CU_CALL(cuDeviceGetName(name.data(), static_cast<int>(name.size()) - 1, id));
+        auto const open = [id] {
+            CUcontext context = nullptr;
+            FFTRIG_CU_CALL(cuDevicePrimaryCtxRetain(&context, id));
+            FFTRIG_CU_CALL(cuCtxSetCurrent(context));
+            return std::shared_ptr<device>(cuda_device::of(context).get(), [id](device*) {
+                driver().cuDevicePrimaryCtxRelease(id);
+            });
+        };
+        found.push_back(
+            {name.data(), release.empty() ? version : concat(release, " (", version, ')'),
+             properties_of(id), attribute(id, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE), open});
+    }
+    return found;
 }
 
 } // namespace cuda

@@ -3,49 +3,73 @@
 #include "backends/cuda/driver.hpp"
 #include "runtime/device.hpp"
 
+#include <mutex>
+
 namespace fftrig::cuda {
 
-/// The context must be current while this is used.
+/// There is one for each context, and it is never destroyed, as memory and modules may be released
+/// at any time. Its functions make the context current themselves.
 class cuda_device final : public device {
   public:
-    explicit cuda_device(CUcontext context);
+    /// A null context means the current one or, with none, the primary one of device 0.
+    static std::shared_ptr<cuda_device> of(CUcontext context);
 
+    [[nodiscard]] CUcontext context() const { return context_; }
+    /// False once the context or the whole driver has gone, as at exit, with all that it held.
+    [[nodiscard]] bool is_alive() const;
     [[nodiscard]] device_properties const& properties() const override { return properties_; }
     [[nodiscard]] dialect const& language() const override;
+    [[nodiscard]] void* native_context() const override { return context_; }
+    [[nodiscard]] void* native_device() const override;
+    [[nodiscard]] std::shared_ptr<void> enter() const override;
 
-    shared_handle<module_handle_t> build(std::string const& source) override;
     [[nodiscard]] std::string architecture() const override;
     [[nodiscard]] std::string toolchain() const override;
     std::vector<std::uint8_t> build_binary(std::string const& source,
                                            std::span<generated_kernel const> kernels) override;
-    shared_handle<module_handle_t> load(std::span<std::uint8_t const> binary,
-                                        module_format format) override;
-    kernel_handle find_kernel(shared_handle<module_handle_t> const& mod, std::string const& name,
-                              std::uint64_t local_bytes) override;
-    device_memory allocate(std::size_t bytes) override;
-    void upload(device_pointer to, std::span<std::byte const> bytes) override;
-    void run_now(launch const& work) override;
+    shared_module load(std::span<std::uint8_t const> binary, module_format format) override;
+    kernel_handle find_kernel(shared_module const& mod, std::string const& name,
+                              kernel_needs needs) override;
+    [[nodiscard]] kernel_resources resources_of(launch const& work) const override;
 
-    /// Takes over memory that `cuMemFree` releases.
-    [[nodiscard]] device_memory own(CUdeviceptr address) const;
+    device_memory allocate(std::size_t bytes, memory_kind kind) override;
+    [[nodiscard]] region locate(device_pointer p, std::uint64_t needed) const override;
+    void release_after(std::vector<shared_event> const& events,
+                       std::shared_ptr<void> const& resources) override;
+    /// For a thread that must not call the driver. It goes when the next plan is made or dropped.
+    void release_later(std::shared_ptr<void const> plan);
+
+    std::unique_ptr<queue> make_queue(bool follows_default_stream) override;
+    void wait_for(void* native_event) override;
+    void finish_all() override;
 
   private:
-    CUstream own_stream();
+    explicit cuda_device(CUcontext context);
+
+    CUstream release_stream();
+    CUmemoryPool pool();
+    void release_plans_of_dead_graphs();
+    void unload_dead_modules();
+    /// Waits for the device, if there are more than so many bytes to free.
+    void free_dead_tables(std::size_t kept_bytes);
 
     CUcontext context_;
+    CUdevice id_ = 0;
     device_properties properties_;
-    shared_handle<CUstream> own_stream_;
+
+    std::mutex mutex_;
+    CUstream release_stream_ = nullptr; ///< Memory is freed in its order.
+    CUmemoryPool pool_ = nullptr;
+    std::vector<CUmodule> dead_modules_;
+    std::vector<CUdeviceptr> dead_tables_;
+    std::size_t dead_table_bytes_ = 0;
+
+    std::mutex
+        graphs_mutex_; ///< The driver's own thread takes it, so it is never held over a call.
+    std::vector<std::shared_ptr<void const>> plans_of_dead_graphs_;
 };
 
-/// A function of the architecture alone, so that plans made ahead of time agree with the device's.
-/// Joined passes have been measured on Hopper only.
-constexpr std::size_t handover_cache_size(std::uint64_t architecture) {
-    return architecture == 90 ? std::size_t{20} << 20 : 0;
-}
-
-/// The stream's context. For a default stream with none current, the primary one of device 0.
-CUcontext context_of(CUstream stream);
-
-void enqueue(CUstream stream, launch const& work);
+/// Each opens the device's primary context, as cuFFT and VkFFT expect, and makes it current.
+std::vector<listed_device> list_devices();
 
 } // namespace fftrig::cuda

@@ -35,6 +35,8 @@ driver_functions load_driver() {
     FFTRIG_DRIVER_FUNCTIONS(FFTRIG_FIND)
 #undef FFTRIG_FIND
 #undef FFTRIG_QUOTE
+    find(functions.elapsed_time, "cuEventElapsedTime");
+    find(functions.capture_info, "cuStreamGetCaptureInfo_v2");
     if (CUresult const status = functions.cuInit(0); status != CUDA_SUCCESS) {
         throw error(failure(functions, status, "cuInit"), status);
     }
@@ -79,9 +81,11 @@ context_scope::context_scope(CUcontext context) {
         FFTRIG_CU_CALL(cuCtxPushCurrent(context));
         pushed_ = true;
     }
+    driver().cuThreadExchangeStreamCaptureMode(&capture_mode_);
 }
 
 context_scope::~context_scope() {
+    driver().cuThreadExchangeStreamCaptureMode(&capture_mode_);
     if (pushed_) {
         CUcontext popped = nullptr;
         driver().cuCtxPopCurrent(&popped);

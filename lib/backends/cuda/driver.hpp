@@ -8,51 +8,36 @@ namespace fftrig::cuda {
 
 // cuda.h maps some of these names to versioned symbols, such as cuMemAlloc_v2. The members and the
 // names that are looked up go through the same macros.
-#define FFTRIG_DRIVER_FUNCTIONS(X)                                                                 \
-    X(cuCtxGetCurrent)                                                                             \
-    X(cuCtxGetDevice)                                                                              \
-    X(cuCtxGetId)                                                                                  \
-    X(cuCtxPopCurrent)                                                                             \
-    X(cuCtxPushCurrent)                                                                            \
-    X(cuCtxSynchronize)                                                                            \
-    X(cuDeviceGet)                                                                                 \
-    X(cuDeviceGetAttribute)                                                                        \
-    X(cuDevicePrimaryCtxRetain)                                                                    \
-    X(cuDeviceTotalMem)                                                                            \
-    X(cuDriverGetVersion)                                                                          \
-    X(cuEventCreate)                                                                               \
-    X(cuEventDestroy)                                                                              \
-    X(cuEventElapsedTime)                                                                          \
-    X(cuEventRecord)                                                                               \
-    X(cuEventSynchronize)                                                                          \
-    X(cuFuncGetAttribute)                                                                          \
-    X(cuFuncSetAttribute)                                                                          \
-    X(cuGetErrorName)                                                                              \
-    X(cuInit)                                                                                      \
-    X(cuLaunchKernel)                                                                              \
-    X(cuLinkAddData)                                                                               \
-    X(cuLinkComplete)                                                                              \
-    X(cuLinkCreate)                                                                                \
-    X(cuLinkDestroy)                                                                               \
-    X(cuMemAlloc)                                                                                  \
-    X(cuMemAllocManaged)                                                                           \
-    X(cuMemFree)                                                                                   \
-    X(cuMemcpyAsync)                                                                               \
-    X(cuMemcpyHtoDAsync)                                                                           \
-    X(cuModuleGetFunction)                                                                         \
-    X(cuModuleLoadData)                                                                            \
-    X(cuModuleUnload)                                                                              \
-    X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                 \
-    X(cuStreamCreate)                                                                              \
-    X(cuStreamDestroy)                                                                             \
-    X(cuStreamGetCtx)                                                                              \
-    X(cuStreamSynchronize)
+// clang-format off
+#define FFTRIG_DRIVER_FUNCTIONS(X) \
+    X(cuCtxGetCurrent) X(cuCtxGetDevice) X(cuCtxGetId) X(cuCtxPopCurrent) X(cuCtxPushCurrent) \
+    X(cuCtxSetCurrent) X(cuCtxSynchronize) X(cuDeviceGet) X(cuDeviceGetAttribute) \
+    X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDevicePrimaryCtxRelease) \
+    X(cuDevicePrimaryCtxRetain) X(cuDeviceTotalMem) X(cuDriverGetVersion) X(cuEventCreate) \
+    X(cuEventDestroy) X(cuEventQuery) X(cuEventRecord) X(cuEventSynchronize) \
+    X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuGetErrorName) X(cuGraphDestroy) \
+    X(cuGraphExecDestroy) X(cuGraphInstantiateWithFlags) X(cuGraphLaunch) \
+    X(cuGraphUpload) \
+    X(cuGraphRetainUserObject) X(cuInit) X(cuLaunchKernelEx) X(cuLinkAddData) X(cuLinkComplete) \
+    X(cuLinkCreate) X(cuLinkDestroy) X(cuMemAlloc) X(cuMemAllocFromPoolAsync) \
+    X(cuMemAllocManaged) X(cuMemFree) X(cuMemFreeAsync) X(cuMemPoolCreate) \
+    X(cuMemPoolSetAttribute) X(cuMemcpyAsync) X(cuMemsetD32Async) X(cuModuleGetFunction) \
+    X(cuModuleLoadData) X(cuModuleUnload) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
+    X(cuPointerGetAttributes) X(cuStreamBeginCapture) X(cuStreamCreate) X(cuStreamDestroy) \
+    X(cuStreamEndCapture) X(cuStreamGetCtx) X(cuStreamGetId) X(cuStreamQuery) \
+    X(cuStreamSynchronize) X(cuStreamWaitEvent) X(cuThreadExchangeStreamCaptureMode) \
+    X(cuUserObjectCreate)
+// clang-format on
 
 struct driver_functions {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared.
 #define FFTRIG_MEMBER(name) decltype(&::name) name;
     FFTRIG_DRIVER_FUNCTIONS(FFTRIG_MEMBER)
 #undef FFTRIG_MEMBER
+    // CUDA 13's header maps these two to symbols that a driver of CUDA 12.0 lacks.
+    CUresult (*elapsed_time)(float*, CUevent, CUevent);
+    CUresult (*capture_info)(CUstream, CUstreamCaptureStatus*, cuuint64_t*, CUgraph*,
+                             CUgraphNode const**, std::size_t*);
 };
 
 /// Loads and starts the driver on first use. Throws `cuda::error` on a machine without one.
@@ -65,7 +50,8 @@ void check(CUresult status, char const* call);
 
 std::size_t attribute(CUdevice device, CUdevice_attribute which);
 
-/// Makes a context current for as long as it lives.
+/// Makes a context current for as long as it lives. It also lets the thread allocate and load while
+/// a graph is being captured, which would otherwise spoil a capture in any thread.
 class context_scope {
   public:
     explicit context_scope(CUcontext context);
@@ -75,6 +61,7 @@ class context_scope {
 
   private:
     bool pushed_ = false;
+    CUstreamCaptureMode capture_mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
 };
 
 } // namespace fftrig::cuda

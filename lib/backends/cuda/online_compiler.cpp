@@ -8,8 +8,8 @@
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/cuda/device.hpp"
 #include "fftrig/cuda/error.hpp"
+#include "offline/aot.hpp"
 #include "offline/module_source.hpp"
-#include "runtime/aot.hpp"
 
 namespace fftrig::cuda {
 
@@ -20,18 +20,23 @@ struct known_architecture {
     std::size_t shared_kib; ///< The most that one block can opt in to.
 };
 
-constexpr std::array<known_architecture, 12> known_architectures = {{{70, 96},
-                                                                     {72, 96},
-                                                                     {75, 64},
-                                                                     {80, 163},
-                                                                     {86, 99},
-                                                                     {87, 163},
-                                                                     {89, 99},
-                                                                     {90, 227},
-                                                                     {100, 227},
-                                                                     {103, 227},
-                                                                     {120, 99},
-                                                                     {121, 99}}};
+constexpr auto known_architectures = std::to_array<known_architecture>({
+    {70, 96},
+    {72, 96},
+    {75, 64},
+    {80, 163},
+    {86, 99},
+    {87, 163},
+    {88, 99},
+    {89, 99},
+    {90, 227},
+    {100, 227},
+    {101, 227},
+    {103, 227},
+    {110, 227},
+    {120, 99},
+    {121, 99},
+});
 
 } // namespace
 
@@ -97,7 +102,7 @@ aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t arc
 
 aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t architecture,
                        device_info const& info) {
-    auto const kernels = needed_kernels(cfgs, info, architecture);
+    auto const kernels = needed_kernels(cfgs, {info}, architecture);
     return {
         architecture_name(architecture), module_format::native, names_of(kernels),
         compile_to_native(module_source(kernels, dialect_for_cuda(architecture)), architecture)};
@@ -105,9 +110,7 @@ aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t arc
 
 aot_module create_aot_module(std::uint8_t const* binary, std::size_t size, module_format /*format*/,
                              CUcontext context, CUdevice /*device*/) {
-    context_scope const scope(context);
-    cuda_device dev(context);
-    return load_aot_bundle({binary, size}, dev);
+    return load_aot_bundle({binary, size}, *cuda_device::of(context));
 }
 
 } // namespace fftrig::cuda

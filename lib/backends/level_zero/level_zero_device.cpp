@@ -1,12 +1,13 @@
 #include "backends/level_zero/level_zero_device.hpp"
 
+#include "backends/level_zero/level_zero_queue.hpp"
+#include "backends/level_zero/ocloc.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "fftrig/ze/device.hpp"
 #include "fftrig/ze/online_compiler.hpp"
 
 #include <cstdio>
-#include <limits>
 
 namespace fftrig {
 
@@ -58,37 +59,30 @@ device_properties properties_of(ze_context_handle_t context, ze_device_handle_t 
     }
     auto const features = query(FFTRIG_ZE(zeDeviceGetModuleProperties), id,
                                 ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
-    return {get_device_info(id),
+    return {{get_device_info(id)},
             get_device_id(id),
             stable_hash(concat(reinterpret_cast<std::uintptr_t>(context), ' ',
                                reinterpret_cast<std::uintptr_t>(id))),
             memory_bytes,
             identity_of(id).maxMemAllocSize,
-            (features.flags & ZE_DEVICE_MODULE_FLAG_FP64) != 0};
-}
-
-std::array<std::uint32_t, 3> narrowed(std::array<std::uint64_t, 3> const& extents) {
-    if (std::max({extents[0], extents[1], extents[2]}) >
-        std::numeric_limits<std::uint32_t>::max()) {
-        throw error(concat("a launch of ", join(extents, " by "), " is too large for Level Zero"),
-                    ZE_RESULT_ERROR_UNSUPPORTED_SIZE);
-    }
-    return {static_cast<std::uint32_t>(extents[0]), static_cast<std::uint32_t>(extents[1]),
-            static_cast<std::uint32_t>(extents[2])};
+            (features.flags & ZE_DEVICE_MODULE_FLAG_FP64) != 0,
+            true};
 }
 
 } // namespace
 
-shared_handle<module_handle_t> own_module(ze_module_handle_t mod) {
+shared_module own_module(ze_module_handle_t mod) {
     return {reinterpret_cast<module_handle_t>(mod), [mod](module_handle_t) {
                 FFTRIG_ZE(zeModuleDestroy)(mod);
             }};
 }
 
-level_zero_device::level_zero_device(ze_context_handle_t context, ze_device_handle_t id)
-    : context_(context), id_(id), properties_(properties_of(context, id)) {}
+level_zero_device::level_zero_device(ze_context_handle_t context, ze_device_handle_t id,
+                                     shared_handle<ze_context_handle_t> owner)
+    : context_(context), id_(id), owner_(std::move(owner)),
+      properties_(properties_of(context, id)) {}
 
-shared_handle<module_handle_t> level_zero_device::build(std::string const& source) {
+shared_module level_zero_device::build(std::string const& source) {
     return own_module(build_kernel_bundle(source, context_, id_));
 }
 
@@ -100,19 +94,16 @@ std::string level_zero_device::architecture() const {
     if (identity.vendorId != intel) {
         return identity.name;
     }
-    if (model >= 0x0bd5 && model <= 0x0bdb) {
-        return "pvc";
-    }
     std::array<char, 16> text{};
     std::snprintf(text.data(), text.size(), "0x%04x", model);
-    return text.data();
+    return family_of(text.data());
 }
 
 /// A device does not tell its driver, so this names them all.
 std::string level_zero_device::toolchain() const {
     std::string text = "Level Zero";
-    for (auto* driver : query_list(ze_driver_handle_t{}, FFTRIG_ZE(zeDriverGet))) {
-        text += concat(' ', query(FFTRIG_ZE(zeDriverGetProperties), driver,
+    for (located_device const found : find_devices()) {
+        text += concat(' ', query(FFTRIG_ZE(zeDriverGetProperties), found.driver,
                                   ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES)
                                 .driverVersion);
     }
@@ -125,88 +116,102 @@ level_zero_device::build_binary(std::string const& source,
     return get_native_binary(reinterpret_cast<ze_module_handle_t>(build(source).get()));
 }
 
-shared_handle<module_handle_t> level_zero_device::load(std::span<std::uint8_t const> binary,
-                                                       module_format format) {
+shared_module level_zero_device::load(std::span<std::uint8_t const> binary, module_format format) {
     return own_module(build_kernel_bundle(binary.data(), binary.size(), format, context_, id_));
 }
 
-kernel_handle level_zero_device::find_kernel(shared_handle<module_handle_t> const& mod,
-                                             std::string const& name,
-                                             std::uint64_t /*local_bytes*/) {
-    ze_kernel_handle_t kernel =
-        create_kernel(reinterpret_cast<ze_module_handle_t>(mod.get()), name);
-    return {kernel, [kernel, mod](void*) { FFTRIG_ZE(zeKernelDestroy)(kernel); }};
+kernel_handle level_zero_device::find_kernel(shared_module const& mod, std::string const& name,
+                                             kernel_needs needs) {
+    auto const kernel = std::make_shared<level_zero_kernel>();
+    kernel->mod = mod;
+    kernel->native = {create_kernel(reinterpret_cast<ze_module_handle_t>(mod.get()), name),
+                      FFTRIG_ZE(zeKernelDestroy)};
+    kernel->properties = query(FFTRIG_ZE(zeKernelGetProperties), kernel->native.get(),
+                               ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES);
+    if (needs.threads > 0) {
+        require_fit(needs, needs.threads, kernel->properties.localMemSize, properties_.info);
+    }
+    return kernel;
 }
 
-device_memory level_zero_device::allocate(std::size_t bytes) {
-    auto const kind = blank<ze_device_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
-    void* memory = nullptr;
-    ze_result_t const result =
-        FFTRIG_ZE(zeMemAllocDevice)(context_, &kind, bytes, usm_alignment, id_, &memory);
-    return own(memory, result, "zeMemAllocDevice");
+kernel_resources level_zero_device::resources_of(launch const& work) const {
+    ze_kernel_properties_t const& kernel = static_cast<level_zero_kernel*>(work.kernel)->properties;
+    u64 local_bytes = kernel.localMemSize;
+    for (launch_argument const& argument : work.arguments) {
+        auto const* const local = std::get_if<local_array>(&argument);
+        local_bytes += local != nullptr ? local->bytes : 0;
+    }
+    return {local_bytes, u64{kernel.privateMemSize} + kernel.spillMemSize,
+            properties_.info.max_work_group_size};
 }
 
-device_memory level_zero_device::allocate_shared(std::size_t bytes) {
+device_memory level_zero_device::allocate(std::size_t bytes, memory_kind kind) {
     auto const here = blank<ze_device_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
     auto const host = blank<ze_host_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
     void* memory = nullptr;
     ze_result_t const result =
-        FFTRIG_ZE(zeMemAllocShared)(context_, &here, &host, bytes, usm_alignment, id_, &memory);
-    return own(memory, result, "zeMemAllocShared");
-}
-
-device_memory level_zero_device::own(void* memory, ze_result_t result, char const* call) const {
+        kind == memory_kind::unified
+            ? FFTRIG_ZE(zeMemAllocShared)(context_, &here, &host, bytes, usm_alignment, id_,
+                                          &memory)
+            : FFTRIG_ZE(zeMemAllocDevice)(context_, &here, bytes, usm_alignment, id_, &memory);
     if (result == ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY ||
         result == ZE_RESULT_ERROR_UNSUPPORTED_SIZE) {
         return {};
     }
-    check(result, call);
+    check(result, "allocating memory");
     return {{memory}, [context = context_](device_pointer p) {
                 FFTRIG_ZE(zeMemFree)(context, p.value);
             }};
 }
 
-ze_command_list_handle_t level_zero_device::own_list() {
-    if (!own_list_) {
-        own_list_ = make_immediate_list(context_, id_, ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS);
+region level_zero_device::locate(device_pointer p, std::uint64_t needed) const {
+    auto const end_of_range = [&](std::uint64_t address) {
+        void* begin = nullptr;
+        std::size_t size = 0;
+        auto const result = FFTRIG_ZE(zeMemGetAddressRange)(
+            context_, reinterpret_cast<void*>(address), &begin, &size);
+        return result == ZE_RESULT_SUCCESS ? reinterpret_cast<std::uintptr_t>(begin) + size : 0;
+    };
+    // Mapped ranges may continue one another.
+    region found = device::locate(p, needed);
+    if (u64 const end = end_of_range(found.start);
+        end > found.start && end < found.start + needed && end_of_range(end) == 0) {
+        found.bytes = end - found.start;
     }
-    return own_list_.get();
+    return found;
 }
 
-void level_zero_device::upload(device_pointer to, std::span<std::byte const> bytes) {
-    FFTRIG_ZE_CALL(zeCommandListAppendMemoryCopy, own_list(), to.value, bytes.data(), bytes.size(),
-                   nullptr, 0, nullptr);
+std::unique_ptr<queue> level_zero_device::make_queue(bool /*follows_default_stream*/) {
+    return std::make_unique<level_zero_queue>(*this);
 }
 
-void level_zero_device::run_now(launch const& work) {
-    append(own_list(), work, {});
+void level_zero_device::wait_for(void* native_event) {
+    FFTRIG_ZE_CALL(zeEventHostSynchronize, static_cast<ze_event_handle_t>(native_event),
+                   UINT64_MAX);
 }
 
-void append(ze_command_list_handle_t list, launch const& work,
-            std::span<ze_event_handle_t> wait_for) {
-    auto* const kernel = static_cast<ze_kernel_handle_t>(work.kernel);
-    std::uint32_t position = 0;
-    work.for_each_argument([&]<typename T>(T const& argument) {
-        if constexpr (std::is_same_v<T, device_pointer>) {
-            FFTRIG_ZE_CALL(zeKernelSetArgumentValue, kernel, position++, sizeof(void*),
-                           &argument.value);
-        } else {
-            FFTRIG_ZE_CALL(zeKernelSetArgumentValue, kernel, position++, sizeof(T), &argument);
+std::vector<listed_device> list_devices() {
+    std::vector<listed_device> found;
+    for (located_device const place : find_devices()) {
+        u64 cache_bytes = 0;
+        for (auto const& cache : query_list(
+                 blank<ze_device_cache_properties_t>(ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES),
+                 FFTRIG_ZE(zeDeviceGetCacheProperties), place.device)) {
+            cache_bytes = std::max(cache_bytes, cache.cacheSize);
         }
-    });
-    append(list, kernel, work.grid(), work.block(), wait_for);
-}
-
-void append(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
-            std::array<std::uint64_t, 3> const& grid, std::array<std::uint64_t, 3> const& block,
-            std::span<ze_event_handle_t> wait_for) {
-    auto const items = narrowed(block);
-    FFTRIG_ZE_CALL(zeKernelSetGroupSize, kernel, items[0], items[1], items[2]);
-    auto const counts = narrowed(grid);
-    ze_group_count_t const groups{counts[0], counts[1], counts[2]};
-    FFTRIG_ZE_CALL(zeCommandListAppendLaunchKernel, list, kernel, &groups, nullptr,
-                   static_cast<std::uint32_t>(wait_for.size()),
-                   wait_for.empty() ? nullptr : wait_for.data());
+        auto const open = [place] {
+            auto const plain = blank<ze_context_desc_t>(ZE_STRUCTURE_TYPE_CONTEXT_DESC);
+            ze_context_handle_t context = nullptr;
+            FFTRIG_ZE_CALL(zeContextCreate, place.driver, &plain, &context);
+            return std::make_shared<level_zero_device>(
+                context, place.device, shared_handle(context, FFTRIG_ZE(zeContextDestroy)));
+        };
+        auto const driver = query(FFTRIG_ZE(zeDriverGetProperties), place.driver,
+                                  ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES);
+        found.push_back({identity_of(place.device).name, concat(driver.driverVersion),
+                         properties_of(nullptr, place.device), cache_bytes, open});
+    }
+    return found;
 }
 
 } // namespace ze

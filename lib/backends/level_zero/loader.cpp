@@ -26,10 +26,34 @@ std::uint32_t compute_ordinal(ze_device_handle_t device) {
     throw error("the device has no compute engine", ZE_RESULT_ERROR_UNSUPPORTED_FEATURE);
 }
 
+/// The specification forbids `zeDriverGet` in a process that calls `zeInitDrivers`, as SYCL does,
+/// so the old way is only for a loader or a driver from before version 1.10.
+std::vector<ze_driver_handle_t> gpu_drivers() {
+    // Spelt out, since older headers lack it.
+    struct driver_types {
+        std::uint32_t stype = 0x00020021; // ZE_STRUCTURE_TYPE_INIT_DRIVER_TYPE_DESC
+        void const* next = nullptr;
+        std::uint32_t flags = 1; // ZE_INIT_DRIVER_TYPE_FLAG_GPU
+    } gpus;
+    if (!loader()) {
+        return {};
+    }
+    using init_drivers = ze_result_t (*)(std::uint32_t*, ze_driver_handle_t*, driver_types*);
+    auto const init = loader().find<init_drivers>("zeInitDrivers");
+    if (std::uint32_t count = 0;
+        init != nullptr && init(&count, nullptr, &gpus) == ZE_RESULT_SUCCESS && count > 0) {
+        return query_list(ze_driver_handle_t{}, [&](auto... list) { return init(list..., &gpus); });
+    }
+    if (FFTRIG_ZE(zeInit)(ZE_INIT_FLAG_GPU_ONLY) != ZE_RESULT_SUCCESS) {
+        return {};
+    }
+    return query_list(ze_driver_handle_t{}, FFTRIG_ZE(zeDriverGet));
+}
+
 /// A device does not tell its driver, so this is the oldest version among them all.
 ze_api_version_t oldest_api_version() {
     auto oldest = ZE_API_VERSION_CURRENT;
-    for (auto* driver : query_list(ze_driver_handle_t{}, FFTRIG_ZE(zeDriverGet))) {
+    for (auto* driver : gpu_drivers()) {
         ze_api_version_t version{};
         FFTRIG_ZE_CALL(zeDriverGetApiVersion, driver, &version);
         oldest = std::min(oldest, version);
@@ -54,10 +78,7 @@ void* loader_function(char const* name) {
 
 std::vector<located_device> find_devices() {
     std::vector<located_device> found;
-    if (!loader() || FFTRIG_ZE(zeInit)(ZE_INIT_FLAG_GPU_ONLY) != ZE_RESULT_SUCCESS) {
-        return found;
-    }
-    for (auto* driver : query_list(ze_driver_handle_t{}, FFTRIG_ZE(zeDriverGet))) {
+    for (auto* driver : gpu_drivers()) {
         for (auto* device : query_list(ze_device_handle_t{}, FFTRIG_ZE(zeDeviceGet), driver)) {
             found.push_back({driver, device});
         }

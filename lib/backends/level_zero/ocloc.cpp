@@ -3,6 +3,9 @@
 #include "core/text.hpp"
 #include "runtime/shared_library.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cstdlib>
 #include <mutex>
 #include <span>
 #include <stdexcept>
@@ -53,6 +56,15 @@ struct outputs {
 };
 
 } // namespace
+
+std::string family_of(std::string const& device_type) {
+    // From the device list of Intel's compute runtime.
+    constexpr std::array pvc = {0x0b69UL, 0x0b6eUL, 0x0bd0UL, 0x0bd4UL, 0x0bd5UL, 0x0bd6UL,
+                                0x0bd7UL, 0x0bd8UL, 0x0bd9UL, 0x0bdaUL, 0x0bdbUL};
+    char* end = nullptr;
+    unsigned long const id = std::strtoul(device_type.c_str(), &end, 0);
+    return *end == '\0' && std::ranges::count(pvc, id) != 0 ? "pvc" : device_type;
+}
 
 bool has_ocloc() {
     return static_cast<bool>(library());

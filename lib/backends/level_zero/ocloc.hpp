@@ -11,6 +11,9 @@ namespace fftrig::ze {
 /// Whether Intel's compiler library is installed. Asking loads it.
 bool has_ocloc();
 
+/// `pvc` for each of its PCI ids, such as `0x0bd5`. Any other device type stays as it is.
+std::string family_of(std::string const& device_type);
+
 /// Compiles the source, and returns the output with the first of the suffixes that there is. Throws
 /// a `std::runtime_error` with the log.
 std::vector<std::uint8_t> run_ocloc(std::string const& source,

@@ -89,7 +89,7 @@ std::vector<std::uint8_t> compile_to_native(std::string const& source,
 }
 
 std::optional<device_info> architecture_info(std::string const& device_type) {
-    if (device_type == "pvc") {
+    if (family_of(device_type) == "pvc") {
         return device_info{1024, {16, 32}, 131072, device_type::gpu};
     }
     return std::nullopt;
@@ -97,9 +97,9 @@ std::optional<device_info> architecture_info(std::string const& device_type) {
 
 aot_binary compile_aot(std::vector<configuration> const& cfgs, std::string const& device_type,
                        device_info const& info, module_format format) {
-    auto const kernels = needed_kernels(cfgs, info);
+    auto const kernels = needed_kernels(cfgs, {info});
     std::string const source = module_source(kernels, opencl_dialect());
-    return {device_type, format, names_of(kernels),
+    return {family_of(device_type), format, names_of(kernels),
             format == module_format::spirv ? compile_to_spirv(source, device_type)
                                            : compile_to_native(source, device_type)};
 }

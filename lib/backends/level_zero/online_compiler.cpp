@@ -2,7 +2,7 @@
 
 #include "backends/level_zero/level_zero_device.hpp"
 #include "core/text.hpp"
-#include "runtime/aot.hpp"
+#include "offline/aot.hpp"
 
 namespace fftrig::ze {
 
@@ -82,14 +82,11 @@ aot_binary compile_aot(std::vector<configuration> const& cfgs, ze_context_handle
 aot_module create_aot_module(std::uint8_t const* binary, std::size_t size, module_format format,
                              ze_context_handle_t context, ze_device_handle_t device) {
     level_zero_device dev(context, device);
-    if (is_aot_bundle(binary, size)) {
-        return load_aot_bundle({binary, size}, dev);
-    }
-    auto const mod = dev.load({binary, size}, format);
-    auto const names = query_list("", FFTRIG_ZE(zeModuleGetKernelNames),
-                                  reinterpret_cast<ze_module_handle_t>(mod.get()));
-    return {
-        mod, {names.begin(), names.end()}, dev.properties().device_id, dev.properties().context_id};
+    return load_bundle_or_binary({binary, size}, format, dev, [](module_handle_t mod) {
+        auto const names = query_list("", FFTRIG_ZE(zeModuleGetKernelNames),
+                                      reinterpret_cast<ze_module_handle_t>(mod));
+        return std::vector<std::string>(names.begin(), names.end());
+    });
 }
 
 } // namespace fftrig::ze

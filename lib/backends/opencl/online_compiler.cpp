@@ -3,7 +3,7 @@
 #include "backends/opencl/opencl_device.hpp"
 #include "backends/opencl/query.hpp"
 #include "core/text.hpp"
-#include "runtime/aot.hpp"
+#include "offline/aot.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -97,19 +97,15 @@ aot_binary compile_aot(std::vector<configuration> const& cfgs, cl_context contex
 aot_module create_aot_module(std::uint8_t const* binary, std::size_t size, module_format format,
                              cl_context context, cl_device_id device) {
     opencl_device dev(context, device);
-    if (is_aot_bundle(binary, size)) {
-        return load_aot_bundle({binary, size}, dev);
-    }
-    aot_module loaded{dev.load({binary, size}, format),
-                      {},
-                      dev.properties().device_id,
-                      dev.properties().context_id};
-    std::istringstream names(query_text(
-        clGetProgramInfo, reinterpret_cast<cl_program>(loaded.mod.get()), CL_PROGRAM_KERNEL_NAMES));
-    for (std::string name; std::getline(names, name, ';');) {
-        loaded.kernel_names.insert(name);
-    }
-    return loaded;
+    return load_bundle_or_binary({binary, size}, format, dev, [](module_handle_t mod) {
+        std::istringstream list(query_text(clGetProgramInfo, reinterpret_cast<cl_program>(mod),
+                                           CL_PROGRAM_KERNEL_NAMES));
+        std::vector<std::string> names;
+        for (std::string name; std::getline(list, name, ';');) {
+            names.push_back(name);
+        }
+        return names;
+    });
 }
 
 } // namespace fftrig::cl

@@ -1,5 +1,6 @@
 #include "backends/opencl/opencl_device.hpp"
 
+#include "backends/opencl/opencl_queue.hpp"
 #include "backends/opencl/query.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
@@ -15,7 +16,7 @@ device_properties properties_of(cl_context context, cl_device_id id) {
     // cannot come to mean another while a cache holds the program.
     std::uint64_t const context_id = stable_hash(concat(reinterpret_cast<std::uintptr_t>(context),
                                                         ' ', reinterpret_cast<std::uintptr_t>(id)));
-    return {get_device_info(id),
+    return {{get_device_info(id)},
             get_device_id(id),
             context_id,
             query<cl_ulong>(clGetDeviceInfo, id, CL_DEVICE_GLOBAL_MEM_SIZE),
@@ -23,42 +24,30 @@ device_properties properties_of(cl_context context, cl_device_id id) {
             query<cl_device_fp_config>(clGetDeviceInfo, id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0};
 }
 
-shared_handle<module_handle_t> own_module(cl_program program) {
+shared_module own_module(cl_program program) {
     return {reinterpret_cast<module_handle_t>(program),
             [program](module_handle_t) { clReleaseProgram(program); }};
 }
 
-class argument_setter {
-  public:
-    explicit argument_setter(cl_kernel kernel) : kernel_(kernel) {}
-
-    void operator()(device_pointer p) {
-        if (p.is_buffer_object || p.value == nullptr) {
-            (*this)(p.value);
-        } else {
-            check(clSetKernelArgSVMPointer(kernel_, next_++, p.value),
-                  "passing a pointer as SVM (a cl_mem must not be cast to void*)");
-        }
-    }
-
-    template <typename T>
-    void operator()(T const& value) {
-        FFTRIG_CL_CHECK(clSetKernelArg(kernel_, next_++, sizeof(T), &value));
-    }
-
-  private:
-    cl_kernel kernel_;
-    cl_uint next_ = 0;
-};
+template <typename T>
+T about(void* kernel, cl_device_id id, cl_kernel_work_group_info what) {
+    return query<T>(clGetKernelWorkGroupInfo, static_cast<opencl_kernel*>(kernel)->native.get(), id,
+                    what);
+}
 
 } // namespace
 
 opencl_device::opencl_device(cl_context context, cl_device_id id)
-    : context_(context), id_(id), properties_(properties_of(context, id)) {}
+    : id_(id), properties_(properties_of(context, id)) {
+    FFTRIG_CL_CHECK(clRetainContext(context));
+    context_ = {context, clReleaseContext};
+}
 
-shared_handle<module_handle_t> opencl_device::build(std::string const& source) {
+shared_module opencl_device::build(std::string const& source) {
     // PoCL counts its warnings, such as those on wide vectors, on the user's stderr.
-    return own_module(build_kernel_bundle(source, context_, id_, {"-w"}));
+    bool const silences_itself = source.find(strict_pointers) != std::string::npos;
+    return own_module(
+        build_kernel_bundle(source, context_.get(), id_, {silences_itself ? "" : "-w"}));
 }
 
 /// Binaries are only promised to work with the driver that made them.
@@ -73,47 +62,65 @@ std::string opencl_device::toolchain() const {
                       CL_PLATFORM_VERSION);
 }
 
-bool opencl_device::compiles_at_launch() const {
-    return toolchain().find("PoCL") != std::string::npos;
-}
-
 std::vector<std::uint8_t> opencl_device::build_binary(std::string const& source,
                                                       std::span<generated_kernel const> kernels) {
     auto const mod = build(source);
-    if (compiles_at_launch()) {
+    if (toolchain().find("PoCL") != std::string::npos) {
         // PoCL compiles one form of a kernel for grids below this size and one for the rest, each
         // at its first launch. A binary holds the forms that have run.
         constexpr std::uint64_t large_grid = 65536;
         for (generated_kernel const& k : kernels) {
             if (k.threads == 1) {
-                kernel_handle const ready = find_kernel(mod, k.name, 0);
-                run_now({ready.get(), 1, 1, 0, {}});
-                run_now({ready.get(), large_grid + 1, 1, 0, {}});
+                kernel_handle const ready = find_kernel(mod, k.name, {});
+                std::unique_ptr<queue> const own = make_queue(false);
+                for (std::uint64_t const groups : {std::uint64_t{1}, large_grid + 1}) {
+                    own->start({ready.get(), {groups, 1, 1}, {1, 1, 1}, 0, k.idle_arguments});
+                    own->finish();
+                }
             }
         }
     }
     return get_native_binary(reinterpret_cast<cl_program>(mod.get()), id_);
 }
 
-shared_handle<module_handle_t> opencl_device::load(std::span<std::uint8_t const> binary,
-                                                   module_format format) {
-    return own_module(build_kernel_bundle(binary.data(), binary.size(), format, context_, id_));
+shared_module opencl_device::load(std::span<std::uint8_t const> binary, module_format format) {
+    return own_module(
+        build_kernel_bundle(binary.data(), binary.size(), format, context_.get(), id_));
 }
 
 bool opencl_device::can_run(module_handle_t mod) const {
     return query<cl_context>(clGetProgramInfo, reinterpret_cast<cl_program>(mod),
-                             CL_PROGRAM_CONTEXT) == context_;
+                             CL_PROGRAM_CONTEXT) == context_.get();
 }
 
-kernel_handle opencl_device::find_kernel(shared_handle<module_handle_t> const& mod,
-                                         std::string const& name, std::uint64_t /*local_bytes*/) {
-    cl_kernel kernel = create_kernel(reinterpret_cast<cl_program>(mod.get()), name);
-    return {kernel, [kernel](void*) { clReleaseKernel(kernel); }};
+kernel_handle opencl_device::find_kernel(shared_module const& mod, std::string const& name,
+                                         kernel_needs needs) {
+    auto const kernel = std::make_shared<opencl_kernel>();
+    kernel->native = {create_kernel(reinterpret_cast<cl_program>(mod.get()), name),
+                      clReleaseKernel};
+    kernel->argument_count =
+        query<cl_uint>(clGetKernelInfo, kernel->native.get(), CL_KERNEL_NUM_ARGS);
+    kernel->is_checked = needs.threads > 0;
+    if (kernel->is_checked) {
+        auto const threads = about<std::size_t>(kernel.get(), id_, CL_KERNEL_WORK_GROUP_SIZE);
+        u64 const bytes = about<cl_ulong>(kernel.get(), id_, CL_KERNEL_LOCAL_MEM_SIZE);
+        require_fit(needs, threads, bytes, properties_.info);
+    }
+    return kernel;
 }
 
-device_memory opencl_device::allocate(std::size_t bytes) {
+kernel_resources opencl_device::resources_of(launch const& work) const {
+    return {about<cl_ulong>(work.kernel, id_, CL_KERNEL_LOCAL_MEM_SIZE),
+            about<cl_ulong>(work.kernel, id_, CL_KERNEL_PRIVATE_MEM_SIZE),
+            about<std::size_t>(work.kernel, id_, CL_KERNEL_WORK_GROUP_SIZE)};
+}
+
+device_memory opencl_device::allocate(std::size_t bytes, memory_kind kind) {
+    if (kind == memory_kind::unified) {
+        return allocate_unified(bytes);
+    }
     cl_int status = CL_SUCCESS;
-    cl_mem buffer = clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status);
+    cl_mem buffer = clCreateBuffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES) {
         return {};
     }
@@ -121,42 +128,80 @@ device_memory opencl_device::allocate(std::size_t bytes) {
     return {{buffer, true}, [buffer](device_pointer) { clReleaseMemObject(buffer); }};
 }
 
-cl_command_queue opencl_device::own_queue() {
-    if (!own_queue_) {
-        cl_int status = CL_SUCCESS;
-        cl_command_queue queue = clCreateCommandQueue(context_, id_, 0, &status);
-        check(status, "clCreateCommandQueue");
-        own_queue_ = {queue, clReleaseCommandQueue};
+device_memory opencl_device::allocate_unified(std::size_t bytes) {
+    cl_device_svm_capabilities svm = 0; // OpenCL 1.2 does not know the question.
+    clGetDeviceInfo(id_, CL_DEVICE_SVM_CAPABILITIES, sizeof(svm), &svm, nullptr);
+    if ((svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) == 0) {
+        throw error("a unified buffer needs fine-grained SVM, which the device lacks",
+                    CL_INVALID_OPERATION);
     }
-    return own_queue_.get();
-}
-
-void opencl_device::upload(device_pointer to, std::span<std::byte const> bytes) {
-    FFTRIG_CL_CHECK(clEnqueueWriteBuffer(own_queue(), static_cast<cl_mem>(to.value), CL_TRUE, 0,
-                                         bytes.size(), bytes.data(), 0, nullptr, nullptr));
-    FFTRIG_CL_CHECK(clFinish(own_queue()));
-}
-
-void opencl_device::run_now(launch const& work) {
-    clReleaseEvent(enqueue(own_queue(), work, {}));
-    FFTRIG_CL_CHECK(clFinish(own_queue()));
-}
-
-cl_event enqueue(cl_command_queue queue, launch const& work, std::span<cl_event const> wait_for) {
-    auto* const kernel = static_cast<cl_kernel>(work.kernel);
-    work.for_each_argument(argument_setter(kernel));
-
-    std::array<std::size_t, 3> local{};
-    std::array<std::size_t, 3> global{};
-    for (std::size_t i = 0; i < local.size(); ++i) {
-        local[i] = work.block()[i];
-        global[i] = work.grid()[i] * local[i];
+    void* const address =
+        clSVMAlloc(context_.get(), CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, bytes, 0);
+    if (address == nullptr) {
+        return {};
     }
-    cl_event done = nullptr;
-    FFTRIG_CL_CHECK(clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, global.data(), local.data(),
-                                           static_cast<cl_uint>(wait_for.size()),
-                                           wait_for.empty() ? nullptr : wait_for.data(), &done));
-    return done;
+    return {{address},
+            [context = context_](device_pointer p) { clSVMFree(context.get(), p.value); }};
+}
+
+region opencl_device::locate(device_pointer p, std::uint64_t needed) const {
+    if (!p.is_buffer_object) {
+        return device::locate(p, needed);
+    }
+    auto* const buffer = static_cast<cl_mem>(p.value);
+    auto const size = query<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+    auto* const parent = query<cl_mem>(clGetMemObjectInfo, buffer, CL_MEM_ASSOCIATED_MEMOBJECT);
+    return {parent != nullptr ? parent : buffer,
+            p.offset + query<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_OFFSET),
+            size - std::min(size, p.offset),
+            query<cl_context>(clGetMemObjectInfo, buffer, CL_MEM_CONTEXT) != context_.get()};
+}
+
+std::unique_ptr<queue> opencl_device::make_queue(bool /*follows_default_stream*/) {
+    cl_int status = CL_SUCCESS;
+    cl_command_queue made =
+        clCreateCommandQueue(context_.get(), id_, CL_QUEUE_PROFILING_ENABLE, &status);
+    check(status, "clCreateCommandQueue");
+    return std::make_unique<opencl_queue>(*this, shared_handle(made, [](cl_command_queue q) {
+        clFinish(q);
+        clReleaseCommandQueue(q);
+    }));
+}
+
+void opencl_device::wait_for(void* native_event) {
+    auto* const pending = static_cast<cl_event>(native_event);
+    FFTRIG_CL_CHECK(clWaitForEvents(1, &pending));
+}
+
+std::vector<listed_device> list_devices() {
+    // Both functions report "none" as an error.
+    auto const all_of = []<typename Handle>(Handle, auto get, auto... subject) {
+        cl_uint count = 0;
+        std::vector<Handle> all(get(subject..., 0, nullptr, &count) == CL_SUCCESS ? count : 0);
+        check(all.empty() ? CL_SUCCESS : get(subject..., count, all.data(), nullptr),
+              "listing devices");
+        return all;
+    };
+    std::vector<listed_device> found;
+    for (cl_platform_id platform : all_of(cl_platform_id(), clGetPlatformIDs)) {
+        for (cl_device_id id :
+             all_of(cl_device_id(), clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL)) {
+            auto const open = [id] {
+                cl_int status = CL_SUCCESS;
+                cl_context made = clCreateContext(nullptr, 1, &id, nullptr, nullptr, &status);
+                check(status, "clCreateContext");
+                return std::make_shared<opencl_device>(shared_handle(made, clReleaseContext).get(),
+                                                       id);
+            };
+            found.push_back({query_text(clGetDeviceInfo, id, CL_DEVICE_NAME),
+                             concat(query_text(clGetDeviceInfo, id, CL_DRIVER_VERSION), " (",
+                                    query_text(clGetDeviceInfo, id, CL_DEVICE_VERSION), ')'),
+                             properties_of(nullptr, id),
+                             query<cl_ulong>(clGetDeviceInfo, id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+                             open});
+        }
+    }
+    return found;
 }
 
 } // namespace fftrig::cl

@@ -3,42 +3,52 @@
 #include "fftrig/cl/api.hpp"
 #include "runtime/device.hpp"
 
-#include <vector>
+#include <mutex>
 
 namespace fftrig::cl {
 
+struct opencl_kernel {
+    shared_handle<cl_kernel> native;
+    cl_uint argument_count;
+    bool is_checked;  ///< Against the limits of the device.
+    std::mutex mutex; ///< A kernel holds the arguments of its next launch.
+};
+
+/// It retains the context.
 class opencl_device final : public device {
   public:
     opencl_device(cl_context context, cl_device_id id);
 
     [[nodiscard]] device_properties const& properties() const override { return properties_; }
     [[nodiscard]] dialect const& language() const override { return opencl_dialect(); }
+    [[nodiscard]] void* native_context() const override { return context_.get(); }
+    [[nodiscard]] void* native_device() const override { return id_; }
 
-    shared_handle<module_handle_t> build(std::string const& source) override;
     [[nodiscard]] std::string architecture() const override;
     [[nodiscard]] std::string toolchain() const override;
+    shared_module build(std::string const& source) override;
     std::vector<std::uint8_t> build_binary(std::string const& source,
                                            std::span<generated_kernel const> kernels) override;
-    shared_handle<module_handle_t> load(std::span<std::uint8_t const> binary,
-                                        module_format format) override;
+    shared_module load(std::span<std::uint8_t const> binary, module_format format) override;
     [[nodiscard]] bool can_run(module_handle_t mod) const override;
-    kernel_handle find_kernel(shared_handle<module_handle_t> const& mod, std::string const& name,
-                              std::uint64_t local_bytes) override;
-    device_memory allocate(std::size_t bytes) override;
-    void upload(device_pointer to, std::span<std::byte const> bytes) override;
-    void run_now(launch const& work) override;
+    kernel_handle find_kernel(shared_module const& mod, std::string const& name,
+                              kernel_needs needs) override;
+    [[nodiscard]] kernel_resources resources_of(launch const& work) const override;
+
+    device_memory allocate(std::size_t bytes, memory_kind kind) override;
+    [[nodiscard]] region locate(device_pointer p, std::uint64_t needed) const override;
+
+    std::unique_ptr<queue> make_queue(bool follows_default_stream) override;
+    void wait_for(void* native_event) override;
 
   private:
-    cl_command_queue own_queue();
-    [[nodiscard]] bool compiles_at_launch() const;
+    device_memory allocate_unified(std::size_t bytes);
 
-    cl_context context_;
+    shared_handle<cl_context> context_;
     cl_device_id id_;
     device_properties properties_;
-    shared_handle<cl_command_queue> own_queue_;
 };
 
-/// Sets the kernel's arguments, so two threads must not enqueue one kernel at once.
-cl_event enqueue(cl_command_queue queue, launch const& work, std::span<cl_event const> wait_for);
+std::vector<listed_device> list_devices();
 
 } // namespace fftrig::cl

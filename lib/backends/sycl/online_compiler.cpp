@@ -2,7 +2,7 @@
 
 #include "backends/sycl/native.hpp"
 #include "backends/sycl/sycl_device.hpp"
-#include "runtime/aot.hpp"
+#include "offline/aot.hpp"
 
 namespace fftrig::sycl {
 

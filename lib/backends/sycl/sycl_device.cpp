@@ -1,6 +1,7 @@
 #include "backends/sycl/sycl_device.hpp"
 
 #include "backends/sycl/native.hpp"
+#include "backends/sycl/sycl_queue.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "fftrig/cl/device.hpp"
@@ -21,63 +22,57 @@ std::uint64_t get_device_id(::sycl::device const& device) {
 
 namespace sycl {
 
-sycl_device::sycl_device(::sycl::context const& context, ::sycl::device const& id)
-    : native_(with_native(context.get_backend(),
+sycl_device::sycl_device(::sycl::context const& context, ::sycl::device const& id,
+                         bool waits_to_release)
+    : context_(context), id_(id),
+      native_(with_native(context.get_backend(),
                           [&]<typename Native>(Native) -> std::unique_ptr<device> {
                               return std::make_unique<typename Native::device>(Native::of(context),
                                                                                Native::of(id));
                           })),
-      properties_(native_->properties()), own_queue_(context, id) {
+      properties_(native_->properties()), waits_to_release_(waits_to_release) {
     // A native plan's tables are not USM, so a cache must not mix the two.
     properties_.context_id = stable_hash(concat("sycl ", properties_.context_id));
 }
 
-kernel_handle sycl_device::find_kernel(shared_handle<module_handle_t> const& mod,
-                                       std::string const& name, std::uint64_t /*local_bytes*/) {
-    auto const bundle =
-        make_kernel_bundle(mod.get(), /*keep_ownership=*/true, own_queue_.get_context());
+kernel_handle sycl_device::find_kernel(shared_module const& mod, std::string const& name,
+                                       kernel_needs needs) {
+    native_->find_kernel(mod, name, needs); // It knows the kernel's limits.
+    auto const bundle = make_kernel_bundle(mod.get(), /*keep_ownership=*/true, context_);
     return {new ::sycl::kernel(create_kernel(bundle, name)),
-            [mod](void* kernel) { delete static_cast<::sycl::kernel*>(kernel); }};
+            [mod](::sycl::kernel* kernel) { delete kernel; }};
 }
 
-device_memory sycl_device::allocate(std::size_t bytes) {
-    void* const memory = ::sycl::malloc_device(bytes, own_queue_);
+device_memory sycl_device::allocate(std::size_t bytes, memory_kind kind) {
+    void* const memory = kind == memory_kind::unified ? ::sycl::malloc_shared(bytes, id_, context_)
+                                                      : ::sycl::malloc_device(bytes, id_, context_);
     if (memory == nullptr) {
         return {};
     }
-    return {{memory}, [context = own_queue_.get_context()](device_pointer p) {
-                ::sycl::free(p.value, context);
-            }};
+    return {{memory}, [context = context_](device_pointer p) { ::sycl::free(p.value, context); }};
 }
 
-void sycl_device::upload(device_pointer to, std::span<std::byte const> bytes) {
-    own_queue_.memcpy(to.value, bytes.data(), bytes.size()).wait_and_throw();
-}
-
-void sycl_device::run_now(launch const& work) {
-    submit(own_queue_, work, {}).wait_and_throw();
-}
-
-::sycl::event submit(::sycl::queue& queue, launch const& work,
-                     std::vector<::sycl::event> const& wait_for) {
-    // In SYCL the last axis is the fastest.
-    auto const reversed = [](std::array<std::uint64_t, 3> const& e) {
-        return ::sycl::range<3>(e[2], e[1], e[0]);
+/// SYCL frees at once, so what is still in use is kept until a later call finds it idle.
+void sycl_device::release_after(std::vector<shared_event> const& events,
+                                std::shared_ptr<void> const& resources) {
+    if (waits_to_release_) {
+        std::ranges::for_each(events, [](shared_event const& e) { wait_for_all(*e); });
+        return;
+    }
+    struct kept {
+        std::mutex mutex;
+        std::vector<std::pair<std::vector<shared_event>, std::shared_ptr<void>>> all;
     };
-    return queue.submit([&](::sycl::handler& group) {
-        group.depends_on(wait_for);
-        int position = 0;
-        work.for_each_argument([&]<typename T>(T argument) {
-            if constexpr (std::is_same_v<T, device_pointer>) {
-                group.set_arg(position++, argument.value);
-            } else {
-                group.set_arg(position++, argument);
-            }
-        });
-        auto const block = reversed(work.block());
-        group.parallel_for(::sycl::nd_range<3>(reversed(work.grid()) * block, block),
-                           *static_cast<::sycl::kernel*>(work.kernel));
+    static auto* const in_use = new kept;
+    std::lock_guard const lock(in_use->mutex);
+    in_use->all.emplace_back(events, resources);
+    std::erase_if(in_use->all, [](auto const& each) {
+        return std::ranges::all_of(each.first, &event::is_done);
     });
+}
+
+std::unique_ptr<queue> sycl_device::make_queue(bool /*follows_default_stream*/) {
+    return std::make_unique<sycl_queue>(::sycl::queue(context_, id_));
 }
 
 } // namespace sycl

@@ -17,7 +17,7 @@ struct device_info {
     std::size_t local_memory_size = 0; ///< Bytes that one work group may use.
     device_type type = device_type::gpu;
     /// Bytes that a work group may leave in the last-level cache for a later group of the same
-    /// launch. 0 unless groups start in order and can wait for one another. If it is not 0, it is a
+    /// launch. 0 unless groups can wait for one another. If it is not 0, it is a
     /// fifth entry of the text form.
     std::size_t handover_cache_size = 0;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fftrig/configuration.hpp"
+#include "fftrig/device_info.hpp"
 
 #include <cstddef>
 
@@ -39,7 +40,11 @@ void validate(configuration const& cfg);
 inline constexpr std::size_t max_small_batch = 64;
 
 /// Whether M is 1, K at most `max_small_batch`, and a transform of at most 4096 points. A GPU runs
-/// such a batch with kernels of its own, made for latency. Nothing else about K changes a kernel.
+/// such a batch with kernels of its own, made for latency.
 bool is_small_batch(configuration const& cfg);
+
+/// The least K that gets the same kernels as the configuration's. On a GPU, a small batch is one
+/// class, and the others end at 2, 16 and 40 MiB of data. A processor has one class.
+std::size_t least_batch_of_class(configuration const& cfg, device_type device);
 
 } // namespace fftrig

@@ -1,7 +1,7 @@
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/generator.hpp"
 #include "fftrig/text_file.hpp"
-#include "runtime/aot.hpp"
+#include "offline/aot.hpp"
 #include "tests/caches/counting_device.hpp"
 #include "tests/caches/sandbox.hpp"
 
@@ -61,8 +61,26 @@ TEST_CASE_METHOD(fixture,
                    "loads on 'third'; it holds 'first', 'second'"));
 }
 
-TEST_CASE("a version 1 bundle can still be read, but not with any byte changed or missing") {
-    std::string const file = contents_of(FFTRIG_TEST_DATA "/bundle-v1.aot");
+TEST_CASE_METHOD(
+    fixture, "a bundle serves whatever verifies, at any scale, and names callbacks as a cause") {
+    configuration either{1, {1, 64, 100}, precision::f32, direction::forward, transform_type::r2c};
+    either.set_strides_default(false);
+    configuration interleaved = parse_fft_descriptor("scfo64*2i1,2,1o1,2,1");
+    aot_cache cache = cache_of(pack_aot_bundle({compile_aot({interleaved, either}, dev)}));
+    scoped_variable const policy("FFTRIG_JIT", "forbid");
+    for (std::size_t const batch_count : {1, 2, 64, 65}) {
+        either.shape[2] = batch_count; // With K = 1 alone, these strides allow it to run in place.
+        CHECK_NOTHROW(dev.plan(either, &cache));
+    }
+    interleaved.normalization = normalization::by_points;
+    CHECK_NOTHROW(dev.plan(interleaved, &cache));
+    interleaved.callbacks = {" ", 1, "load"};
+    CHECK(mentions(error_of([&] { dev.plan(interleaved, &cache); }), "it has callbacks"));
+}
+
+TEST_CASE("a bundle of any version can be read, but not with any byte changed or missing") {
+    std::string const version = GENERATE("1", "2");
+    std::string const file = contents_of(FFTRIG_TEST_DATA "/bundle-v" + version + ".aot");
     bytes const intact(file.begin(), file.end());
     auto const binaries = unpack_aot_bundle(intact.data(), intact.size());
     REQUIRE(binaries.size() == 2);
@@ -70,7 +88,7 @@ TEST_CASE("a version 1 bundle can still be read, but not with any byte changed o
     CHECK(binaries[0].kernel_names == std::vector<std::string>{"a", "b"});
     CHECK(binaries[1].format == module_format::spirv);
     CHECK(binaries[1].image == bytes{4, 5});
-    CHECK(pack_aot_bundle(binaries) == intact);
+    CHECK((pack_aot_bundle(binaries) == intact) == (version == "2"));
 
     for (std::size_t at = 0; at < intact.size(); ++at) {
         bytes damaged = intact;
@@ -78,6 +96,20 @@ TEST_CASE("a version 1 bundle can still be read, but not with any byte changed o
         CHECK_THROWS_AS(unpack_aot_bundle(damaged.data(), damaged.size()), std::runtime_error);
         CHECK_THROWS_AS(unpack_aot_bundle(intact.data(), at), std::runtime_error);
     }
+}
+
+TEST_CASE_METHOD(fixture,
+                 "a plan is made again if the driver allows its kernel less than the device") {
+    dev.most_threads = 64;
+    dev.reserved_local_bytes = 1000;
+    auto const plan = dev.plan("scfo4096*100", nullptr);
+    int launches = 0;
+    for_each_launch(*plan, *dev.make_queue(false), false, [&](launch const& work) {
+        CHECK(work.block[0] <= 64);
+        CHECK(work.local_bytes <= 32768 - 1000);
+        ++launches;
+    });
+    CHECK(launches > 1); // Without the reserve, it just fits one pass.
 }
 
 TEST_CASE_METHOD(fixture, "an override serves its own descriptor, while the store is enabled") {
@@ -98,11 +130,11 @@ TEST_CASE_METHOD(fixture, "an override serves its own descriptor, while the stor
     CHECK(runs("scfo8*3", "second"));
 
     configuration either{1, {1, 8, 3}, precision::f32};
-    executable const both_ways(either, dev, {&store});
+    auto const both_ways = dev.plan(either, &store);
     CHECK(launched_by(both_ways, false).starts_with("second"));
     CHECK(mentions(launched_by(both_ways, true), "fftrig_c2c"));
     either.scale = 2;
-    CHECK(mentions(launched_by({either, dev, {&store}}), "fftrig_c2c"));
+    CHECK(mentions(launched_by(dev.plan(either, &store)), "fftrig_c2c"));
     CHECK_THROWS_AS(store.register_kernel(either, hand_written("scaled")), bad_configuration);
 
     store.clear();

@@ -1,3 +1,4 @@
+#include "cache/files.hpp"
 #include "fftrig/disk_cache.hpp"
 #include "fftrig/jit_cache_all.hpp"
 #include "fftrig/layered_cache.hpp"
@@ -80,11 +81,12 @@ TEST_CASE_METHOD(disk_fixture,
     CHECK(dev.cost_of("scfo4", &disk) == 1);
 }
 
-TEST_CASE("a version 1 entry can still be found") {
-    disk_cache sample(FFTRIG_TEST_DATA "/cache-v1", {.read_only = true});
-    CHECK(sample.find_binary({"a_kernel", "a platform"}, true).binary ==
-          std::vector<std::uint8_t>{1, 2, 3});
+TEST_CASE("an entry of any version is listed, and one of this version is found") {
+    std::string const version = GENERATE("1", "2");
+    disk_cache sample(FFTRIG_TEST_DATA "/cache-v" + version, {.read_only = true});
     CHECK(sample.entries().at(0).key.descriptor == "scfo8");
+    CHECK(sample.find_binary({"a_kernel", "a platform"}, true).binary ==
+          (version == "2" ? std::vector<std::uint8_t>{1, 2, 3} : std::vector<std::uint8_t>{}));
 }
 
 TEST_CASE_METHOD(disk_fixture, "eviction takes the entry unused for longest, and no foreign file") {
@@ -172,8 +174,8 @@ TEST_CASE_METHOD(disk_fixture, "a cached schedule is never another configuration
             cfg.callbacks = {source.data(), source.size(), "load"};
         }
         bool const in_place = cfg.placement == placement::in_place;
-        CHECK(launched_by({cfg, dev, {&memory}}, in_place) ==
-              launched_by({cfg, dev, {}}, in_place));
+        CHECK(launched_by(dev.plan(cfg, &memory), in_place) ==
+              launched_by(dev.plan(cfg, nullptr), in_place));
     }
 }
 
@@ -226,7 +228,7 @@ TEST_CASE_METHOD(disk_fixture, "bad variables are refused by name") {
 TEST_CASE_METHOD(disk_fixture, "processes and their threads record their calls in one suite") {
     scoped_variable const recording("FFTRIG_RECORD", folder.path());
     auto const application = [&] {
-        executable const either({1, {1, 8, 3}, precision::f32}, dev, {});
+        auto const either = dev.plan(configuration{1, {1, 8, 3}, precision::f32}, nullptr);
         dev.plan("scfo4", nullptr); // It never runs.
         for (int call = 0; call < 10; ++call) {
             std::jthread const out_of_place([&] { launched_by(either); });
@@ -243,6 +245,29 @@ TEST_CASE_METHOD(disk_fixture, "processes and their threads record their calls i
     CHECK(mentions(suite, "\nscfi8*3 calls=6\n"));
     CHECK(mentions(suite, "\nscfo8*3 calls=34\n"));
     CHECK_FALSE(mentions(suite, "scfo4"));
+}
+
+TEST_CASE_METHOD(disk_fixture,
+                 "a recording is saved beside the executions, and tells of callbacks") {
+    scoped_variable const recording("FFTRIG_RECORD", folder.path());
+    std::string const suite = folder / (program_invocation_short_name + std::string(".txt"));
+    auto const killed_application = [&] {
+        configuration cfg = parse_fft_descriptor("scfo8");
+        cfg.callbacks = {" ", 1, "load"};
+        auto const plan = dev.plan(cfg, nullptr);
+        {
+            // An execution that saved would give up on this lock, and write a file of its own.
+            file_lock const held(suite);
+            launched_by(plan);
+        }
+        for (int i = 0; i < 6000 && !std::filesystem::exists(suite); ++i) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+        return raise(SIGKILL);
+    };
+    CHECK(end_of(start_process(killed_application)) == -SIGKILL);
+    CHECK(mentions(contents_of(suite), "\nscfo8 calls=1\n# scfo8 ran with callbacks"));
+    CHECK(std::ranges::count(folder.files(), ".txt", &std::filesystem::path::extension) == 1);
 }
 
 } // namespace fftrig::tests

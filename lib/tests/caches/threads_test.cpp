@@ -6,8 +6,8 @@
 #include "fftrig/layered_cache.hpp"
 #include "fftrig/text_file.hpp"
 #include "fftrig/tune/tuning_file.hpp"
-#include "runtime/aot.hpp"
-#include "runtime/warming.hpp"
+#include "offline/aot.hpp"
+#include "offline/warming.hpp"
 #include "tests/caches/counting_device.hpp"
 #include "tests/caches/sandbox.hpp"
 
@@ -15,6 +15,7 @@
 
 #include <future>
 #include <map>
+#include <set>
 
 namespace fftrig::tests {
 namespace {
@@ -49,7 +50,16 @@ struct plain_cache final : jit_cache {
     void store(jit_cache_key const& key, shared_handle<module_handle_t> mod) override {
         modules[key.kernel_name] = std::move(mod);
     }
+    [[nodiscard]] binary_lookup find_binary(binary_key const& /*key*/, bool /*may_wait*/) override {
+        ++other_calls;
+        return {.keep = [this, dropped = shared_handle(0, [this](int) { ++other_calls; })](
+                            auto const&) { ++other_calls; }};
+    }
+    [[nodiscard]] std::string explain_miss(jit_cache_key const& /*key*/) const override {
+        return std::to_string(++other_calls);
+    }
 
+    mutable std::size_t other_calls = 0;
     std::map<std::string, shared_handle<module_handle_t>> modules;
 };
 
@@ -78,6 +88,40 @@ TEST_CASE_METHOD(threads_fixture,
     CHECK(all.counts().lookups == 24);
     CHECK(all.counts().hits == 21);
     CHECK(aot.counts().hits == 6);
+}
+
+TEST_CASE_METHOD(threads_fixture,
+                 "executions that may overlap get their own scratch and counters") {
+    counting_device joining(1, 20 << 20);
+    auto const plan = joining.plan("scfi65536*999", nullptr);
+    REQUIRE(mentions(plan->describe(), "in the same launch"));
+    REQUIRE(plan->workspace_size() > 0);
+    std::uintptr_t const made_with_plan = joining.allocations;
+    auto const memory_used_on = [&](queue& q) {
+        std::set<std::uintptr_t> used;
+        for_each_launch(*plan, q, true, [&](launch const& work) {
+            for (launch_argument const& argument : work.arguments) {
+                auto const* const p = std::get_if<device_pointer>(&argument);
+                used.insert(p != nullptr ? reinterpret_cast<std::uintptr_t>(p->value) : 0);
+            }
+        });
+        std::erase_if(used, [&](std::uintptr_t p) { return p == 0 || p > joining.allocations; });
+        return used;
+    };
+    std::array<std::unique_ptr<queue>, 6> queues;
+    std::ranges::generate(queues, [&] { return joining.make_queue(false); });
+
+    auto const first = memory_used_on(*queues[0]);
+    CHECK(memory_used_on(*queues[0]) == first);
+    queues[0]->finish();
+    CHECK(memory_used_on(*queues[1]) == first);
+    CHECK(joining.allocations == made_with_plan);
+
+    std::array<std::set<std::uintptr_t>, queues.size()> used;
+    on_threads([&](int i) { used.at(i) = memory_used_on(*queues.at(i)); });
+    std::set<std::uintptr_t> all;
+    std::ranges::for_each(used, [&](auto const& each) { all.insert(each.begin(), each.end()); });
+    CHECK(all.size() == 1 + 2 * queues.size()); // Only the tables are shared.
 }
 
 TEST_CASE_METHOD(threads_fixture, "threads with nothing in common but a folder compile once") {
@@ -123,8 +167,9 @@ TEST_CASE_METHOD(threads_fixture,
         cfgs.push_back(parse_fft_descriptor(descriptor));
     }
     plain_cache cache;
-    warm_on_all_cores(cfgs, &cache, [&](device_task const& work) { work(dev); });
+    warm_on_all_cores(cfgs, &cache, dev);
     CHECK(dev.compilations == static_cast<int>(cache.modules.size()));
+    CHECK(cache.other_calls == 4 * cache.modules.size());
     for (char const* descriptor : {"scfo2*5", "scfo3", "scfo4*100", "scfo10007*2"}) {
         CHECK(dev.cost_of(descriptor, &cache) == 0);
     }

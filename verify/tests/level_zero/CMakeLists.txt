@@ -1,3 +1,12 @@
+add_library(fftrig-new-loader SHARED new_loader.cpp)
+target_include_directories(fftrig-new-loader SYSTEM PRIVATE ${FFTRIG_LEVEL_ZERO_INCLUDE_DIR})
+set_target_properties(fftrig-new-loader PROPERTIES
+  OUTPUT_NAME ze_loader SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY new-loader)
+fftrig_add_catch_test(fftrig-new-loader-tests SOURCES new_loader_test.cpp LIBRARIES fftrig::fftrig)
+add_dependencies(fftrig-new-loader-tests fftrig-new-loader)
+set_tests_properties(fftrig-new-loader-tests PROPERTIES
+  ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:fftrig-new-loader>)
+
 # The translator must not be newer than the LLVM of PoCL, which reads its output.
 find_program(FFTRIG_LLVM_SPIRV NAMES llvm-spirv-15 llvm-spirv-14)
 if(NOT FFTRIG_LLVM_SPIRV OR NOT FFTRIG_LEVEL_ZERO_LIBRARY)
@@ -17,10 +26,9 @@ endforeach()
 file(CONFIGURE OUTPUT empty_tables.c CONTENT "@empty_tables@" @ONLY)
 
 add_library(fftrig-test-driver MODULE driver.cpp machine.cpp empty_tables.c)
-target_include_directories(fftrig-test-driver PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_compile_definitions(fftrig-test-driver PRIVATE FFTRIG_LLVM_SPIRV="${FFTRIG_LLVM_SPIRV}")
 target_compile_options(fftrig-test-driver PRIVATE -O0)
-target_link_libraries(fftrig-test-driver PRIVATE fftrig-verify)
+target_link_libraries(fftrig-test-driver PRIVATE fftrig-verify fftrig-inner)
 target_link_options(fftrig-test-driver PRIVATE LINKER:--exclude-libs,ALL)
 
 fftrig_add_catch_test(fftrig-level-zero-tests

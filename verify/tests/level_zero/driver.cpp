@@ -156,6 +156,14 @@ void fill(ze_mem_dditable_t& t) {
     implement(t.pfnAllocShared, [](auto context, auto, auto, auto bytes, auto, auto, void** made) {
         *made = gpu().allocate(context, bytes);
     });
+    implement(t.pfnGetAddressRange,
+              [](auto context, void const* address, void** start, std::size_t* size) {
+                  *start = const_cast<void*>(gpu().allocation_of(context, address));
+                  if (*start == nullptr) {
+                      throw ze::error("no allocation holds it", ZE_RESULT_ERROR_UNKNOWN);
+                  }
+                  *size = gpu().size_of(*start);
+              });
     implement(t.pfnFree, [](auto, void* memory) { gpu().release(memory); });
 }
 

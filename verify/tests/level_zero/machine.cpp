@@ -1,6 +1,7 @@
 #include "verify/tests/level_zero/machine.hpp"
 
 #include "backends/level_zero/filter.hpp"
+#include "backends/opencl/opencl_device.hpp"
 #include "backends/opencl/query.hpp"
 
 #include <fftrig/cl/online_compiler.hpp>
@@ -11,11 +12,10 @@
 namespace fftrig::test_driver {
 namespace {
 
-std::size_t first_processor() {
-    auto const all = verify::opencl_device::list();
-    return std::find_if(all.begin(), all.end(),
-                        [](auto const& d) { return d.info.type == device_type::cpu; }) -
-           all.begin();
+std::string first_processor() {
+    auto const all = cl::list_devices();
+    auto const type = [](listed_device const& d) { return d.properties.info.type; };
+    return "opencl:" + std::to_string(std::ranges::find(all, device_type::cpu, type) - all.begin());
 }
 
 } // namespace

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "verify/device/opencl_device.hpp"
+#include "harness/device/device.hpp"
 #include "verify/tests/level_zero/timeline.hpp"
 
+#include <fftrig/cl/error.hpp>
 #include <fftrig/ze/error.hpp>
 
 #include <array>
@@ -45,12 +46,16 @@ class machine {
     /// The start of the allocation that holds the address, or null. Refuses another context's.
     void const* allocation_of(ze_context_handle_t context, void const* address) const;
 
+    [[nodiscard]] std::size_t size_of(void const* start) const {
+        return allocations_.at(static_cast<char const*>(start)).bytes;
+    }
+
     /// Copies the kernel's arguments as they are now.
     void describe_launch(command& c, ze_kernel_handle_t kernel, ze_group_count_t groups);
     /// Ends the process if a command that has not run needs the object: destructors ignore results.
     void require_unused(void const* object, char const* name) const;
 
-    verify::opencl_device processor;
+    verify::device processor;
     test_driver::timeline timeline;
     std::uint64_t commands_run = 0;
     std::mutex mutex;

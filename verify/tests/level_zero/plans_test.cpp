@@ -1,6 +1,6 @@
 // What only Level Zero has. The device tests cover the rest, on the same driver.
+#include "harness/device/device.hpp"
 #include "verify/check/verifier.hpp"
-#include "verify/device/level_zero_device.hpp"
 #include "verify/tests/level_zero/clock.hpp"
 
 #include <bbfft/parser.hpp>
@@ -8,6 +8,8 @@
 #include <bbfft/ze/error.hpp>
 #include <bbfft/ze/make_plan.hpp>
 #include <bbfft/ze/online_compiler.hpp>
+
+#include <fftrig/ze/loader.hpp>
 
 #include <catch_compat.hpp>
 
@@ -19,8 +21,8 @@ namespace {
 constexpr std::uint64_t forever = UINT64_MAX;
 
 struct on_level_zero {
-    verifier judge{std::make_unique<level_zero_device>(0)};
-    level_zero_device& dev = static_cast<level_zero_device&>(judge.dev());
+    verifier judge{std::make_unique<device>("level-zero:0")};
+    device& dev = judge.dev();
     shared_handle<ze_event_handle_t> done = ze::make_event(dev.context());
     shared_handle<ze_command_list_handle_t> immediate =
         ze::make_immediate_list(dev.context(), dev.id(), ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS);
@@ -137,7 +139,7 @@ TEST_CASE_METHOD(on_level_zero, "failures name their cause") {
 
 TEST_CASE("intervals are right when the device's clock wraps around") {
     using namespace test_driver;
-    level_zero_device dev(0);
+    device dev("level-zero:0");
     buffer const from = dev.allocate(4);
     buffer const to = dev.allocate(4);
     constexpr std::uint64_t copies = 2 * (std::uint64_t{1} << clock_bits) / ticks_per_command;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "fftrig/configuration.hpp"
-#include "fftrig/device_info.hpp"
-#include "fftrig/tune/space.hpp"
+#include "fftrig/tune/tuning_entry.hpp"
 
 #include <functional>
 #include <map>
@@ -13,26 +11,9 @@
 
 namespace fftrig::tune {
 
-/// The fastest schedule found for one transform on one kind of device. It serves every K of its
-/// class; see `is_small_batch`.
-struct tuning_entry {
-    std::uint64_t device_id = 0; ///< As `get_device_id` gives it.
-    device_info device = {};
-    std::string device_name = {}; ///< For readers only.
-    std::string descriptor = {};  ///< With the K at which it was measured.
-    setting choices = {};         ///< Only those that differ from the default schedule's.
-    std::string kernels = {};     ///< A fingerprint of the kernels that were measured.
-    double seconds = 0;
-    double default_seconds = 0;
-    std::set<std::string> tried = {};  ///< The fingerprints of all candidates, for resuming.
-    std::set<std::string> failed = {}; ///< Those among them that failed, crashed or hung.
-};
-
-/// Whether this version of the library would make other kernels than those that were measured.
-bool is_stale(tuning_entry const& entry);
-
-/// At most one entry for each device and transform. Plans use the file that FFTRIG_TUNING names.
-class tuning_file {
+/// At most one entry for each device and transform. Plans use the one in their
+/// `plan_options`, or else the file that FFTRIG_TUNING names.
+class tuning_file : public tuning_data {
   public:
     /// These two throw a `std::runtime_error` with the place and the cause.
     static tuning_file load(std::string const& path);
@@ -46,10 +27,22 @@ class tuning_file {
     void merge(tuning_file const& other);
 
     /// Null if there is none. Without an id, the first device with this `device_info` will do.
+    /// Small batches apart, a class without an entry takes that of the nearest other one.
     [[nodiscard]] tuning_entry const* find(configuration const& cfg, device_info const& device,
                                            std::optional<std::uint64_t> device_id) const;
+    /// Only an entry of the transform's own class.
+    [[nodiscard]] tuning_entry const* find_measured(configuration const& cfg,
+                                                    device_info const& device,
+                                                    std::optional<std::uint64_t> device_id) const;
+    [[nodiscard]] tuning_entry const*
+    find_class(configuration const& cfg, int work_class, device_info const& device,
+               std::optional<std::uint64_t> device_id) const override;
 
   private:
+    [[nodiscard]] tuning_entry const* find_exactly(configuration const& cfg, int work_class,
+                                                   device_info const& device,
+                                                   std::optional<std::uint64_t> device_id) const;
+
     /// By the device's info and the transform without its K, and then by the device's id.
     std::map<std::string, std::map<std::uint64_t, tuning_entry>> entries_;
 };

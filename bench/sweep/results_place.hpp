@@ -1,0 +1,25 @@
+#pragma once
+
+#include <fftrig/shared_handle.hpp>
+
+#include <string>
+
+namespace fftrig::bench {
+
+/// Where a run writes, so that it shares its file with no other run and earlier results give way
+/// only to whole ones. Failures are `usage_error`s.
+class results_place {
+  public:
+    explicit results_place(std::string path);
+
+    void write(std::string const& text) const;
+    /// Writes for the last time, and lets other runs in.
+    void finish(std::string const& text, bool is_whole);
+
+  private:
+    std::string path_;
+    std::string current_; ///< `path_` or, while that holds earlier results, a new file beside it.
+    shared_handle<int> lock_;
+};
+
+} // namespace fftrig::bench

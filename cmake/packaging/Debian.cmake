@@ -1,0 +1,16 @@
+# `cpack` in the build folder makes one Debian package of everything that was built.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The fftrig authors" CACHE STRING "The package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "GPU FFT library, with its benchmarks and regression gate")
+set(CPACK_PACKAGE_DESCRIPTION "Batched FFTs whose kernels are generated for each transform.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS ocl-icd-opencl-dev)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+if(FFTRIG_BUILD_HARNESS)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", python3 (>= 3.11), python3-jinja2, "
+    "python3-bs4, python3-matplotlib, python3-numpy, python3-rich, python3-scipy")
+endif()
+include(CPack)

@@ -1,0 +1,320 @@
+#include "algorithms/schedule.hpp"
+
+#include "algorithms/convolution.hpp"
+#include "core/device_limits.hpp"
+#include "planner/joining.hpp"
+
+#include <algorithm>
+
+namespace fftrig {
+
+namespace {
+
+view user_view(problem const& p, side s, target const& on) {
+    endpoint const& end = p.at(s);
+    view v{{s == side::in ? buffer::input : buffer::output}, end.element};
+    form number;
+    u64 points = 1;
+    bool convolves = false;
+    std::vector<stored_axis> const axes = storage_of(p, s).axes;
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        v.address.set(axis_label(i), static_cast<u64>(axes[i].stride));
+        if (p.axes[i].kind != axis_kind::batch) {
+            number.set(axis_label(i), points);
+            points *= axes[i].extent;
+        }
+        convolves =
+            convolves || (p.axes[i].kind == axis_kind::complex && axes[i].extent > 1 &&
+                          prime_factors(axes[i].extent).back() > on.prefer.max_direct_prime);
+    }
+    v.at.m_stride = axes.front().extent > 1 ? static_cast<u64>(axes.front().stride) : 0;
+    v.at.k_stride = static_cast<u64>(axes.back().stride);
+    v.may_be_unaligned =
+        p.is_real() && !end.element.is_real && may_run_in_place(p) && end.callback.empty();
+    if (s == side::out && p.in.element.is_real && convolves) {
+        v.operations.emplace_back(operation::real_sum{number}); // Butterflies get it exactly.
+    }
+    if (s == side::out) {
+        v.operations.emplace_back(operation::scale{});
+    }
+    if (!end.callback.empty()) {
+        v.operations.emplace_back(operation::callback{end.callback});
+    }
+    return v;
+}
+
+/// The whole problem, from time to frequency.
+subproblem root_of(problem const& p, target const& on) {
+    subproblem root{
+        {p.compute, p.sign, {}, user_view(p, side::in, on), user_view(p, side::out, on)}};
+    for (axis const& a : p.axes) {
+        bool const is_complex = a.kind == axis_kind::complex && a.length > 1;
+        root.dimensions.push_back({a.length,
+                                   a.kind == axis_kind::halved ? role::halved
+                                   : is_complex                ? role::transform
+                                                               : role::batch,
+                                   axis_label(root.dimensions.size())});
+    }
+    root.dimensions.back() = {1, role::open_batch, root.dimensions.back().label};
+    root.is_transposed = p.out.element.is_real;
+    root.out_is_writable = root.is_transposed
+                               ? p.placement == placement::in_place && !p.has_callbacks()
+                               : p.out.callback.empty();
+    if (root.is_transposed) {
+        std::swap(root.in, root.out);
+    }
+    if (axis const& m = p.axes.front(); may_run_in_place(p)) {
+        bool const shares_slabs = p.is_real() && m.length > 1 && m.in_stride == m.out_stride;
+        root.aliasing = shares_slabs ? aliasing::slabs : aliasing::transforms;
+    }
+    return root;
+}
+
+/// Fits the algorithms' passes into the limit on scratch, and into launches.
+class scheduler {
+  public:
+    scheduler(problem const& p, target const& on)
+        : problem_(p), on_(on), root_(root_of(p, on)), m_(root_.dimensions.front().extent),
+          spectrum_(spectrum_of(root_.dimensions)) {
+        result_.fp = p.compute;
+        result_.slab = pack(spectrum_, p.compute, 0).end;
+    }
+
+    schedule run() {
+        solution whole = solve_for(root_, m_);
+        if (whole.cost == impossible) {
+            return std::move(result_);
+        }
+        u64 padded_points = problem_.points();
+        for (pass const& p : whole.passes) {
+            padded_points = p.filter
+                                ? padded_points / p.filter->values.order * p.filter->values.columns
+                                : padded_points;
+        }
+        result_.least_scratch_limit = 2 * padded_points;
+        limit_ = std::max(result_.slab, result_.least_scratch_limit);
+
+        if (whole.scratch_end <= limit_) {
+            add_phase(std::move(whole), 0, m_, m_);
+        } else if (root_.aliasing != aliasing::slabs) {
+            add_chunks(root_, 0, limit_);
+        } else if (!problem_.out.callback.empty() ||
+                   (problem_.has_callbacks() && root_.is_transposed)) {
+            add_chunks_of_parked_slabs(std::max(result_.slab / 4, padded_points));
+        } else if (output_has_the_complex_bytes()) {
+            add_chunks_of_separated_rows(root_.out_is_writable);
+        } else {
+            add_chunks_for_each_placement();
+        }
+        for (walk& w : result_.walks) {
+            if (u64 const elements = w.scratch_per_k + w.parked_per_k; elements > 0) {
+                w.most_k = std::min(w.most_k, on_.prefer.scratch_bytes /
+                                                  (elements * complex_bytes(result_.fp)));
+            }
+        }
+        return std::move(result_);
+    }
+
+  private:
+    /// For so many m, in running order.
+    [[nodiscard]] solution solve_for(subproblem p, u64 m) const {
+        p.dimensions.front().extent = m;
+        solution found = solve(p, on_);
+        if (p.is_transposed) {
+            found.passes = transposed(std::move(found.passes));
+        }
+        return found;
+    }
+
+    [[nodiscard]] subproblem between(view time, view frequency, aliasing how, bool writable) const {
+        subproblem p = root_;
+        p.in = std::move(time);
+        p.out = std::move(frequency);
+        p.aliasing = how;
+        p.out_is_writable = writable;
+        return p;
+    }
+
+    /// Covers m from `begin` on with the widest chunks whose scratch is within the budget.
+    void add_chunks(subproblem const& p, u64 begin, u64 budget) {
+        u64 chunk = m_ - begin;
+        solution found = solve_for(p, chunk);
+        for (u64 count = 1; chunk > 1 && found.scratch_end > budget;) {
+            count = std::max(count + 1, count * found.scratch_end / budget);
+            chunk = ceil_div(m_ - begin, count);
+            found = solve_for(p, chunk);
+        }
+        u64 const covered = m_ - (m_ - begin) % chunk;
+        add_phase(std::move(found), begin, covered, chunk);
+        if (covered < m_) {
+            add_chunks(p, covered, budget);
+        }
+    }
+
+    /// Separating the rows writes to those bytes, which must then be ours to write.
+    [[nodiscard]] bool output_has_the_complex_bytes() const {
+        auto const& axes = problem_.axes;
+        bool const same_bytes = axes[1].length % 2 == 0 && axes[0].out_stride == 1 &&
+                                static_cast<u64>(axes[1].out_stride) == m_;
+        return !root_.is_transposed || problem_.placement == placement::in_place || same_bytes;
+    }
+
+    /// In place the rows can be separated, and out of place they need not be.
+    void add_chunks_for_each_placement() {
+        serves_ = placement::out_of_place;
+        add_chunks(between(root_.in, root_.out, aliasing::none, false), 0, limit_);
+        serves_ = placement::in_place;
+        add_chunks_of_separated_rows(true);
+    }
+
+    /// Behind a callback, any store may destroy any input of its slab. So the slab's spectrum waits
+    /// in the workspace, where the chunks read or write it.
+    void add_chunks_of_parked_slabs(u64 budget) {
+        view parked = pack(spectrum_, result_.fp, 0).view;
+        parked.at = {buffer::parked, 0, 1, 0};
+        result_.walks.push_back({.parked_per_k = result_.slab});
+        if (root_.is_transposed) {
+            add_phase({1, {copy(spectrum_, root_.out, parked)}}, 0, m_, m_);
+        }
+        add_chunks(between(root_.in, parked, aliasing::none, true), 0, budget);
+        if (!root_.is_transposed) {
+            add_phase({1, {copy(spectrum_, parked, root_.out)}}, 0, m_, m_);
+        }
+    }
+
+    /// Shared slabs cannot be taken a few m at a time. So each m's reals are moved, through
+    /// scratch, into its own complex elements, or for complex to real out of them.
+    void add_chunks_of_separated_rows(bool writable) {
+        view const& bins = root_.out;
+        view separated{{buffer::output, 0, 2 * bins.at.m_stride, 2 * bins.at.k_stride},
+                       root_.in.element};
+        std::vector<dimension> reals = spectrum_;
+        for (std::size_t i = 0; i < reals.size(); ++i) {
+            label const along = reals[i].label;
+            reals[i].extent = root_.dimensions[i].extent;
+            if (root_.dimensions[i].role == role::halved) {
+                separated = with(separated, operation::pair{{along, 1}, 2 * bins.address[along]});
+            } else {
+                separated.address.set(along, 2 * bins.address[along]);
+            }
+        }
+        scratch_area packed = pack(reals, result_.fp, 0);
+        packed.view.element = root_.in.element;
+        auto const move = [&](view const& from, view const& to) {
+            add_phase({2,
+                       {copy(reals, from, packed.view), copy(reals, packed.view, to)},
+                       ceil_div(packed.end, 2)},
+                      0, m_, m_);
+        };
+
+        if (!root_.is_transposed) {
+            move(root_.in, separated);
+        }
+        add_chunks(between(separated, bins, aliasing::transforms, writable), 0, limit_);
+        if (root_.is_transposed) {
+            move(separated, root_.in);
+        }
+    }
+
+    [[nodiscard]] pass copy(std::vector<dimension> shape, view from, view to) const {
+        return {root_.fp, root_.sign, std::move(shape), std::move(from), std::move(to)};
+    }
+
+    /// Gives the pass its places in scratch and among the chirps.
+    void place(pass& p, u64 scratch_per_k) {
+        for (view* const v : {&p.in, &p.out}) {
+            if (v->at.where == buffer::scratch) {
+                v->address.set(p.dimensions.back().label,
+                               scratch_per_k * complex_bytes(p.fp) / v->element.bytes());
+            }
+            for (operation::any& each : v->operations) {
+                if (auto* const chirp = std::get_if<operation::chirp>(&each)) {
+                    chirp->offset = result_.chirps.add(chirp->values);
+                }
+            }
+        }
+        if (p.filter) {
+            u64 const known = result_.chirps.size();
+            p.filter->offset = result_.chirps.add(p.filter->values);
+            if (result_.chirps.size() > known) {
+                for (pass const& each : filter_setup(*p.filter, p.fp, on_)) {
+                    result_.setup.push_back(sketch_kernel({&each, 1}, on_));
+                }
+            }
+        }
+    }
+
+    void add_phase(solution found, u64 m_begin, u64 m_end, u64 m_chunk) {
+        for (pass& p : found.passes) {
+            place(p, found.scratch_end);
+        }
+        if (result_.walks.empty() || result_.walks.back().parked_per_k == 0) {
+            result_.walks.push_back({.serves = serves_});
+        }
+        walk& w = result_.walks.back();
+        w.scratch_per_k = std::max(w.scratch_per_k, found.scratch_end);
+        w.phases.push_back({sketch_kernels(found.passes, root_.aliasing != aliasing::slabs, on_),
+                            m_begin, m_end, m_chunk});
+        for (kernel const& k : w.phases.back().kernels) {
+            // Some drivers count a launch's work items in 32 bits.
+            u64 const launchable = (u64{1} << 31) / (k.groups(1) * k.threads);
+            tiled_pass const& first = k.passes.front();
+            w.most_k = std::min(w.most_k, launchable * first.block(first.dimensions.size() - 1));
+        }
+    }
+
+    problem const& problem_;
+    target const& on_;
+    subproblem root_;
+    u64 m_;
+    std::vector<dimension> spectrum_;
+    u64 limit_ = 0; ///< On the scratch of one k.
+    placement serves_ = placement::either;
+    schedule result_;
+};
+
+} // namespace
+
+u64 schedule::k_chunk(walk const& w, u64 batch_count) const {
+    u64 most = w.most_k;
+    if (u64 const elements = w.scratch_per_k + w.parked_per_k; elements > 0) {
+        most = std::min(most, std::max(slab * batch_count, least_scratch_limit) / elements);
+    }
+    return batch_count == 0
+               ? 0
+               : ceil_div(batch_count,
+                          ceil_div(batch_count, std::clamp<u64>(most, 1, batch_count)));
+}
+
+u64 schedule::scratch_bytes(u64 batch_count) const {
+    u64 elements = 0;
+    for (walk const& w : walks) {
+        elements = std::max(elements, (w.scratch_per_k + w.parked_per_k) * k_chunk(w, batch_count));
+    }
+    return elements * complex_bytes(fp);
+}
+
+std::vector<kernel const*> schedule::kernels() const {
+    std::vector<kernel const*> all;
+    auto const add = [&](std::vector<kernel> const& some) {
+        std::ranges::transform(some, std::back_inserter(all), [](kernel const& k) { return &k; });
+    };
+    add(setup);
+    for (walk const& w : walks) {
+        for (phase const& p : w.phases) {
+            add(p.kernels);
+        }
+    }
+    return all;
+}
+
+schedule sketch_schedule(problem const& p, target const& on) {
+    require_plausible(on.device);
+    if (std::any_of(p.axes.begin(), p.axes.end() - 1,
+                    [](axis const& a) { return a.length == 0; })) {
+        return {.fp = p.compute};
+    }
+    return scheduler(p, on).run();
+}
+
+} // namespace fftrig

@@ -1,0 +1,51 @@
+#include "planner/view.hpp"
+
+namespace fftrig {
+
+u64 form::operator[](label along) const {
+    auto const found = std::ranges::find(weights_, along, &std::pair<label, u64>::first);
+    return found == weights_.end() ? 0 : found->second;
+}
+
+void form::set(label along, u64 weight) {
+    std::erase_if(weights_, [&](auto const& each) { return each.first == along; });
+    weights_.emplace_back(along, weight);
+}
+
+u64 view::stride(label along) const {
+    auto const laid_out_by = [&](auto const* op) {
+        return op != nullptr ? op->position[along] * op->stride : 0;
+    };
+    return address[along] + laid_out_by(find<operation::mirror>()) +
+           laid_out_by(find<operation::pair>());
+}
+
+view with(view v, operation::any op) {
+    v.operations.insert(v.operations.begin(), std::move(op));
+    return v;
+}
+
+view plain(view v) {
+    v.operations.clear();
+    return v;
+}
+
+view mirrored(view v, label along, u64 length, u64 radix) {
+    operation::mirror const halves{{along, 1}, length, v.address[along], radix};
+    v.address.set(along, 0);
+    return with(std::move(v), halves);
+}
+
+view in_digits(view v, label axis, std::vector<u64> const& weights) {
+    auto const substitute = [&](form& f) {
+        for (std::size_t i = 0; i < weights.size(); ++i) {
+            f.set(axis + i + 1, f[axis] * weights[i]);
+        }
+        f.set(axis, 0);
+    };
+    substitute(v.address);
+    for_each_position(v, substitute);
+    return v;
+}
+
+} // namespace fftrig

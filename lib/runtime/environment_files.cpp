@@ -1,0 +1,34 @@
+#include "runtime/environment_files.hpp"
+
+#include "cache/environment.hpp"
+
+#include <cstdio>
+
+namespace fftrig {
+
+namespace {
+
+file_services const* services_for(char const* variable, std::string const& value) {
+    static std::atomic_flag has_warned;
+    if (!value.empty() && linked_file_services() == nullptr && !has_warned.test_and_set()) {
+        std::fprintf(stderr, "fftrig: %s is ignored, as the program does not link fftrig::files\n",
+                     variable);
+    }
+    return value.empty() ? nullptr : linked_file_services();
+}
+
+} // namespace
+
+std::shared_ptr<tune::tuning_data const> tuning_from_environment() {
+    std::string const path = tuning_file_from_environment();
+    file_services const* const files = services_for("FFTRIG_TUNING", path);
+    return files != nullptr ? files->read_tuning(path) : nullptr;
+}
+
+std::atomic<std::uint64_t>* call_counter_from_environment(configuration const& call) {
+    std::string const folder = recording_folder_from_environment();
+    file_services const* const files = services_for("FFTRIG_RECORD", folder);
+    return files != nullptr ? files->call_counter(folder, call) : nullptr;
+}
+
+} // namespace fftrig

@@ -1,0 +1,83 @@
+#include "algorithms/schedule.hpp"
+#include "fftrig/parser.hpp"
+#include "planner/tunable.hpp"
+#include "tests/simulation.hpp"
+
+#include <catch_compat.hpp>
+
+using namespace fftrig;
+using testing::hopper;
+
+namespace {
+
+schedule schedule_of(char const* descriptor, tuned_choices const& choices = {}) {
+    configuration const cfg = parse_fft_descriptor(descriptor);
+    return make_schedule(to_problem(cfg),
+                         with_choices(testing::default_target(cfg, hopper), choices));
+}
+
+} // namespace
+
+TEST_CASE("every batch count is in one listed class, whose typical batches are in it too") {
+    std::mt19937_64 random(7);
+    for (int i = 0; i < 300; ++i) {
+        problem p = to_problem(testing::random_configuration(random, u64{1} << 24));
+        std::vector<work_class> const classes = classes_of(p, hopper);
+        p.axes.back().length = 1 + (random() >> (40 + random() % 24));
+        work_class const work = class_of(p, hopper);
+        batch_range const range = batches_of(p, work, hopper.type);
+        INFO(descriptor_of(p));
+        REQUIRE(std::ranges::count(classes, work) == 1);
+        REQUIRE((range.first <= p.batch_count() && p.batch_count() <= range.last));
+        for (u64 const typical : typical_batches(p, work, hopper.type)) {
+            p.axes.back().length = typical;
+            REQUIRE(class_of(p, hopper) == work);
+        }
+    }
+}
+
+TEST_CASE("a processor has one class") {
+    device_info const processor = {24, {8}, 65536, device_type::cpu};
+    CHECK(classes_of(to_problem(parse_fft_descriptor("scfo64")), processor) ==
+          std::vector{work_class::large});
+}
+
+TEST_CASE("passes are joined for a large batch, and not for a small one") {
+    CHECK(schedule_of("scfo256x256*999").kernels().front()->passes.size() == 2);
+    CHECK(schedule_of("scfo256x256*9").kernels().front()->passes.size() == 1);
+}
+
+TEST_CASE("strips of columns are joined only if they end on sectors") {
+    CHECK(schedule_of("scfo4096x4096").kernels().size() == 2);
+    CHECK(schedule_of("srfo4096x4096").kernels().size() == 3);
+}
+
+TEST_CASE("a few transforms are spread over many groups") {
+    for (char const* descriptor : {"scfo512x512", "srfo96x96x96", "scfo24576", "drbo44100*4"}) {
+        schedule const planned = schedule_of(descriptor);
+        for (kernel const* const k : planned.kernels()) {
+            INFO(descriptor);
+            CHECK(k->groups(to_problem(parse_fft_descriptor(descriptor)).batch_count()) >= 16);
+        }
+    }
+}
+
+TEST_CASE("the search keeps what the tuner chose") {
+    for (u64 const bytes : {32, 64, 256}) {
+        schedule const planned = schedule_of("scfo512x512", {{"segment_bytes", bytes}});
+        CHECK(planned.kernels().back()->chosen.segment_bytes == bytes);
+    }
+}
+
+TEST_CASE("what the search chooses is right, in every class") {
+    for (unsigned seed = 0; seed < 60; seed += testing::seed_step) {
+        std::mt19937_64 random(seed);
+        configuration const cfg = testing::random_configuration(random, 6000);
+        problem const p = to_problem(cfg);
+        std::vector<work_class> const classes = classes_of(p, hopper);
+        std::string const fault =
+            testing::simulate(cfg, default_target(p, classes[seed % classes.size()], {hopper}));
+        INFO("seed " << seed << ": " << fault);
+        REQUIRE(fault.empty());
+    }
+}
