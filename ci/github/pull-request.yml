@@ -8,7 +8,8 @@ permissions:
 
 jobs:
   gate:
-    # Code from forks must not run on your own machine.
+    # This only spares the runner honest forks, since a fork can edit it away. See "Forks" in
+    # docs/hosted-ci.md for the settings that protect a runner.
     if: github.event.pull_request.head.repo.full_name == github.repository
     runs-on: [self-hosted, linux]
     timeout-minutes: 240

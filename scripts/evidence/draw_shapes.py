@@ -1,4 +1,4 @@
-"""Prints a suite of seeded random transforms, to show how sizes off the speed panel fare."""
+"""Prints a suite of seeded random transforms, to show how sizes outside the suites fare."""
 
 import argparse
 import math
@@ -6,13 +6,19 @@ import random
 
 INPUT_BYTES = 512 << 20
 MOST_POINTS = 1 << 22
+SMALL_PRIMES = (2, 3, 5, 7, 11, 13)
 
 
-def is_smooth(n: int) -> bool:
-    for prime in (2, 3, 5, 7, 11, 13):
+def is_smooth(n: int, primes: tuple[int, ...] = SMALL_PRIMES) -> bool:
+    for prime in primes:
         while n % prime == 0:
             n //= prime
     return n == 1
+
+
+def smooth_below(length: int, primes: tuple[int, ...] = SMALL_PRIMES) -> int:
+    """Stepping down keeps the sizes log-uniform; redrawing would favour small ones."""
+    return next(n for n in range(length, 0, -1) if is_smooth(n, primes))
 
 
 def log_uniform(rng: random.Random, low: float, high: float) -> int:
@@ -23,8 +29,7 @@ def draw_lengths(rng: random.Random, dim: int, most_points: int, smooth: bool) -
     while True:
         lengths = [log_uniform(rng, 2, most_points ** (1 / dim)) for _ in range(dim)]
         if smooth:
-            # Stepping down keeps the sizes log-uniform; redrawing would favour small ones.
-            return [next(n for n in range(length, 1, -1) if is_smooth(n)) for length in lengths]
+            return [smooth_below(length) for length in lengths]
         if not is_smooth(math.prod(lengths)):
             return lengths
 
@@ -43,14 +48,42 @@ def draw_line(rng: random.Random, number: int) -> str:
     return f"{family} {precision}{domain}{direction}{placement}{shape}*{batch}"
 
 
+def draw_application_line(rng: random.Random, number: int) -> str:
+    """From 0.25 to 256 MiB. Half are real, and two thirds have two or three axes.
+
+    Applications choose their grids, so nine in ten have even lengths with factors up to 7.
+    """
+    dim, domain = 1 + number % 3, "rc"[number // 3 % 2]
+    precision, direction, placement = rng.choice("ssd"), rng.choice("fb"), rng.choice("ooi")
+    point_bytes = (4 if precision == "s" else 8) * (1 if domain == "r" else 2)
+    chosen = rng.random() < 0.9
+    while True:
+        points = log_uniform(rng, 1 << 18, 256 << 20) // point_bytes
+        is_batched = rng.random() < (0.8, 0.6, 0.25)[dim - 1]
+        each = (
+            log_uniform(rng, min((64, 1024, 4096)[dim - 1], points), points)
+            if is_batched
+            else points
+        )
+        lengths = [round(each ** (1 / dim) * rng.uniform(0.7, 1.4)) for _ in range(dim)]
+        if chosen:
+            lengths = [2 * smooth_below(length // 2, (2, 3, 5, 7)) for length in lengths]
+        batch = max(points // math.prod(lengths), 1)
+        if 1 << 18 <= batch * math.prod(lengths) * point_bytes <= 256 << 20:
+            shape = "x".join(map(str, lengths))
+            return f"{dim}d {precision}{domain}{direction}{placement}{shape}*{batch}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--like", choices=("panel", "apps"), default="panel")
     args = parser.parse_args()
+    draw = draw_line if args.like == "panel" else draw_application_line
     rng = random.Random(args.seed)
     for number in range(args.count):
-        print(draw_line(rng, number))
+        print(draw(rng, number))
 
 
 if __name__ == "__main__":

@@ -18,9 +18,10 @@ from collections import Counter
 from pathlib import Path
 
 from fftrig import gbench
-from fftrig.gate.judge import Verdict, compare
+from fftrig.gate.judge import compare
 from fftrig.gate.outputs import print_comparison
 from fftrig.gate.policy import Policy
+from fftrig.gate.verdicts import Verdict
 from fftrig.pipeline.ab import run_ab
 from fftrig.pipeline.bisection import bisect
 from fftrig.pipeline.builds import Build

@@ -3,8 +3,9 @@
 import base64
 import io
 import math
+import textwrap
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,11 +17,12 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, NullLocator
 
-from fftrig import files
-from fftrig.console import printable
+from fftrig import authorship, files
+from fftrig.console import printable, progress
 
 FORMATS = ("svg", "png", "pdf")
 WIDTH = 12.0  # Inches.
+_NOTE_LINE, _NOTE_CHARACTERS = 0.17, 180  # A footnote's line, in inches and in characters.
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ as well.
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -48,7 +50,11 @@ _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "fftrig",  # The same data gives the same file.
 }
-_NO_DATE: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_METADATA: dict[str, dict[str, str | None]] = {
+    "svg": {"Creator": authorship.PLOT_CREATOR, "Date": None},
+    "pdf": {"Creator": authorship.PLOT_CREATOR, "CreationDate": None},
+    "png": {"Software": authorship.PLOT_CREATOR},
+}
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,7 @@ def render(draw: Callable[[], Figure | None], formats: Sequence[str]) -> Chart |
         images = {}
         for name in dict.fromkeys(["svg", *formats]):
             image = io.BytesIO()
-            figure.savefig(image, format=name, dpi=130, metadata=_NO_DATE.get(name))
+            figure.savefig(image, format=name, dpi=130, metadata=_METADATA[name])
             images[name] = image.getvalue()
     return Chart(images)
 
@@ -87,10 +93,13 @@ def save(charts: Mapping[str, Chart | None], folder: Path) -> None:
     for name, chart in charts.items():
         for extension in FORMATS:
             path = folder / f"{name}.{extension}"
-            if chart and extension in chart.images:
-                files.write_atomically(path, chart.images[extension])
+            if not chart or extension not in chart.images:
+                if authorship.is_ours(path):
+                    path.unlink(missing_ok=True)
+            elif obstacle := authorship.obstacle(folder, [path.name]):
+                progress(f"warning: {obstacle}")
             else:
-                path.unlink(missing_ok=True)
+                files.write_atomically(path, chart.images[extension])
 
 
 def series_style(index: int) -> dict[str, Any]:
@@ -105,14 +114,22 @@ def series_style(index: int) -> dict[str, Any]:
     }
 
 
-def library_style(library: str) -> dict[str, Any]:
-    """A library looks the same in every plot."""
-    index = _LIBRARIES.index(library) if library in _LIBRARIES else len(_LIBRARIES)
+def library_style(library: str, race: Iterable[str] = ()) -> dict[str, Any]:
+    """A built-in library looks the same in every plot. Others follow in the order of the race."""
+    index = list(dict.fromkeys([*_LIBRARIES, *race, library])).index(library)
     return {**series_style(index), "label": label(library, 20)}
 
 
 def panels(
-    title: str, count: int, *, columns: int, height: float = 3.0, below: float = 0.7
+    title: str,
+    count: int,
+    *,
+    columns: int,
+    height: float = 3.0,
+    below: float = 0.7,
+    left: float = 0.95,
+    gap: float = 1.0,
+    notes: Sequence[str] = (),
 ) -> tuple[Figure, list[Axes]]:
     """A titled grid of panels, each `height` inches high with `below` inches for its labels.
 
@@ -120,14 +137,18 @@ def panels(
     """
     columns = min(columns, count)
     rows = math.ceil(count / columns)
-    head, above, left, gap = 0.5, 0.4, 0.95, 1.0
-    total = head + rows * (above + height + below)
+    lines = [line for note in notes for line in textwrap.wrap(printable(note), _NOTE_CHARACTERS)]
+    head, above, foot = 0.5, 0.4, _NOTE_LINE * len(lines)
+    total = head + rows * (above + height + below) + foot
     width = (WIDTH - left - 0.25 - gap * (columns - 1)) / columns
     figure = Figure(figsize=(WIDTH, total))
-    figure.text(0.15 / WIDTH, 1 - 0.32 / total, label(title, 80), size=12, weight="bold")
+    figure.text(0.15 / WIDTH, 1 - 0.32 / total, label(title, 115), size=12, weight="bold")
+    for index, line in enumerate(reversed(lines)):
+        figure.text(0.15 / WIDTH, (0.07 + _NOTE_LINE * index) / total, line, size=8.5, color=GREY)
 
     def panel(row: int, column: int) -> Axes:
-        x, y = left + column * (width + gap), below + (rows - 1 - row) * (above + height + below)
+        x = left + column * (width + gap)
+        y = foot + below + (rows - 1 - row) * (above + height + below)
         return figure.add_axes((x / WIDTH, y / total, width / WIDTH, height / total))
 
     return figure, [panel(*divmod(index, columns)) for index in range(count)]

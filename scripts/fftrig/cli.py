@@ -33,6 +33,8 @@ PYTHON_VERBS = {
     "history": "store runs, find change points, write the site",
     "bisect": "find the commit behind a slowdown",
     "nightly": "the unattended pipeline, for cron",
+    "init": "write fftrig.toml and a GitHub or GitLab workflow for your project",
+    "comment": "post or update the gate's comment on a pull request",
 }
 
 
@@ -88,7 +90,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except ModuleNotFoundError as error:
         message = (
             f"{sys.executable} lacks the library '{error.name}'; run scripts/setup, or set "
-            "FFTRIG_PYTHON to a Python with numpy, scipy, matplotlib, jinja2 and rich"
+            "FFTRIG_PYTHON to a Python with numpy, scipy, matplotlib, jinja2, rich "
+            "and beautifulsoup4"
         )
     except Exception:  # Python's own status would be 1, which here means a regression.
         traceback.print_exc()

@@ -1,4 +1,4 @@
-"""Reads and writes the JSON of any Google Benchmark program, versions 1.7 to 1.9."""
+"""Results in the shape of Google Benchmark's JSON, versions 1.7 to 1.9, whoever wrote them."""
 
 import json
 import math
@@ -9,8 +9,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from fftrig import files
+from fftrig import benchmark_names, files
 from fftrig.errors import InputError
+from fftrig.formats import parsing
 from fftrig.grouping import grouped
 
 MAX_FILE_BYTES = 256 * files.MIB
@@ -34,8 +35,11 @@ class Document:
 
     @property
     def is_finished(self) -> bool:
-        planned = number(self.context, "planned_cases") or 0
-        return self.cases is None or len(self.cases) >= planned
+        cases, processes, finished = (
+            number(self.context, key) or 0
+            for key in ("planned_cases", "planned_processes", "finished_processes")
+        )
+        return finished >= processes and (self.cases is None or len(self.cases) >= cases)
 
 
 class Outcome(StrEnum):
@@ -51,6 +55,7 @@ class Trial:
     outcome: Outcome
     seconds: tuple[float, ...]  # Wall time of each repetition that has a positive, finite one.
     fields: Fields  # Of its first row, or the first that failed, and what its case says of it.
+    later_rows: tuple[Fields, ...] = ()  # The other repetitions, for their counters.
 
     @property
     def is_usable(self) -> bool:
@@ -98,28 +103,16 @@ def read_document(path: Path) -> Document:
     content = files.read_text(path, max_bytes=MAX_FILE_BYTES).rstrip("\0\x1a \t\n")
     if not content:
         raise InputError(f"{path}: the file is empty")
-    try:
-        tree = json.loads(content, strict=False)
-    except json.JSONDecodeError as error:
-        is_whole = content.endswith("}") and error.pos < len(content)
-        is_cut = error.msg.startswith("Unterminated") or (content.startswith("{") and not is_whole)
-        cause = "the file is cut short" if is_cut else f"not JSON ({error.msg})"
-        raise InputError(f"{path}:{error.lineno}:{error.colno}: {cause}") from None
-    except (RecursionError, ValueError):
-        raise InputError(
-            f"{path}: not Google Benchmark JSON: nesting or numbers too large"
-        ) from None
-
-    rows = tree.get("benchmarks") if isinstance(tree, dict) else None
-    if not isinstance(rows, list) or not isinstance(context := tree.get("context", {}), dict):
-        raise InputError(
-            f"{path}: not Google Benchmark JSON, which has a 'context' and a 'benchmarks' list; "
-            "write it with --benchmark_out=FILE"
-        )
-    for index, row in enumerate(rows):
+    tree = parsing.parse(path, content)
+    for index, row in enumerate(tree["benchmarks"]):
         if fault := _fault_in(row):
-            raise InputError(f"{path}: benchmarks[{index}] {fault}")
-    return Document(path, context, tuple(rows), _cases(path, tree))
+            raise parsing.unknown_format(path, f"benchmarks[{index}] {fault}")
+    return Document(path, tree.get("context", {}), tuple(tree["benchmarks"]), _cases(path, tree))
+
+
+def format_of(document: Document) -> str:
+    """The name of the tool whose format the file has."""
+    return text(document.context, parsing.FORMAT_FIELD) or parsing.GOOGLE_BENCHMARK
 
 
 def _cases(path: Path, tree: Fields) -> tuple[Fields, ...] | None:
@@ -160,16 +153,22 @@ def write_document(document: Document) -> None:
 
 
 def read_documents(source: Path) -> list[Document]:
-    """Reads a file, the JSON files of a folder, or failing that those of its subfolders."""
+    return [read_document(path) for path in paths_in(source)]
+
+
+def paths_in(source: Path) -> list[Path]:
+    """A file, the JSON files of a folder, or failing that those of its subfolders; then XML."""
     if not source.is_dir():
-        return [read_document(source)]
-    for pattern in ("[!.]*.[jJ][sS][oO][nN]", "*/[!.]*.[jJ][sS][oO][nN]"):
-        paths = sorted(source.glob(pattern))
-        if len(paths) > MAX_FILES_IN_FOLDER:
-            raise InputError(f"{source}: more than the limit of {MAX_FILES_IN_FOLDER} files")
-        if paths:
-            return [read_document(path) for path in paths]
-    raise InputError(f"{source}: the folder holds no .json file")
+        return [source]
+    # JSON comes first, so that a JUnit report can lie beside the results.
+    for suffix in ("[jJ][sS][oO][nN]", "[xX][mM][lL]"):
+        for pattern in (f"[!.]*.{suffix}", f"*/[!.]*.{suffix}"):
+            paths = sorted(source.glob(pattern))
+            if len(paths) > MAX_FILES_IN_FOLDER:
+                raise InputError(f"{source}: more than the limit of {MAX_FILES_IN_FOLDER} files")
+            if paths:
+                return paths
+    raise parsing.unknown_format(source, "the folder holds no .json file and no .xml file")
 
 
 def read_finished_results(source: Path) -> Results:
@@ -181,6 +180,14 @@ def read_finished_results(source: Path) -> Results:
 
 
 def require_finished(document: Document) -> None:
+    planned, finished = (
+        number(document.context, f"{key}_processes") for key in ("planned", "finished")
+    )
+    if planned and planned > (finished or 0):
+        raise InputError(
+            f"{document.path}: the sweep was cut short after {finished or 0:g} of {planned:g} "
+            "processes; run it again"
+        )
     if not document.is_finished:
         raise InputError(f"{document.path}: the sweep was cut short; run it again")
     if not document.rows:
@@ -212,10 +219,18 @@ def _trials(document: Document) -> Iterable[tuple[str, Trial]]:
     measured = (row for row in document.rows if row.get("aggregate_name") not in ("BigO", "RMS"))
     groups = grouped(measured, lambda row: (name_of(row), text(row, PROCESS_FIELD)))
     for (name, _), rows in groups.items():
-        yield name, _trial(rows, facts.get(name, {}))
+        # A filter renumbers the families, and interleaving shuffles the rows, but the order of
+        # the numbers holds.
+        namesakes = sorted(grouped(rows, _registration).items())
+        for position, (_, own) in enumerate(namesakes, start=1):
+            yield benchmark_names.numbered(name, position), _trial(own, facts.get(name, {}))
     for name, fields in facts.items():
         if fields.get("status") == "unsupported":
             yield name, Trial(Outcome.SKIPPED, (), fields)
+
+
+def _registration(row: Fields) -> tuple[float, float]:
+    return number(row, "family_index") or 0, number(row, "per_family_instance_index") or 0
 
 
 def _trial(rows: Sequence[Fields], facts: Fields) -> Trial:
@@ -227,7 +242,8 @@ def _trial(rows: Sequence[Fields], facts: Fields) -> Trial:
     samples = [row for row in rows if not _is_aggregate(row)] or [
         row for row in rows if row.get("aggregate_name") == "median"
     ]
-    return Trial(Outcome.OK, tuple(_seconds(samples)), {**facts, **(samples or rows)[0]})
+    fields = {**facts, **(samples or rows)[0]}
+    return Trial(Outcome.OK, tuple(_seconds(samples)), fields, tuple(samples[1:]))
 
 
 def _seconds(rows: Sequence[Fields]) -> Iterable[float]:

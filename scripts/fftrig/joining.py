@@ -1,23 +1,59 @@
-"""Makes one results document of several: repeated processes, or the shards of a sweep."""
+"""Which results documents belong together, and how they join: as processes, or as shards."""
 
 import re
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from itertools import chain, zip_longest
 from pathlib import Path
 from statistics import median
 
 from fftrig import gbench
-from fftrig.environment import environment_of, require_one_residency
+from fftrig.environment import environment_of, require_one_method
 from fftrig.errors import InputError
 from fftrig.gbench import Document, Fields, number, text
 from fftrig.grouping import grouped
-from fftrig.sweep import Status
+from fftrig.sweep import BASELINE_FIELD, Status
 
 # The gate judges these process by process, so they go onto the rows before the cases are joined.
 _PER_PROCESS = ("plan_cold_s", "rel_l2_error", "disturbed")
 
 
-def join_processes(documents: Sequence[Document], path: Path) -> Document:
+def split_by_commit(documents: Sequence[Document]) -> list[list[Document]]:
+    """The documents of each commit that they record, those with the oldest date first."""
+    groups = grouped(documents, recorded_commit)
+    if len(groups) > 1 and "" in groups:
+        named = next(group[0] for commit, group in groups.items() if commit)
+        raise InputError(
+            f"{named.path} is of the commit {recorded_commit(named)}, but {groups[''][0].path} "
+            "records none; put the results of each commit in a folder of their own"
+        )
+    return sorted(groups.values(), key=lambda group: min(map(_moment, group)))
+
+
+def require_one_commit(source: Path, documents: Sequence[Document]) -> None:
+    """Processes of different code are no measure of each other's noise."""
+    if len(groups := split_by_commit(documents)) > 1:
+        examples = (f"{recorded_commit(first)[:18]} in {first.path}" for first, *_ in groups[:3])
+        raise InputError(
+            f"{source}: holds results of {len(groups)} commits ({', '.join(examples)}); "
+            "put those of each commit in a folder of their own"
+        )
+
+
+def recorded_commit(document: Document) -> str:
+    commit = text(document.context, "commit").strip()
+    return "" if commit == "unknown" else commit
+
+
+def _moment(document: Document) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text(document.context, "date").strip())
+    except ValueError:
+        moment = datetime.max
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
+
+
+def join_processes(documents: Sequence[Document], path: Path, planned: int = 0) -> Document:
     """Keeps every repetition, marked with its process. A case gets its worst status and error."""
     rows: list[Fields] = []
     for process, document in enumerate(documents):
@@ -27,7 +63,12 @@ def join_processes(documents: Sequence[Document], path: Path) -> Document:
             own = {key: known[key] for key in _PER_PROCESS if key in known}
             rows.append({**row, **own, gbench.PROCESS_FIELD: process})
 
-    context = {**documents[0].context, "processes": len(documents)}
+    context = {
+        **documents[0].context,
+        "processes": len(documents),
+        "planned_processes": planned or len(documents),
+        "finished_processes": sum(document.is_finished for document in documents),
+    }
     if documents[0].cases is None:
         return Document(path, context, tuple(rows))
     cases = chain.from_iterable(document.cases or () for document in documents)
@@ -97,7 +138,7 @@ def _shard_of(document: Document) -> tuple[int, int]:
 
 def require_same_device(first: Document, other: Document) -> None:
     """Shards may run on different hosts, but on like devices with like drivers."""
-    require_one_residency([first.context, other.context], f"{first.path} and {other.path}")
+    require_one_method([first.context, other.context], f"{first.path} and {other.path}")
     differences = environment_of(first.context).differences_from(environment_of(other.context))
     for aspect, (one, another) in differences.items():
         if aspect != "host":
@@ -108,6 +149,6 @@ def _require_same_sweep(first: Document, other: Document) -> None:
     if not other.is_finished:
         raise InputError(f"{other.path}: the shard was cut short; run it again")
     require_same_device(first, other)
-    for key in ("commit", "libraries", "selection"):
+    for key in ("commit", "libraries", "selection", BASELINE_FIELD):
         if first.context.get(key) != other.context.get(key):
             raise InputError(f"{first.path} and {other.path} differ in their {key}")

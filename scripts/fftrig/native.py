@@ -15,7 +15,10 @@ IN_WHEEL = Path(__file__).with_name("bin")
 def program(name: str) -> Path:
     folder = os.environ.get("FFTRIG_BIN_DIR") or (IN_WHEEL.is_dir() and IN_WHEEL)
     if not folder:
-        raise InputError(f"set FFTRIG_BIN_DIR to the folder of {name}, or use build/bin/fftrig")
+        raise InputError(
+            f"this verb needs {name}, which a Python-only install lacks; "
+            f"set FFTRIG_BIN_DIR to the folder of {name}, or use build/bin/fftrig"
+        )
     path = Path(folder, name).absolute()
     if not os.access(path, os.X_OK):
         raise InputError(f"{path}: no such program; build it with `cmake --build build`")
@@ -26,6 +29,13 @@ def become(name: str, arguments: Sequence[str]) -> NoReturn:
     """Replaces this process, so that signals and the exit status need no relaying."""
     path = program(name)
     os.execv(path, [str(path), *arguments])
+
+
+def output_of(name: str, arguments: Sequence[str]) -> str:
+    """What it prints, or nothing if it fails."""
+    command = [str(program(name)), *arguments]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    return "" if done.returncode else done.stdout.decode(errors="replace")
 
 
 def run(name: str, arguments: Sequence[str]) -> int:

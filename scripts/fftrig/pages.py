@@ -22,7 +22,10 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    spellings = (units.duration, units.figure, units.factor, units.percent_change, units.counted)
+    spellings = (
+        *(units.duration, units.figure, units.factor),
+        *(units.percent, units.percent_change, units.counted),
+    )
     environment.filters.update({spell.__name__: spell for spell in spellings})
     environment.globals.update(version=__version__, missing=units.MISSING)
     return environment

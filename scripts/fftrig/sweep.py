@@ -1,8 +1,8 @@
 """A sweep of transforms, read from the results file that docs/results-format.md describes."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from statistics import median
@@ -12,6 +12,9 @@ from fftrig.errors import InputError
 from fftrig.gbench import Document, Fields, number, text
 
 OURS = "fftrig"
+ONE_BATCH_AXIS = "cufft"  # Its adapter loops on the host over the other axis.
+BASELINE_FIELD = "baseline"  # In the context, if the run named one.
+REFERENCE_FIELD = "reference"  # In the context of a run that installs with the package.
 
 
 class Status(StrEnum):
@@ -60,6 +63,7 @@ class Case:
     copy_bandwidth: float | None  # Bytes per second.
     disturbed: str  # Why the timing is in doubt, or nothing.
     results: Mapping[str, Result]
+    baseline: str = OURS  # The library whose speed-ups are given.
 
     @property
     def points(self) -> int:
@@ -87,12 +91,30 @@ class Case:
     def copy_fraction(self, library: str) -> float | None:
         return quotient(quotient(self.bytes, self.seconds(library)), self.copy_bandwidth)
 
+    def excess_error(self, library: str) -> float | None:
+        """The error over the bound, of a peer that is beyond it but near enough to be timed."""
+        result = self.results.get(library)
+        if not result or result.status is not Status.OK:
+            return None
+        excess = quotient(result.rel_l2_error, self.error_bound)
+        return excess if excess and excess > 1 else None
+
+    def is_looped(self, library: str) -> bool:
+        """Whether its time is that of a host loop of calls, which is no fair measure of it."""
+        return library == ONE_BATCH_AXIS and min(self.m, self.k) > 1 and bool(self.seconds(library))
+
     def speedup_over(self, peer: str) -> float | None:
-        return quotient(self.seconds(peer), self.seconds(OURS))
+        return self._speedup_over_fastest([peer])
 
     def speedup_over_fastest_peer(self) -> float | None:
-        speedups = (self.speedup_over(peer) for peer in self.results if peer != OURS)
-        return min(filter(None, speedups), default=None)
+        return self._speedup_over_fastest(peer for peer in self.results if peer != self.baseline)
+
+    def _speedup_over_fastest(self, peers: Iterable[str]) -> float | None:
+        """A host loop counts only beside another peer, where it can only lower the figure."""
+        times = {peer: seconds for peer in peers if (seconds := self.seconds(peer))}
+        if self.is_looped(self.baseline) or all(map(self.is_looped, times)):
+            return None
+        return quotient(min(times.values()), self.seconds(self.baseline))
 
 
 @dataclass(frozen=True)
@@ -101,10 +123,28 @@ class Sweep:
     context: Fields
     libraries: Mapping[str, str]  # Their versions.
     cases: tuple[Case, ...]
+    baseline: str = OURS  # The library that a summary judges; the others are its peers.
+    label: str = ""  # The user's name for the machine.
+    price: float | None = None
+
+    def judging(self, library: str) -> "Sweep":
+        if library not in self.libraries:
+            known = ", ".join(self.libraries)
+            raise InputError(f"{self.source}: has no library '{library}'; there are {known}")
+        cases = tuple(replace(case, baseline=library) for case in self.cases)
+        return replace(self, cases=cases, baseline=library)
 
     @property
     def device(self) -> str:
         return text(self.context, "device")
+
+    @property
+    def name(self) -> str:
+        return f"{self.label} ({self.device})" if self.label else self.device
+
+    @property
+    def is_reference(self) -> bool:
+        return REFERENCE_FIELD in self.context
 
     @property
     def planned_cases(self) -> int:
@@ -112,11 +152,14 @@ class Sweep:
 
     @property
     def peers(self) -> list[str]:
-        return [library for library in self.libraries if library != OURS]
+        return [library for library in self.libraries if library != self.baseline]
 
     @property
     def has_own_faults(self) -> bool:
-        return any(OURS in case.results and case.results[OURS].is_fault for case in self.cases)
+        """Another library's count only if the run named it as its baseline."""
+        judged = text(self.context, BASELINE_FIELD) or OURS
+        own = (case.results.get(judged) for case in self.cases)
+        return any(result and result.is_fault for result in own)
 
 
 def quotient(numerator: float | None, denominator: float | None) -> float | None:
@@ -153,7 +196,10 @@ def sweep_of(document: Document) -> Sweep:
     versions = listed if isinstance(listed, dict) else {}
     names = [*versions, *(library for case in cases for library in case.results)]
     libraries = {name: text(versions, name) for name in names}
-    return Sweep(document.path, document.context, libraries, tuple(cases))
+    sweep = Sweep(document.path, document.context, libraries, tuple(cases))
+    preferred = (text(document.context, BASELINE_FIELD), OURS, *names)
+    baseline = next((name for name in preferred if name in libraries), None)
+    return sweep.judging(baseline) if baseline is not None else sweep
 
 
 def _case(fields: Fields, samples: Mapping[str, list[float]]) -> Case:

@@ -1,6 +1,7 @@
 """Typed access to a settings file, with errors that name the file and the key."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +13,11 @@ from fftrig.errors import InputError
 
 SETTINGS_VERSION = 1
 MAX_FILE_BYTES = files.MIB
+MOST_KEY_PARTS = 32  # tomllib's time and memory grow with the square of their number.
+
+_KEY_PART = r"""[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'"""
+_KEY_START = r"(?m:^|[\[{,])"
+_LONG_KEY = re.compile(rf"{_KEY_START}(?:[ \t]*(?:{_KEY_PART})[ \t]*\.){{{MOST_KEY_PARTS}}}")
 
 T = TypeVar("T", str, int, bool, list[Any], dict[str, Any])
 
@@ -97,8 +103,15 @@ class Table:
 
 
 def read_settings(path: Path) -> Table:
+    content = files.read_text(path, max_bytes=MAX_FILE_BYTES)
+    if long_key := _LONG_KEY.search(content):
+        line = content.count("\n", 0, long_key.start()) + 1
+        raise InputError(
+            f"{path}:{line}: a key of more than {MOST_KEY_PARTS} dotted parts; "
+            "settings have two, such as gate.min_effect"
+        )
     try:
-        table = Table(path, "", tomllib.loads(files.read_text(path, max_bytes=MAX_FILE_BYTES)))
+        table = Table(path, "", tomllib.loads(content))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not TOML: {error}") from None
     if not table.values:

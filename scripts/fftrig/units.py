@@ -20,11 +20,20 @@ def figure(value: float | None) -> str:
 
 
 def factor(ratio: float | None) -> str:
-    return MISSING if ratio is None else f"{ratio:.2f}×"
+    if ratio is None:
+        return MISSING
+    return f"{ratio:.2f}×" if 0.01 <= ratio < 100 else f"{figure(ratio)}×"
 
 
 def percent_change(ratio: float | None) -> str:
     return MISSING if ratio is None else f"{ratio - 1:+.1%}"
+
+
+def percent(share: float) -> str:
+    """Never rounded to none or all."""
+    if not 0.001 <= share <= 0.999:
+        return "under 0.1%" if share < 0.5 else "over 99.9%"
+    return f"{share:.0%}" if 0.1 <= share <= 0.99 else f"{share:.1%}"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 from fftrig import cli
+from nights import DB
 from samples import DATA, ROOT
+from toy import Toy
 
 
 @dataclass
@@ -69,12 +71,26 @@ def toy_object(tmp_path_factory):
 
 
 @pytest.fixture
+def changes(fftrig):
+    def call(*keys):
+        reply = fftrig("history", "changes", "--db", DB, "--json")
+        return reply.status, [tuple(each[key] for key in keys) for each in reply.json["changes"]]
+
+    return call
+
+
+@pytest.fixture
+def toy(toy_object):
+    return Toy(toy_object)
+
+
+@pytest.fixture
 def browser(tmp_path):
     """Opens a page in Chromium, and returns what the body of a JavaScript function returns."""
     if not shutil.which("chromium"):
         pytest.skip("chromium is not installed")
 
-    def evaluate(page, body):
+    def evaluate(page, body, width=1280):
         probe = page.with_name("probe.html")
         watch = (
             "<script>errors = []; addEventListener('error', e => errors.push(''+e), true)</script>"
@@ -86,7 +102,13 @@ def browser(tmp_path):
         probe.write_text(page.read_text().replace("<head>", f"<head>{watch}{ask}", 1))
         offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
         flags = ["--headless", "--no-sandbox", f"--user-data-dir={tmp_path / 'profile'}", *offline]
-        command = ["chromium", *flags, "--dump-dom", probe.absolute().as_uri()]
+        command = [
+            "chromium",
+            *flags,
+            f"--window-size={width},800",
+            "--dump-dom",
+            probe.absolute().as_uri(),
+        ]
         dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True)
         reply = json.loads(html.unescape(re.search("<body>(.*)</body>", dom.stdout)[1]))
         assert reply["errors"] == []

@@ -69,6 +69,16 @@ def write_tree(path, tree):
     return path
 
 
+def sweep_file(name, times, suite, **context):
+    """`times` has a list of seconds for each library. A copy takes 1 s."""
+    descriptors = [descriptor for _, descriptor, _ in suite]
+
+    def seconds(library, case):
+        return times[library][descriptors.index(case["descriptor"])] if library in times else 1
+
+    return write_tree(Path(f"{name}.json"), sweep(suite, seconds, times, **context))
+
+
 def _case(descriptor):
     match = re.fullmatch(r"(.)(..).(?:(\d+)\.)?([\dx]+)(?:\*(\d+))?", descriptor)
     letter, kind, m, lengths, k = match.groups("1")

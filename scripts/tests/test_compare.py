@@ -91,6 +91,63 @@ def test_a_single_sample_is_never_the_same(compare_rows):
     assert compare_rows([row("a", 1)], [row("a", 1)]).verdicts == {"a": "inconclusive"}
 
 
+@pytest.mark.parametrize("others", [2, 9, 199])
+def test_one_repetition_five_times_slower_fails_if_the_rest_is_quiet(compare_rows, others):
+    def side(seed, time, between):
+        times = dict.fromkeys(map(str, range(others)), 1.0) | {"odd": time}
+        return noisy_rows(random.Random(seed), times, between, repetitions=1)
+
+    reply = compare_rows(side(1, 1, 0.01), side(2, 5, 0.01))
+    assert [name for name, verdict in reply.verdicts.items() if verdict == "slower"] == ["odd"]
+    assert reply.status == 1
+    if others > 2:
+        assert compare_rows(side(1, 1, 0.5), side(2, 5, 0.5)).verdicts["odd"] == "inconclusive"
+
+
+def test_one_sample_with_no_suite_around_it_is_only_a_suspect(compare_rows):
+    reply = compare_rows([row("a", 1)], [row("a", 5)])
+    assert (reply.status, reply.json["benchmarks"][0]["suspect"]) == (0, True)
+
+
+@pytest.mark.parametrize("key", ["family_index", "per_family_instance_index"])
+def test_benchmarks_that_share_a_name_are_told_apart(compare_rows, key):
+    def side(times, first):
+        rows = [r | {key: first + i} for i, time in enumerate(times) for r in steady("a", time)]
+        return random.Random(first).sample(rows, len(rows))  # As random interleaving does.
+
+    reply = compare_rows(side([1, 1, 1], first=0), side([1, 3, 1], first=9))
+    assert reply.verdicts == {"a": "same", "a #2": "slower", "a #3": "same"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("a/8/repeats:3", "a/8/repeats:9"),
+        ("a", "a/min_time:0.500/min_warmup_time:1.000"),
+        ("a/iterations:5/manual_time/threads:2", "a/iterations:50/manual_time/threads:2"),
+    ],
+)
+def test_a_flag_in_the_name_makes_no_other_benchmark(compare_rows, before, after):
+    assert compare_rows(steady(before, 1), steady(after, 2)).verdicts == {after: "slower"}
+
+
+def test_threads_and_flags_that_tell_two_benchmarks_apart_are_kept(compare_rows):
+    shared = steady("a/iterations:1", 1) + steady("a/iterations:9", 5)
+    reply = compare_rows(shared + steady("b/threads:1", 1), shared + steady("b/threads:2", 1))
+    assert sorted(reply.verdicts.values()) == ["added", "removed", "same", "same"]
+
+
+@pytest.mark.parametrize(
+    ("commits", "cause"), [("abc", "of 3 commits"), (["a", None], "records none")]
+)
+def test_a_folder_of_several_commits_is_refused(fftrig, commits, cause):
+    paths = [write(Path(f"mixed/{c}.json"), steady("a", 1), commit=c) for c in commits]
+    for sides in (("mixed", paths[0]), (paths[0], "mixed")):
+        reply = fftrig("compare", *sides)
+        assert reply.status == 2
+        assert cause in reply.err
+
+
 def test_only_a_new_failure_is_a_regression(compare_rows):
     broken, working = [failed_row("a")], steady("a", 1)
     replies = [compare_rows(*s) for s in ((working, broken), (broken, broken), (broken, working))]
@@ -108,6 +165,8 @@ def test_plan_time_accuracy_and_support_are_gated(compare_edited_sweep):
         "slower",
         "plan time rose from 110 ms to 1.10 s",
     )
+    doubt = "suspect: plan time rose from 110 ms to 280 ms"
+    assert compare_edited_sweep(plan_cold_s=0.28) == (0, "inconclusive", doubt)
     assert compare_edited_sweep(rel_l2_error=2e-7)[:2] == (1, "failed")
     assert compare_edited_sweep(status="unsupported")[:2] == (1, "failed")
 

@@ -1,55 +1,20 @@
 import csv
 import io
+import os
 import random
+import re
 import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
 
-from fftrig import gbench
-from fftrig.history.store import open_history, parse_date
+from nights import DB, add_nights, step
+from outside import outside_file
 from samples import AWKWARD_NAME, DATA, failed_row, row, write
-
-DB = Path("history.db")
-
-
-def add_nights(
-    nights,
-    levels,
-    context=lambda night: {},
-    commit="c{:03}".format,
-    noise=0.01,
-    counters=lambda name, night: {},
-):
-    """`levels` maps each benchmark to its true time as a function of the night."""
-    with open_history(DB, writing=True, create=True) as history:
-        for night in nights:
-            rng = random.Random(night)
-            rows = [
-                row(name, level(night) * rng.lognormvariate(0, noise), **counters(name, night))
-                for name, level in levels.items()
-            ]
-            results = gbench.collect(DB, [gbench.Document(DB, context(night), tuple(rows))])
-            day = parse_date(str(date(2026, 1, 1) + timedelta(night)))
-            history.add(results, machine="m", commit=commit(night), date=day)
-
-
-def step(at, ratio=1.2, until=1000):
-    return lambda night: ratio if at <= night < until else 1.0
-
-
-@pytest.fixture
-def changes(fftrig):
-    def call(*keys):
-        reply = fftrig("history", "changes", "--db", DB, "--json")
-        return reply.status, [tuple(each[key] for key in keys) for each in reply.json["changes"]]
-
-    return call
 
 
 @pytest.fixture
@@ -247,29 +212,179 @@ def test_other_files_are_not_taken_for_a_history(add):
 
 
 def test_schema_version_1_stays_readable_and_a_later_one_is_refused(fftrig):
-    with closing(sqlite3.connect(DB)) as database:
-        database.executescript((DATA / "history-v1.sql").read_text())
+    load_sample(1)
     [change] = fftrig("history", "changes", "--db", DB, "--all", "--json").json["changes"]
     assert (change["commit"], change["state"], change["detail"]) == ("c004", "accepted", "safer")
     shutil.copy(DB, "later.db")
     with closing(sqlite3.connect("later.db")) as database:
-        database.execute("PRAGMA user_version = 2")
-    assert "schema version 2" in fftrig("history", "changes", "--db", "later.db").err
+        database.execute("PRAGMA user_version = 3")
+    assert "schema version 3" in fftrig("history", "changes", "--db", "later.db").err
 
 
-def test_the_site_puts_the_worst_first_and_links_to_trends(fftrig, browser):
-    add_nights(range(30), {"a": step(10), AWKWARD_NAME: step(20, 1.5), "calm": step(99)})
+def test_a_regression_that_recovered_stays_so_after_a_later_one(changes):
+    add_nights(range(60), {"a": lambda night: step(10, 1.1, until=20)(night) * step(40)(night)})
+    assert changes("commit", "state")[1][:2] == [("c040", "alert"), ("c010", "recovered")]
+
+
+@pytest.mark.parametrize("machine", ["m", None])
+@pytest.mark.parametrize("visits", [(28, 29), (20, 24, 25), (12, 13, 14, 22, 23, 24)])
+def test_faster_hardware_recovers_nothing_and_alerts_nothing(changes, machine, visits):
+    def context(night):
+        return {"host_name": f"runner-{night}", "device": "fast" if night in visits else "usual"}
+
+    levels = {"a": lambda night: step(8)(night) * (0.7 if night in visits else 1)}
+    for night in range(30):
+        add_nights([night], levels, context, machine=machine)
+        if night >= 10:
+            status, found = changes("commit", "state", "cause")
+            assert (status, [each for each in found if each[2] == "code"]) == (
+                1,
+                [("c008", "alert", "code")],
+            )
+
+
+def test_a_fix_is_seen_on_slower_hardware(changes):
+    levels = {"a": lambda night: step(10, until=30)(night) * step(20, 1.5)(night)}
+    add_nights(range(40), levels, lambda night: {"device": str(night >= 20)})
+    assert ("c010", "recovered") in changes("commit", "state")[1]
+
+
+def test_hosted_runners_of_like_hardware_are_one_machine(fftrig, changes):
+    def context(night):
+        return {"host_name": f"runner-{night % 17}", "device": "Xeon"}
+
+    add_nights(range(20), {"a": step(10)}, context, machine=None)
+    assert changes("machine", "commit") == (1, [("any host with Xeon", "c010")])
+    assert fftrig("history", "changes", "--db", DB, "--machine", "runner-3").status == 1
+    assert fftrig("history", "accept", "--db", DB, "--commit", "c010").status == 0
+    assert changes("commit") == (0, [])
+    assert "runner-3,c003" in fftrig("history", "export", "--db", DB).out
+
+
+def test_machines_that_stay_keep_their_own_trends(fftrig, changes):
+    for host, level in (("a", 1), ("b", 2), ("c", step(4))):
+        levels = {"x": level if callable(level) else lambda night, level=level: level}
+        add_nights(range(8), levels, lambda _, host=host: {"host_name": host}, machine=None)
+        add_nights([0], levels, lambda _, host=host: {"host_name": f"new-{host}"}, machine=None)
+    assert "on 6 machines" in fftrig("history", "changes", "--db", DB).out
+    assert changes("machine", "commit") == (1, [("c", "c004")])
+
+
+def test_runners_that_cannot_be_pooled_get_a_warning(fftrig):
+    for night in range(8):
+        add_nights([night], {"a": step(4)}, machine=f"job-{night}")
+    assert "8 machines have one run each" in fftrig("history", "changes", "--db", DB).err
+
+
+def test_a_flag_in_the_name_does_not_start_a_new_trend(changes):
+    add_nights(range(10), {"a/repeats:3": step(99), "b/iterations:1": step(99)})
+    add_nights(range(10, 20), {"a/repeats:9": step(0)})
+    add_nights(range(10, 20), {"b/iterations:1": step(99), "b/iterations:9": step(0)}, machine="n")
+    assert changes("name", "commit") == (1, [("a/repeats:9", "c010")])
+
+
+def test_a_folder_of_several_commits_gives_a_run_for_each(fftrig):
+    for day, commit in enumerate(("one", "two", "three"), start=1):
+        for process in "ab":
+            path = Path(f"all/{commit}-{process}.json")
+            write(path, [row("a", day, "s")], commit=commit, date=f"2026-01-0{day}")
+    assert "3 commits" in fftrig("history", "add", "--db", DB, "--commit", "x", "all").err
+    assert not DB.exists()
+    assert fftrig("history", "add", "--db", DB, "all").status == 0
+    rows = csv.DictReader(io.StringIO(fftrig("history", "export", "--db", DB).out))
+    assert [(r["commit"], float(r["median_s"])) for r in rows] == [
+        ("one", 1),
+        ("two", 2),
+        ("three", 3),
+    ]
+
+
+@pytest.mark.skipif(not shutil.which("hyperfine"), reason="hyperfine is not installed")
+def test_results_without_a_date_take_that_of_their_file(fftrig):
+    subprocess.run(["hyperfine", "-N", "--runs=3", "--export-json=r.json", "true"], check=True)
+    os.utime("r.json", (86400, 86400))
+    for _ in range(2):
+        assert fftrig("history", "add", "--db", DB, "--commit", "abc", "r.json").status == 0
+    [stored] = csv.DictReader(io.StringIO(fftrig("history", "export", "--db", DB).out))
+    assert (stored["name"], stored["date"][:10], stored["status"]) == ("true", "1970-01-02", "ok")
+
+
+def test_the_settings_name_the_history_and_its_thresholds(fftrig, monkeypatch):
+    assert "give --db FILE" in fftrig("history", "changes").err
+    add_nights(range(20), {"a": step(10), "b": step(10, 2)})
+    Path("fftrig.toml").write_text('[nightly]\nfolder = "."\n[gate]\nmin_effect = "50%"')
+    Path("below").mkdir()
+    monkeypatch.chdir("below")
+    assert [c["name"] for c in fftrig("history", "changes", "--json").json["changes"]] == ["b"]
+
+
+def load_sample(version):
+    with closing(sqlite3.connect(DB)) as database:
+        database.executescript((DATA / f"history-v{version}.sql").read_text())
+
+
+def tables():
+    with closing(sqlite3.connect(DB)) as database:
+        names = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return {name: database.execute(f"SELECT * FROM {name}").fetchall() for (name,) in names}
+
+
+def test_version_1_is_read_in_place_and_migrated_whole_by_the_first_write(fftrig, add):
+    load_sample(1)
+    content, before = DB.read_bytes(), tables()
     assert fftrig("history", "site", "--db", DB, "--out", "site").status == 0
-    links = browser(
-        Path("site/index.html"),
-        """return [...document.querySelectorAll("#changes a")]
-            .map(a => [a.textContent, a.getAttribute("href")]);""",
-    )
-    assert [name for name, _ in links] == [AWKWARD_NAME, "a"]
-    title, dots, mark = browser(
-        Path("site", links[0][1]),
-        """return [document.title, document.querySelectorAll("circle").length,
-            document.querySelector(".mark text").textContent];""",
-    )
-    assert (title, dots) == (AWKWARD_NAME, 30)
-    assert mark.endswith("step, c020")
+    assert DB.read_bytes() == content
+    assert add(write(Path("r.json"), [row("sort", 1)]), "--machine", "other").status == 0
+    after = tables()
+    assert after.keys() > before.keys()
+    assert all(set(rows) <= set(after[name]) for name, rows in before.items())
+    [change] = fftrig("history", "changes", "--db", DB, "--all", "--json").json["changes"]
+    assert (change["state"], change["detail"]) == ("accepted", "safer")
+
+
+def test_schema_version_2_stays_readable(fftrig, changes):
+    load_sample(2)
+    status, [(state, ratio, culprit)] = changes("state", "ratio", "culprit")
+    assert (status, state, ratio) == (1, "alert", pytest.approx(1.3))
+    assert fftrig("history", "accept", "--db", DB, "--commit", culprit).status == 0
+
+
+def test_sqlite_is_asked_for_nothing_newer_than_3_34(add, monkeypatch):
+    """Python 3.15 also takes all but the path by keyword."""
+    statements, connect = [], sqlite3.connect
+
+    def traced(path, **options):
+        database = connect(path, **options)
+        database.set_trace_callback(statements.append)
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    assert add(write(Path("r.json"), [row("a", 1)])).status == 0
+    newer = re.compile(r"RETURNING|CONFLICT\s+DO\s+UPDATE|STRICT|DROP COLUMN|MATERIALIZED|->")
+    assert any("measurements" in statement for statement in statements)
+    assert list(filter(newer.search, statements)) == []
+
+
+def real_mornings(name, changes):
+    """Adds a real series night by night, and gives each morning's changes."""
+    with outside_file(f"timings/{name}.csv").open() as file:
+        nights = list(csv.DictReader(file))
+    for night, own in enumerate(nights):
+        levels = {"a": lambda _, own=own: float(own["value"])}
+        context = {"host_name": own["host"], "device": own["l3_bytes"]}
+        add_nights([night], levels, lambda _, c=context: c, lambda _, c=own["commit"]: c, noise=0)
+        yield dict(reversed(changes("commit", "state")[1]))
+
+
+def test_real_two_modes_never_change(changes):
+    assert not any(real_mornings("two-modes", changes))
+
+
+def test_a_real_recovery_lasts(changes):
+    mornings = list(real_mornings("recovered-then-slower", changes))
+    assert {each["04ee55e"] for each in mornings[43:]} == {"recovered"}
+
+
+def test_real_changing_runners_leave_one_alert(changes):
+    mornings = list(real_mornings("changing-runners", changes))
+    assert mornings[22:] == [{"416e1c2": "alert"}] * (len(mornings) - 22)

@@ -1,4 +1,4 @@
-"""The manual's commands, flags, files and links. packaging/tests has the test of its C++."""
+"""The manual's commands, flags, files and links. cmake/packaging/tests has the test of its C++."""
 
 import re
 import shlex
@@ -26,8 +26,15 @@ NEEDS = {
     "nightly": "fftrig.toml: No such file",
     "merge": "a/results.json: No such file",
     "history accept": "no such history",
+    "history accept --commit": "there is no fftrig.toml",
+    "history pull": "there is no fftrig.toml",
+    "history push": "there is no fftrig.toml",
+    "init": "not in a git repository",
 }
-OTHER_PROGRAMS_FLAGS = {"--component", "--exclusive"}  # CMake's and Slurm's.
+OTHER_PROGRAMS_FLAGS = {
+    *("--component", "--exclusive", "--time"),  # CMake's and Slurm's.
+    *("--benchmark-json", "--export-json", "--reporter"),  # Those of the tools that the gate reads.
+}
 
 
 def each_example(*languages):
@@ -96,7 +103,7 @@ def check_line(line, command):
     if words[:1] == ["c++"] or not (arguments := arguments_of_fftrig(words)):
         return
     verb = arguments[0]
-    obstacle = NEEDS.get(verb) or NEEDS.get(" ".join(arguments[:2]))
+    obstacle = next(filter(None, (NEEDS.get(" ".join(arguments[:n])) for n in (3, 2, 1))), None)
     if verb in MEASURING and arguments[:2] != ["verify", "--overrides"]:
         at = arguments.index("--device") if "--device" in arguments else len(arguments)
         arguments[at : at + 2] = ["--device", ABSENT_DEVICE]
@@ -166,7 +173,7 @@ def test_every_verb_and_flag_in_the_text_exists(command):
 
 
 def test_every_variable_in_the_text_is_used():
-    folders = ("lib", "verify", "bench", "cmake", "packaging", "scripts")
+    folders = ("lib", "harness", "verify", "bench", "cmake", "scripts")
     paths = [ROOT / "CMakeLists.txt", *(p for name in folders for p in (ROOT / name).rglob("*"))]
     used = {v for p in paths if p.is_file() for v in re.findall(rb"FFTRIG_\w+", p.read_bytes())}
     named = {v for page in manual.PAGES for v in re.findall(rb"FFTRIG_\w+", page.read_bytes())}

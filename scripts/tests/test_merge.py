@@ -62,3 +62,16 @@ def test_joined_processes_stay_apart_and_a_case_gets_its_worst_status():
     ours, peer = read_sweep(Path("joined.json")).cases[0].results.values()
     assert (ours.samples, ours.plan_cold_s) == (9, 2)
     assert (peer.status, peer.median_s) == (Status.WRONG, None)
+
+
+def test_the_merged_sweep_never_replaces_a_shard(fftrig):
+    Path("first").mkdir()
+    first = shard(1, name="first/results.json")
+    before = first.read_bytes()
+    reply = fftrig("merge", "first", shard(2), "--out", "first")
+    assert (reply.status, first.read_bytes()) == (2, before)
+
+
+def test_a_shard_that_lacks_some_of_its_processes_is_refused(fftrig):
+    stopped = shard(2, planned_processes=10, finished_processes=1)
+    assert "cut short" in fftrig("merge", shard(1), stopped, "--out", "out").err

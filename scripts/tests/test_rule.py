@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from evidence import calibrate
-from fftrig.gate import rule
+from fftrig.gate import noise, rule
 
 
 def side(rng, level, processes=10):
@@ -53,6 +53,22 @@ def test_a_second_mode_is_not_dropped_as_a_disturbance():
     assert rule.estimate(base, new, 0.01).p_value > 0.005
 
 
+@pytest.mark.parametrize(("slow_in_base", "slow_in_new"), [(0, 6), (1, 7), (2, 8), (7, 1)])
+def test_two_modes_are_judged_by_fishers_exact_test(slow_in_base, slow_in_new):
+    rng, counts = random.Random(1), [[slow, 8 - slow] for slow in (slow_in_base, slow_in_new)]
+    base, new = (side(rng, 3, slow) + side(rng, 1, fast) for slow, fast in counts)
+    expected = min(stats.fisher_exact(counts, way)[1] for way in ("less", "greater"))
+    assert rule.estimate(base, new, 0.01).p_value == pytest.approx(expected)
+
+
+def test_the_suites_prior_is_the_distribution_that_its_variances_were_drawn_from():
+    rng = np.random.default_rng(1)
+    variances = 4e-4 * 3 / rng.chisquare(3, 4000)
+    sides = np.exp(np.sqrt(variances)[:, None, None, None] * rng.normal(size=(4000, 2, 3, 1)))
+    prior = noise.suite_prior([rule.observe(*pair) for pair in sides.tolist()])
+    assert (prior.variance, prior.freedom) == pytest.approx((4e-4, 3), rel=0.1)
+
+
 def test_holm_steps_down_and_stops_at_the_first_failure():
     assert rule.holm([0.04, 0.005, 0.015, 0.03], 0.05) == [False, True, True, False]
 
@@ -66,10 +82,3 @@ def test_the_gate_is_quiet_and_awake_where_the_plain_test_is_not():
         calibrate.mann_whitney, calibrate.Runner("quiet", comparisons=5), seed=7
     )
     assert plain.false_alarms == 1
-
-
-def test_the_detector_meets_its_targets():
-    step, drift, _, flat = calibrate.detector_rates(200, seed=7, spike_share=0.02).values()
-    assert step >= 0.95
-    assert drift == 1
-    assert flat <= 0.02

@@ -9,18 +9,27 @@ PARSE = "parse/iterations:1/manual_time"
 BENCHMARK = "./bench --benchmark_repetitions=3"
 
 
-class Toy:
-    def __init__(self, toy_object):
-        self.folder = Path("my toy").absolute()
+class Repository:
+    def __init__(self, name="my toy"):
+        self.folder = Path(name).absolute()
         self.folder.mkdir()
-        self.build = f"g++ costs.cpp {toy_object} -lbenchmark -o bench"
         self.git("init", "--initial-branch=main")
-        self.configure()
 
     def git(self, *arguments):
         identity = ["-c", "user.name=Toy", "-c", "user.email=toy@example.com"]
         command = ["git", "-C", self.folder, *identity, "-c", "commit.gpgsign=false", *arguments]
         return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+    def empty_commit(self, subject):
+        self.git("commit", "--allow-empty", "--message", subject)
+        return self.git("rev-parse", "HEAD")
+
+
+class Toy(Repository):
+    def __init__(self, toy_object):
+        super().__init__()
+        self.build = f"g++ costs.cpp {toy_object} -lbenchmark -o bench"
+        self.configure()
 
     def configure(self, more="", **project):
         defaults = {"repository": "my toy", "build": self.build, "benchmark": BENCHMARK}
@@ -34,5 +43,4 @@ class Toy:
             f"extern double const error = {error};\n"
         )
         self.git("add", "costs.cpp")
-        self.git("commit", "--allow-empty", "--message", f"Set the cost to {sort_cost}")
-        return self.git("rev-parse", "HEAD")
+        return self.empty_commit(f"Set the cost to {sort_cost}")

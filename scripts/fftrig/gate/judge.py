@@ -1,91 +1,40 @@
 """Gives each benchmark a verdict, from the results of a base and of a new version."""
 
-import math
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
-from statistics import median
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean, median
 
-from fftrig.environment import environment_of, require_one_residency
-from fftrig.errors import Exit, InputError
-from fftrig.gate import metrics, rule
+from fftrig import benchmark_names
+from fftrig.environment import require_one_method
+from fftrig.errors import InputError
+from fftrig.formats.rows import SAMPLES_FIELD, SPREAD_FIELD
+from fftrig.gate import caveats, counters, metrics, noise, rule
+from fftrig.gate.counters import Pair
+from fftrig.gate.findings import Finding, Question, decide
 from fftrig.gate.metrics import Metric
-from fftrig.gate.policy import Policy, Thresholds, matches
-from fftrig.gbench import Outcome, Results, Trial, text
-from fftrig.units import counted, duration
+from fftrig.gate.noise import Pasts
+from fftrig.gate.policy import GatedCounter, Policy, Thresholds
+from fftrig.gate.rule import Observation
+from fftrig.gate.verdicts import Comparison, Judgement, Verdict, severity
+from fftrig.gbench import Outcome, Results, Trial, number, text
+from fftrig.units import duration
 
-CONFIDENCE = 0.95  # Of the interval that is shown.
-SAME_CONFIDENCE = 0.90  # Two one-sided tests at 5% each.
 LEAST_SAMPLES = 3
-LEAST_BENCHMARKS_FOR_SCATTER = 20
-MOST_SCATTER = 0.03  # Beyond it, scatter is more likely to be real changes.
+LEAST_BENCHMARKS_FOR_ONE_SAMPLE = 3  # The others then show how quiet the machine was.
 PLAN_NOISE = 0.20  # A plan is timed once in a process, and compilers are erratic.
+PLAN_DOUBT = 0.01  # The p-value of a suspect plan time. Some always look worse.
 FAILS_ON_BOTH_SIDES = "fails on both sides"
 
-
-class Verdict(StrEnum):
-    """From worst to best."""
-
-    FAILED = "failed"
-    SLOWER = "slower"
-    INCONCLUSIVE = "inconclusive"
-    REMOVED = "removed"
-    FASTER = "faster"
-    ADDED = "added"
-    SAME = "same"
-
-    def fails_gate(self, strict: bool) -> bool:
-        doubtful = (Verdict.INCONCLUSIVE, Verdict.REMOVED) if strict else ()
-        return self in (Verdict.FAILED, Verdict.SLOWER, *doubtful)
+_Quantity = Metric | GatedCounter
 
 
-@dataclass(frozen=True)
-class Change:
-    """A quantity that was timed on both sides."""
-
-    verdict: Verdict
-    base_s: float
-    new_s: float
-    ratio: float
-    low: float
-    high: float
-    p_value: float
-
-
-@dataclass(frozen=True)
-class Judgement:
-    name: str
-    verdict: Verdict
-    reason: str = ""
-    time: Change | None = None
-    plan_time: Change | None = None
-
-
-@dataclass(frozen=True)
-class Comparison:
-    judgements: tuple[Judgement, ...]  # The worst first.
-    warnings: tuple[str, ...]
-
-    def counts(self) -> Mapping[Verdict, int]:
-        return Counter(judgement.verdict for judgement in self.judgements)
-
-    def exit_status(self, strict: bool) -> Exit:
-        fails = any(verdict.fails_gate(strict) for verdict in self.counts())
-        return Exit.FOUND_FAULT if fails else Exit.FINE
-
-
-@dataclass(frozen=True)
-class _Test:
-    base: rule.Side
-    new: rule.Side
-    estimate: rule.Estimate
-    min_effect: float
-
-
-def compare(base: Results, new: Results, policy: Policy) -> Comparison:
+def compare(
+    base: Results, new: Results, policy: Policy, pasts: Pasts | None = None, *, lenient: bool = True
+) -> Comparison:
+    """`lenient` allows few processes more false alarms, for a caller that cannot add any."""
     sources = f"{base.source} and {new.source}"
-    require_one_residency([*base.contexts, *new.contexts], sources)
+    require_one_method([*base.contexts, *new.contexts], sources)
+    base = _renamed_like(base, new)
     names = {**base.trials, **new.trials}
     limits = {name: own for name in names if (own := policy.thresholds_for(name)) is not None}
     if not any(name in base.trials and name in new.trials for name in limits):
@@ -96,23 +45,39 @@ def compare(base: Results, new: Results, policy: Policy) -> Comparison:
     if not pairs:
         raise InputError(f"{sources}: every benchmark was skipped")
     settled = {name: _judge_outcomes(name, *pair, limits[name]) for name, pair in pairs.items()}
-    timed = {name: pair for name, pair in pairs.items() if settled[name] is None}
+    timed: dict[str, Pair] = {name: pair for name, pair in pairs.items() if settled[name] is None}
 
-    time_tests, noise = _time_tests(timed, limits, policy)
-    times, plan_times = _decide([time_tests, _plan_tests(timed, limits)], policy.false_alarm_rate)
+    times = {name: _observe_times(pair) for name, pair in timed.items()}
+    weighing = noise.weigh(times, policy.process_noise, _pasts_of(times, pasts or {}))
+    questions: dict[tuple[str, _Quantity], Question] = {
+        (name, Metric.TIME): Question(seen, weighing.estimates[name], limits[name].min_effect)
+        for name, seen in times.items()
+    }
+    questions |= _plan_questions(timed, limits) | _counter_questions(timed, policy)
+    findings: dict[str, dict[_Quantity, Finding]] = {name: {} for name in timed}
+    for (name, quantity), finding in decide(questions, policy.false_alarm_rate, lenient).items():
+        findings[name][quantity] = finding
     judgements = [
-        settled[name]
-        or _judge_changes(name, *pair, times[name], plan_times.get(name), limits[name])
+        settled[name] or _judge_changes(name, pair, findings[name], limits[name], len(timed))
         for name, pair in pairs.items()
     ]
 
-    warnings = [*_environment_warnings(base, new), *_unused_patterns(policy, names)]
-    if assumed := sum(test.estimate.noise_is_assumed for test in time_tests.values()):
-        warnings.append(
-            f"{counted(assumed, 'benchmark')} ran in too few processes to measure the noise "
-            f"between them, so an allowance of {noise:.1%} was made; 4 or more a side need none."
-        )
-    return Comparison(tuple(sorted(judgements, key=severity)), tuple(warnings))
+    warnings = (
+        *caveats.on_environments(base, new),
+        *caveats.on_settings(policy, base, new),
+        *caveats.on_noise(weighing, policy.thresholds.min_effect),
+        *(() if pasts is None else caveats.on_pasts(timed, weighing)),
+    )
+    return Comparison(tuple(sorted(judgements, key=severity)), warnings)
+
+
+def _renamed_like(base: Results, new: Results) -> Results:
+    names = benchmark_names.counterparts(base.trials, new.trials)
+    return replace(base, trials={names.get(name, name): own for name, own in base.trials.items()})
+
+
+def _pasts_of(times: Mapping[str, Observation], pasts: Pasts) -> Pasts:
+    return {name: pasts[old] for name, old in benchmark_names.counterparts(times, pasts).items()}
 
 
 def _ran(trials: Sequence[Trial]) -> list[Trial]:
@@ -153,75 +118,89 @@ def _judge_outcomes(
     return None
 
 
-_Pairs = Mapping[str, tuple[Sequence[Trial], Sequence[Trial]]]
+def _observe_times(pair: Pair) -> Observation:
+    def summed_up_variance(trial: Trial) -> float:
+        spread = min(abs(number(trial.fields, SPREAD_FIELD) or 0.0), 100.0)
+        return rule.MEDIAN_INEFFICIENCY * spread**2 / _sample_count(trial)
+
+    variance = fmean(summed_up_variance(t) for trials in pair for t in trials if t.is_usable)
+    return rule.observe(_samples(pair[0]), _samples(pair[1]), variance)
 
 
-def _time_tests(
-    pairs: _Pairs, limits: Mapping[str, Thresholds], policy: Policy
-) -> tuple[dict[str, _Test], float]:
-    sides = {name: (_samples(base), _samples(new)) for name, (base, new) in pairs.items()}
-    noise, scatter = policy.process_noise, 0.0
-    if len(sides) >= LEAST_BENCHMARKS_FOR_SCATTER:
-        scatter = min(rule.scatter_across_benchmarks(list(sides.values())), MOST_SCATTER)
-    tests = {
-        name: _Test(base, new, rule.estimate(base, new, noise, scatter), limits[name].min_effect)
-        for name, (base, new) in sides.items()
-    }
-    return tests, max(noise, scatter)
+def _sample_count(trial: Trial) -> float:
+    return max(number(trial.fields, SAMPLES_FIELD) or 0, len(trial.seconds))
 
 
-def _plan_tests(pairs: _Pairs, limits: Mapping[str, Thresholds]) -> dict[str, _Test]:
-    tests = {}
+def _plan_questions(
+    pairs: Mapping[str, Pair], limits: Mapping[str, Thresholds]
+) -> dict[tuple[str, _Quantity], Question]:
+    questions: dict[tuple[str, _Quantity], Question] = {}
     for name, pair in pairs.items():
         base, new = ([[seconds] for seconds in metrics.plan_times(trials)] for trials in pair)
         if base and new:
+            seen = rule.observe(base, new)
+            estimate = rule.estimate_from(seen, rule.Scatter(), PLAN_NOISE)
             min_effect = Metric.PLAN_TIME.min_effect(limits[name], rule.level(base))
-            tests[name] = _Test(base, new, rule.estimate(base, new, PLAN_NOISE), min_effect)
-    return tests
+            questions[name, Metric.PLAN_TIME] = Question(seen, estimate, min_effect)
+    return questions
 
 
-def _decide(groups: Sequence[Mapping[str, _Test]], rate: float) -> list[dict[str, Change]]:
-    """All tests of a comparison share its false-alarm rate."""
-    p_values = [test.estimate.p_value for group in groups for test in group.values()]
-    significant = iter(rule.holm(p_values, rate))
-    return [{name: _change(test, next(significant)) for name, test in g.items()} for g in groups]
-
-
-def _change(test: _Test, is_significant: bool) -> Change:
-    estimate, limit = test.estimate, 1 + test.min_effect
-    low, high = estimate.interval(SAME_CONFIDENCE)
-    if is_significant and abs(estimate.log_ratio) >= math.log(limit):
-        verdict = Verdict.SLOWER if estimate.log_ratio > 0 else Verdict.FASTER
-    else:
-        verdict = Verdict.SAME if 1 / limit < low and high < limit else Verdict.INCONCLUSIVE
-    return Change(
-        verdict,
-        rule.level(test.base),
-        rule.level(test.new),
-        estimate.ratio,
-        *estimate.interval(CONFIDENCE),
-        estimate.p_value,
-    )
+def _counter_questions(
+    pairs: Mapping[str, Pair], policy: Policy
+) -> dict[tuple[str, _Quantity], Question]:
+    questions: dict[tuple[str, _Quantity], Question] = {}
+    for counter in policy.counters:
+        suite = {n: seen for n, pair in pairs.items() if (seen := counters.observe(counter, pair))}
+        for name, estimate in noise.weigh(suite, policy.process_noise, {}).estimates.items():
+            questions[name, counter] = Question(suite[name], estimate, counter.min_effect)
+    return questions
 
 
 def _judge_changes(
-    name: str,
-    base: Sequence[Trial],
-    new: Sequence[Trial],
-    time: Change,
-    plan_time: Change | None,
-    limits: Thresholds,
+    name: str, pair: Pair, found: Mapping[_Quantity, Finding], limits: Thresholds, suite_size: int
 ) -> Judgement:
-    verdict, reason = time.verdict, ""
-    if growth := _error_growth(base, new, limits.min_error_growth):
-        verdict, reason = Verdict.FAILED, growth
-    elif plan_time and plan_time.verdict is Verdict.SLOWER:
-        times = f"{duration(plan_time.base_s)} to {duration(plan_time.new_s)}"
-        verdict, reason = Verdict.SLOWER, f"plan time rose from {times}"
-    elif min(sum(map(len, _samples(trials))) for trials in (base, new)) < LEAST_SAMPLES:
-        verdict = Verdict.INCONCLUSIVE
+    time = found[Metric.TIME].change
+    plan_time = found[Metric.PLAN_TIME].change if Metric.PLAN_TIME in found else None
+    gated = {
+        c: counters.change(c, pair, f) for c, f in found.items() if isinstance(c, GatedCounter)
+    }
+    judgement = Judgement(name, time.verdict, "", time, plan_time, tuple(gated.values()))
+
+    def describe(quantity: _Quantity) -> str:
+        if isinstance(quantity, GatedCounter):
+            return counters.describe(gated[quantity])
+        change = found[quantity].change
+        return f"plan time rose from {duration(change.base_s)} to {duration(change.new_s)}"
+
+    if growth := _error_growth(*pair, limits.min_error_growth):
+        return replace(judgement, verdict=Verdict.FAILED, reason=growth)
+    others = [quantity for quantity in found if quantity is not Metric.TIME]
+    if worse := [each for each in others if found[each].change.verdict is Verdict.SLOWER]:
+        return replace(judgement, verdict=Verdict.SLOWER, reason="; ".join(map(describe, worse)))
+
+    samples = min(sum(_sample_count(t) for t in trials if t.is_usable) for trials in pair)
+    is_vouched_for = (
+        time.verdict is not Verdict.SAME and suite_size >= LEAST_BENCHMARKS_FOR_ONE_SAMPLE
+    )
+    if samples < LEAST_SAMPLES and not is_vouched_for:
+        judgement = replace(judgement, verdict=Verdict.INCONCLUSIVE)
+    if judgement.verdict is Verdict.SLOWER:
+        return judgement
+
+    def is_doubted(quantity: _Quantity) -> bool:
+        is_chance = quantity is Metric.PLAN_TIME and found[quantity].change.p_value > PLAN_DOUBT
+        return found[quantity].looks_worse and not is_chance
+
+    doubts = [describe(quantity) for quantity in others if is_doubted(quantity)]
+    if found[Metric.TIME].looks_worse:
+        doubts.insert(0, "looks slower")
+    if doubts:
+        reason = f"suspect: {'; '.join(doubts)}"
+        return replace(judgement, verdict=Verdict.INCONCLUSIVE, reason=reason, suspect=True)
+    if samples < LEAST_SAMPLES and judgement.verdict is Verdict.INCONCLUSIVE:
         reason = f"fewer than {LEAST_SAMPLES} samples; use --benchmark_repetitions=9"
-    return Judgement(name, verdict, reason, time, plan_time)
+        return replace(judgement, reason=reason)
+    return judgement
 
 
 def _error_growth(base: Sequence[Trial], new: Sequence[Trial], min_growth: float) -> str:
@@ -230,24 +209,3 @@ def _error_growth(base: Sequence[Trial], new: Sequence[Trial], min_growth: float
     if before and after and median(after) > max(*before, harmless) * (1 + min_growth):
         return f"the error grew from {median(before):.1e} to {median(after):.1e}"
     return ""
-
-
-def _environment_warnings(base: Results, new: Results) -> Iterable[str]:
-    reference = environment_of(base.contexts[0])
-    differences: dict[str, tuple[str, str]] = {}
-    for context in (*base.contexts, *new.contexts):
-        differences |= reference.differences_from(environment_of(context))
-    for aspect, (one, other) in differences.items():
-        what = "machine's host name" if aspect == "host" else aspect
-        yield f"The {what} differs: {one or 'unknown'} against {other or 'unknown'}."
-
-
-def _unused_patterns(policy: Policy, names: Iterable[str]) -> Iterable[str]:
-    for pattern in policy.patterns:
-        if not any(matches(pattern.match, name) for name in names):
-            yield f"The pattern '{pattern.match}' matches no benchmark."
-
-
-def severity(judgement: Judgement) -> tuple[int, float]:
-    size = abs(math.log(judgement.time.ratio or 1.0)) if judgement.time else 0.0
-    return list(Verdict).index(judgement.verdict), -size

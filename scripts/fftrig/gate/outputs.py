@@ -8,11 +8,16 @@ from xml.etree import ElementTree
 
 from fftrig import pages
 from fftrig.console import Cell, print_table, printable, say
-from fftrig.gate.judge import Comparison, Judgement, Verdict
-from fftrig.units import MISSING, duration
+from fftrig.gate.settling import PLACEHOLDERS
+from fftrig.gate.verdicts import Comparison, Judgement, Verdict
+from fftrig.units import MISSING, counted, duration
 
 JSON_VERSION = 1
-MOST_MARKDOWN_ROWS = 100  # Keeps a comment under GitHub's limit of 65,536 characters.
+SCREEN_ROWS = 20
+OPEN_MARKDOWN_ROWS, MOST_MARKDOWN_ROWS, MOST_MARKDOWN_WARNINGS = 10, 100, 10
+# GitHub takes 65,536 characters, and a workflow may add some of its own.
+MOST_MARKDOWN_BYTES = 60_000
+MOST_COMMAND_CHARACTERS = 4000
 
 _COLUMNS = ("benchmark", "verdict", "base", "new", "ratio", "95% interval", "note")
 _STYLES = {
@@ -26,7 +31,10 @@ _STYLES = {
 
 def headline(comparison: Comparison, strict: bool) -> str:
     counts = comparison.counts()
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if verdict in counts)
+    parts = {verdict: f"{counts[verdict]} {verdict}" for verdict in Verdict if verdict in counts}
+    if comparison.suspects:
+        parts[Verdict.INCONCLUSIVE] += f" ({counted(len(comparison.suspects), 'suspect')})"
+    tally = ", ".join(parts.values())
     if comparison.exit_status(strict):
         return f"Failed: {tally}"
     return f"Passed, with doubts: {tally}" if comparison.exit_status(True) else f"Passed: {tally}"
@@ -37,14 +45,28 @@ def print_judgements(judgements: Sequence[Judgement]) -> None:
         name, verdict, *rest = _cells(judgement)
         return [name, (verdict, _STYLES.get(judgement.verdict, "")), *rest]
 
-    # The worst come last, where a long table leaves them on the screen.
-    print_table(_COLUMNS, map(row, reversed(judgements)), align="llrrrrl")
+    print_table(_COLUMNS, map(row, judgements), align="llrrrrl")
     say()
 
 
 def print_comparison(comparison: Comparison, strict: bool) -> None:
     print_judgements(comparison.judgements)
+    alarming = [j for j in comparison.judgements if j.suspect or j.verdict.fails_gate(strict=False)]
+    if alarming and len(comparison.judgements) > SCREEN_ROWS:
+        say("The worst again, since the table is long:")
+        print_judgements(alarming[: SCREEN_ROWS // 2])
+    if comparison.settle_command:
+        say(_advice(comparison))
+        say(f"  {comparison.settle_command}")
+        say()
     say(headline(comparison, strict), "bold")
+
+
+def _advice(comparison: Comparison) -> str:
+    advice = "A suspect looks worse, but these runs cannot prove it. To settle that, run this"
+    if tuple(comparison.settle_command.split()[2:4]) == PLACEHOLDERS:
+        return f"{advice} with two commits, built folders or programs as BASE and NEW:"
+    return f"{advice}:"
 
 
 def as_json(comparison: Comparison, strict: bool) -> str:
@@ -55,13 +77,16 @@ def as_json(comparison: Comparison, strict: bool) -> str:
             **time,
             "verdict": judgement.verdict,
             "reason": judgement.reason,
+            "suspect": judgement.suspect,
             "plan_time": judgement.plan_time and asdict(judgement.plan_time),
+            "counters": list(map(asdict, judgement.counters)),
         }
 
     tree = {
         "format_version": JSON_VERSION,
         "passed": not comparison.exit_status(strict),
         "warnings": comparison.warnings,
+        "settle_command": comparison.settle_command or None,
         "benchmarks": [entry(judgement) for judgement in comparison.judgements],
     }
     return json.dumps(tree, indent=1) + "\n"
@@ -69,14 +94,28 @@ def as_json(comparison: Comparison, strict: bool) -> str:
 
 def as_markdown(comparison: Comparison, strict: bool) -> str:
     notable = [each for each in comparison.judgements if each.verdict is not Verdict.SAME]
-    return pages.render(
-        "comparison.md.j2",
-        headline=headline(comparison, strict),
-        warnings=map(_markdown_text, comparison.warnings),
-        columns=_COLUMNS,
-        rows=[map(_markdown_text, _cells(each)) for each in notable[:MOST_MARKDOWN_ROWS]],
-        not_shown=len(notable[MOST_MARKDOWN_ROWS:]),
-    )
+    rows = [" | ".join(map(_markdown_text, _cells(each))) for each in notable[:MOST_MARKDOWN_ROWS]]
+    warnings = list(map(_markdown_text, comparison.warnings[:MOST_MARKDOWN_WARNINGS]))
+    if left_out := len(comparison.warnings) - len(warnings):
+        warnings.append(f"The log has {counted(left_out, 'more warning')}.")
+    command = printable(comparison.settle_command)
+
+    def page(count: int) -> str:
+        return pages.render(
+            "comparison.md.j2",
+            headline=headline(comparison, strict),
+            warnings=warnings,
+            columns=_COLUMNS,
+            rows=rows[:count],
+            open_rows=OPEN_MARKDOWN_ROWS,
+            not_shown=len(notable) - count,
+            advice=_advice(comparison),
+            command=command if len(command) <= MOST_COMMAND_CHARACTERS else "(see the log)",
+        )
+
+    pages_by_length = map(page, range(len(rows), 0, -1))
+    fitting = (p for p in pages_by_length if len(p.encode(errors="replace")) <= MOST_MARKDOWN_BYTES)
+    return next(fitting, page(0))
 
 
 def as_junit(comparison: Comparison, strict: bool) -> str:
@@ -92,9 +131,10 @@ def as_junit(comparison: Comparison, strict: bool) -> str:
             ElementTree.SubElement(case, "skipped", message=message)
     for attribute, path in (("tests", "*"), ("failures", "*/failure"), ("skipped", "*/skipped")):
         suite.set(attribute, str(len(suite.findall(path))))
-    ElementTree.SubElement(suite, "system-out").text = "\n".join(
-        map(printable, comparison.warnings)
-    )
+    notes = [*comparison.warnings]
+    if comparison.settle_command:
+        notes += [_advice(comparison), comparison.settle_command]
+    ElementTree.SubElement(suite, "system-out").text = "\n".join(map(printable, notes))
 
     root = ElementTree.Element("testsuites")
     root.append(suite)

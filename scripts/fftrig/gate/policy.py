@@ -1,9 +1,12 @@
 """How large and how certain a change must be to count: the [gate] table of a settings file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from fnmatch import fnmatchcase
 
 from fftrig.toml_table import Table
+
+DIRECTIONS = ("lower", "higher")  # In which a counter is better.
 
 
 def matches(pattern: str, name: str) -> bool:
@@ -27,11 +30,20 @@ class Pattern:
 
 
 @dataclass(frozen=True)
+class GatedCounter:
+    name: str
+    higher_is_better: bool
+    min_effect: float
+
+
+@dataclass(frozen=True)
 class Policy:
     thresholds: Thresholds = Thresholds()
     patterns: tuple[Pattern, ...] = ()
     false_alarm_rate: float = 0.01  # Per comparison, however many benchmarks it has.
     process_noise: float = 0.01  # Assumed where there are too few processes to measure it.
+    # Google Benchmark's own measure of memory, which needs no setting to be understood.
+    counters: tuple[GatedCounter, ...] = (GatedCounter("max_bytes_used", False, 0.25),)
 
     def thresholds_for(self, name: str) -> Thresholds | None:
         found = (each.thresholds for each in self.patterns if matches(each.match, name))
@@ -43,14 +55,30 @@ _THRESHOLD_KEYS = tuple(field.name for field in fields(Thresholds))
 
 def read_policy(settings: Table) -> Policy:
     gate = settings.table("gate")
-    gate.allow_only(*_THRESHOLD_KEYS, "false_alarm_rate", "process_noise", "pattern")
+    gate.allow_only(*_THRESHOLD_KEYS, "false_alarm_rate", "process_noise", "pattern", "counter")
     thresholds = _read_thresholds(gate, Thresholds())
     return Policy(
         thresholds,
         tuple(_read_pattern(table, thresholds) for table in gate.tables("pattern")),
         gate.fraction("false_alarm_rate", Policy.false_alarm_rate),
         gate.fraction("process_noise", Policy.process_noise),
+        _read_counters(gate.tables("counter"), thresholds),
     )
+
+
+def _read_counters(tables: Sequence[Table], defaults: Thresholds) -> tuple[GatedCounter, ...]:
+    counters = {counter.name: counter for counter in Policy.counters}
+    for table in tables:
+        table.allow_only("name", "better", "min_effect", "ignore")
+        name = table.required_text("name")
+        if table.get("ignore", False):
+            counters.pop(name, None)
+            continue
+        if (better := table.get("better", "").strip().lower()) not in DIRECTIONS:
+            raise table.error("better", 'must be "lower" or "higher"')
+        min_effect = table.fraction("min_effect", defaults.min_effect)
+        counters[name] = GatedCounter(name, better == "higher", min_effect)
+    return tuple(counters.values())
 
 
 def _read_pattern(table: Table, defaults: Thresholds) -> Pattern:

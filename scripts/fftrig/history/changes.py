@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 
@@ -11,16 +11,23 @@ import numpy as np
 
 from fftrig.gate.metrics import Metric
 from fftrig.gate.policy import Policy, Thresholds
+from fftrig.gate.rule import Floats
 from fftrig.history import segments
-from fftrig.history.segments import Segment
-from fftrig.history.store import Run, Trend
+from fftrig.history.modes import Modes
+from fftrig.history.records import (
+    STATUS,
+    Acceptance,
+    Kind,
+    Quantity,
+    Regression,
+    Run,
+    Standing,
+    Trend,
+    ratio_of,
+)
+from fftrig.history.shifts import Shift, course_of
 
-STEP_SIGMAS = 3.5  # A smaller jump between two pieces is part of a drift.
-
-
-class Kind(StrEnum):
-    STEP = "step"
-    DRIFT = "drift"
+SAME_COMMIT = "the commit did not change"
 
 
 class Cause(StrEnum):
@@ -38,43 +45,67 @@ class State(StrEnum):
     IMPROVED = "improved"
 
 
-@dataclass(frozen=True)
-class Shift:
-    """A change in a bare series of logarithms."""
-
-    kind: Kind
-    start: int  # The first run at the new level, or the first of the drift.
-    end: int  # For a drift, its last run.
-    before: float
-    after: float
-    plausible_starts: range
+_STATES = {
+    Standing.OPEN: State.ALERT,
+    Standing.FIXED: State.RECOVERED,
+    Standing.ACCEPTED: State.ACCEPTED,
+    Standing.CLEARED: State.ENVIRONMENT,
+}
 
 
 @dataclass(frozen=True)
 class Change:
     machine: str
     name: str
-    metric: Metric
+    metric: Metric | Quantity
     kind: Kind
     cause: Cause
     state: State
     first_run: Run
     last_run: Run
     last_good_run: Run  # The latest that is surely from before the change.
-    before: float
-    after: float
+    surely_bad_run: Run  # The earliest that surely has all of it.
+    before: float | None
+    after: float | None
     detail: str  # What changed in the environment, or the note of an acceptance.
+    is_live: bool  # The benchmark is still there.
+    regression: Regression | None = None  # If an A/B run has judged it.
 
     @property
-    def ratio(self) -> float:
-        return self.after / self.before
+    def ratio(self) -> float | None:
+        return ratio_of(self.before, self.after)
+
+    @property
+    def size(self) -> float:
+        return abs(math.log(self.ratio)) if self.ratio else math.inf
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.regression is not None and self.cause is Cause.CODE
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.is_confirmed and self.state is State.RECOVERED
+
+    @property
+    def culprit(self) -> str | None:
+        """The commit that caused it, once only one is left."""
+        candidates = self.regression.candidates if self.regression else ()
+        return candidates[0] if len(candidates) == 1 else None
 
 
 @dataclass(frozen=True)
 class Analysis:
     trend: Trend
-    fit: Sequence[Segment]
     changes: Sequence[Change]
+    shifts: Sequence[Shift] = ()  # Those that the series shows by itself.
+    modes: Modes | None = None
+
+    @property
+    def mode_levels(self) -> list[float]:
+        """The usual values of the fast and the slow mode, if it has two."""
+        sides = (~self.modes.is_slow, self.modes.is_slow) if self.modes else ()
+        return [float(np.median(self.trend.values[side])) for side in sides]
 
 
 def analyse_all(trends: Iterable[Trend], policy: Policy) -> Iterator[Analysis]:
@@ -83,68 +114,83 @@ def analyse_all(trends: Iterable[Trend], policy: Policy) -> Iterator[Analysis]:
             yield _analyse(trend, thresholds)
 
 
-def _analyse(trend: Trend, thresholds: Thresholds) -> Analysis:
-    if not trend.runs:
-        return Analysis(trend, [], [])
-    fit = segments.fit(np.log(trend.values))
-    least = math.log1p(trend.metric.min_effect(thresholds, math.exp(min(s.first for s in fit))))
-    changes = [_explain(shift, trend, fit[-1].last, least) for shift in shifts(fit, least)]
-    return Analysis(trend, fit, changes)
-
-
 def by_benchmark(analyses: Iterable[Analysis]) -> Iterator[list[Analysis]]:
     """The metrics of each benchmark on each machine, its time first."""
     return (list(own) for _, own in groupby(analyses, lambda a: (a.trend.name, a.trend.machine)))
 
 
 def worst_first(changes: Iterable[Change]) -> list[Change]:
-    return sorted(changes, key=lambda c: (list(State).index(c.state), -abs(math.log(c.ratio))))
+    return sorted(changes, key=lambda change: (list(State).index(change.state), -change.size))
 
 
-def shifts(fit: Sequence[Segment], least: float) -> list[Shift]:
-    """Steps of at least `least`, and drifts: slopes and smaller steps that add up to as much."""
-    found: list[Shift] = []
-    settled = fit[0].first if fit else 0.0  # The level after the last change.
-    leaving: Segment | None = None  # Where the series began to leave that level.
-    for previous, segment in zip([None, *fit], fit, strict=False):
-        if previous and _is_step(previous, segment, least):
-            ends = (segment.start, segment.start, previous.last, segment.first)
-            found.append(Shift(Kind.STEP, *ends, segment.plausible_starts))
-            settled, leaving = segment.first, None
-        if segment.last != settled:
-            leaving = leaving or segment
-        if leaving and abs(segment.last - settled) >= least:
-            end = segment.start if segment.first == segment.last else segment.stop - 1
-            ends = (max(leaving.start, 1), end, settled, segment.last)
-            drift = Shift(Kind.DRIFT, *ends, leaving.plausible_starts)
-            if found and _continues(found[-1], drift):
-                drift = replace(found.pop(), end=end, after=drift.after)
-            found.append(drift)
-            settled, leaving = segment.last, None
-    return found
+def all_changes(trends: Iterable[Trend], policy: Policy) -> list[Change]:
+    return worst_first(change for each in analyse_all(trends, policy) for change in each.changes)
 
 
-def _is_step(left: Segment, right: Segment, least: float) -> bool:
-    error = math.hypot(left.end_error, right.end_error)
-    return abs(right.first - left.last) >= max(least, STEP_SIGMAS * error)
+def _analyse(trend: Trend, thresholds: Thresholds) -> Analysis:
+    judged = [each for each in trend.regressions if each.standing is not Standing.SUSPECTED]
+    changes = [_judged(each, trend) for each in judged if each.standing is not Standing.CLEARED]
+    if not trend.runs:
+        return Analysis(trend, changes)
+    usual = float(np.quantile(trend.values, 0.25))
+    least = math.log1p(trend.metric.min_effect(thresholds, usual))
+    course = course_of(np.log(trend.values), least)
+    causes = [_cause(shift, trend.runs) for shift in course.shifts]
+
+    levels = segments.levels(course.fit)
+    of_code = levels.copy()  # Faster hardware mends no code, and slower hardware hides no fix.
+    for shift, (_, cause, detail) in zip(course.shifts, causes, strict=True):
+        if cause is not Cause.CODE and detail != SAME_COMMIT:
+            of_code[shift.start :] -= shift.after - shift.before
+    # What an A/B run has cleared was a spike, unless the series still shows it.
+    changes += (
+        _judged(each, trend)
+        for each in judged
+        if each.standing is Standing.CLEARED
+        and any(_stands_for(each, shift, trend, least) for shift in course.shifts)
+    )
+    for shift, why in zip(course.shifts, causes, strict=True):
+        if not any(_stands_for(each, shift, trend, least) for each in judged):
+            has_recovered = _recovers(shift, of_code if why[1] is Cause.CODE else levels, least)
+            changes.append(_detected(shift, trend, why, has_recovered, least))
+    return Analysis(trend, changes, course.shifts, course.modes)
 
 
-def _continues(earlier: Shift, drift: Shift) -> bool:
-    same_way = (earlier.after > earlier.before) == (drift.after > drift.before)
-    return earlier.kind is Kind.DRIFT and same_way and drift.start <= earlier.end + 1
+def _judged(regression: Regression, trend: Trend) -> Change:
+    is_step = regression.kind is Kind.STEP
+    return Change(
+        trend.machine,
+        trend.name,
+        regression.metric,
+        regression.kind,
+        Cause.MACHINE if regression.standing is Standing.CLEARED else Cause.CODE,
+        _STATES[regression.standing],
+        first_run=regression.first,
+        last_run=regression.first if is_step else regression.last,
+        last_good_run=regression.good,
+        surely_bad_run=regression.first if is_step else regression.last,
+        before=regression.before,
+        after=regression.after,
+        detail=regression.note,
+        is_live=trend.latest_status != "absent" or regression.metric == STATUS,
+        regression=regression,
+    )
 
 
-def _explain(shift: Shift, trend: Trend, now: float, least: float) -> Change:
-    start, cause, detail = _cause(shift, trend.runs)
-    note = _acceptance_note(shift, trend, least)
+def _detected(
+    shift: Shift, trend: Trend, why: tuple[int, Cause, str], has_recovered: bool, least: float
+) -> Change:
+    start, cause, detail = why
+    notes = [each.note for each in trend.acceptances if _covers(each, shift, trend, least)]
     if shift.after < shift.before:
         state = State.IMPROVED
-    elif note is not None:
-        state, detail = State.ACCEPTED, note or detail
-    elif now - shift.before < least:
+    elif notes:
+        state, detail = State.ACCEPTED, notes[0] or detail
+    elif has_recovered:
         state = State.RECOVERED
     else:
         state = State.ALERT if cause is Cause.CODE else State.ENVIRONMENT
+    is_step = shift.kind is Kind.STEP
     return Change(
         trend.machine,
         trend.name,
@@ -153,18 +199,27 @@ def _explain(shift: Shift, trend: Trend, now: float, least: float) -> Change:
         cause,
         state,
         first_run=trend.runs[start],
-        last_run=trend.runs[start if shift.kind is Kind.STEP else shift.end],
+        last_run=trend.runs[start if is_step else shift.end],
         last_good_run=trend.runs[max(shift.plausible_starts[0] - 1, 0)],
+        surely_bad_run=trend.runs[shift.plausible_starts[-1] if is_step else shift.end],
         before=math.exp(shift.before),
         after=math.exp(shift.after),
         detail=detail,
+        is_live=trend.latest_status != "absent",
     )
+
+
+def _recovers(shift: Shift, levels: Floats, least: float) -> bool:
+    """It came back at some time. What happens after that is another change."""
+    size = shift.after - shift.before
+    left = size + float(levels[shift.end :].min() - levels[shift.end])
+    return left < min(least, size / 2)
 
 
 def _cause(shift: Shift, runs: Sequence[Run]) -> tuple[int, Cause, str]:
     """Noise blurs where a step is, so it moves to the nearest plausible run that explains it."""
     if shift.kind is Kind.DRIFT:
-        if runs[shift.start - 1].commit != runs[shift.end].commit:
+        if runs[shift.start - 1].revision != runs[shift.end].revision:
             return shift.start, Cause.CODE, ""
     else:
         starts = sorted(shift.plausible_starts, key=lambda start: abs(start - shift.start))
@@ -172,9 +227,9 @@ def _cause(shift: Shift, runs: Sequence[Run]) -> tuple[int, Cause, str]:
             if explanation := _environment_change(runs, start):
                 return start, *explanation
         for start in starts:
-            if runs[start - 1].commit != runs[start].commit:
+            if runs[start - 1].revision != runs[start].revision:
                 return start, Cause.CODE, ""
-    return shift.start, Cause.MACHINE, "the commit did not change"
+    return shift.start, Cause.MACHINE, SAME_COMMIT
 
 
 def _environment_change(runs: Sequence[Run], start: int) -> tuple[Cause, str] | None:
@@ -194,21 +249,29 @@ def _environment_change(runs: Sequence[Run], start: int) -> tuple[Cause, str] | 
     return None
 
 
-def _acceptance_note(shift: Shift, trend: Trend, least: float) -> str | None:
+def index_of(run: Run, trend: Trend) -> int:
+    """Of the run in the trend, or of the next one if it has no value there."""
+    return bisect_left(trend.runs, run.position, key=lambda each: each.position)
+
+
+def _covers(acceptance: Acceptance, shift: Shift, trend: Trend, least: float) -> bool:
     """A step stays accepted if later runs move it a little; a drift, until it has gone on."""
+    first, last = index_of(acceptance.first, trend), index_of(acceptance.last, trend)
+    if shift.kind is Kind.STEP:
+        starts = shift.plausible_starts
+        return acceptance.kind is Kind.STEP and starts[0] - 1 <= first <= starts[-1] + 1
+    share_since = (shift.end - last) / max(shift.end - shift.start, 1)
+    growth_since = share_since * (shift.after - shift.before)
+    return first <= shift.end and shift.start <= last and growth_since < least
 
-    def position(date: str) -> int:
-        return bisect_left(trend.runs, date, key=lambda run: run.date)
 
-    for acceptance in trend.acceptances:
-        first, last = position(acceptance.first_date), position(acceptance.last_date)
-        if shift.kind is Kind.STEP:
-            starts = shift.plausible_starts
-            is_covered = acceptance.kind == Kind.STEP and starts[0] - 1 <= first <= starts[-1] + 1
-        else:
-            share_since = (shift.end - last) / max(shift.end - shift.start, 1)
-            growth_since = share_since * (shift.after - shift.before)
-            is_covered = first <= shift.end and shift.start <= last and growth_since < least
-        if is_covered:
-            return acceptance.note
-    return None
+def _stands_for(regression: Regression, shift: Shift, trend: Trend, least: float) -> bool:
+    """The A/B runs have judged this very shift, and know better than the series."""
+    if regression.metric != trend.metric or shift.after < shift.before:
+        return False
+    is_growing = regression.standing is Standing.OPEN and regression.kind is Kind.DRIFT
+    last = regression.first if regression.kind is Kind.STEP else regression.last
+    known = Acceptance(
+        regression.kind, regression.first, trend.runs[-1] if is_growing else last, ""
+    )
+    return _covers(known, shift, trend, least)

@@ -1,19 +1,22 @@
 """A benchmark's trends as a plot that stands alone."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
 
 from fftrig import charts, files
+from fftrig.console import printable
+from fftrig.history import labels
 from fftrig.history.changes import Analysis, State
-from fftrig.units import percent_change
+from fftrig.history.shape import shape_of
+from fftrig.history.sketch import dated
+
+CHARACTERS = 140  # Of the labels' font, across a panel.
+ROW = 0.075  # Of a panel's height.
 
 
 def save_plot(analyses: Sequence[Analysis], folder: Path, formats: Sequence[str]) -> Path:
@@ -25,39 +28,33 @@ def save_plot(analyses: Sequence[Analysis], folder: Path, formats: Sequence[str]
 
 
 def _trends(title: str, analyses: Sequence[Analysis]) -> Figure:
-    figure, panels = charts.panels(title, len(analyses), columns=1, height=2.4, below=0.5)
+    figure, panels = charts.panels(title, len(analyses), columns=1, height=2.8, below=0.5)
     for axes, analysis in zip(panels, analyses, strict=True):
-        if axes is not panels[0]:
-            axes.sharex(panels[0])
         _draw(axes, analysis)
     return figure
 
 
 def _draw(axes: Axes, analysis: Analysis) -> None:
-    trend = analysis.trend
-    days = np.asarray(date2num([datetime.fromisoformat(run.date) for run in trend.runs]))
-    axes.plot(days, trend.values, color=charts.SKY, marker=".", markerfacecolor=charts.BLUE)
-    for piece in analysis.fit:
-        ends = np.exp([piece.first, piece.last])
-        axes.plot(days[[piece.start, piece.stop - 1]], ends, color=charts.INK, linewidth=2)
+    trend, shape = analysis.trend, shape_of(analysis)
+    count, top = len(trend.runs), 1 - ROW * labels.ROWS
+    axes.plot(shape.logs, color=charts.BLUE, marker=".", markersize=5, linestyle="none", zorder=3)
+    for start, stop, before, after in shape.lines:
+        axes.plot([start, stop], [before, after], color=charts.INK, linewidth=1.3)
 
-    for index, change in enumerate(analysis.changes):
-        day = days[trend.runs.index(change.first_run)]
-        colour = charts.VERMILION if change.state is State.ALERT else charts.GREY
-        commit = charts.label(change.first_run.commit[:8], 9)
-        axes.axvline(day, color=colour, linestyle="--", linewidth=1)
-        axes.text(
-            day,
-            0.98 - 0.08 * (index % 2),  # Neighbours take turns, so that they do not overlap.
-            f" {percent_change(change.ratio)} {change.kind}, {commit} ",
-            color=colour,
-            ha="right" if day > days.mean() else "left",
-            va="top",
-            transform=axes.get_xaxis_transform(),
-        )
+    marks = [((run + 0.5) / count, change) for run, change in shape.marks]
+    for label in labels.place(marks, 1.0, 1 / CHARACTERS):
+        colour = charts.VERMILION if label.change.state is State.ALERT else charts.GREY
+        axes.axvline(label.x * count - 0.5, ymax=top, color=colour, linestyle="--", linewidth=1)
+        place = (label.start, top + ROW * (label.row + 0.2))
+        font = {"family": "monospace", "size": 9}
+        axes.text(*place, printable(label.text), font, color=colour, transform=axes.transAxes)
 
-    axes.set_title(trend.metric.label.capitalize())
-    axes.margins(y=0.25)
-    axes.xaxis.set_major_locator(locator := AutoDateLocator())
-    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: trend.metric.spell(value)))
+    notes = [trend.hardware and f"on {trend.hardware}", "with two modes" if analysis.modes else ""]
+    axes.set_title(
+        charts.label(" ".join(filter(None, [trend.metric.label.capitalize(), *notes])), 110)
+    )
+    axes.set(xlim=(-0.5, count - 0.5), ylim=(shape.low, shape.low + (shape.high - shape.low) / top))
+    runs, ticks = dated(range(count), 8), shape.ticks
+    axes.set_xticks(runs, [trend.runs[run].date[:10] for run in runs])
+    axes.set_yticks(np.log(ticks), [trend.metric.spell(value) for value in ticks])
+    axes.grid(False, axis="x")

@@ -1,10 +1,12 @@
 """Fits a series of logarithms with pieces that are each level or a straight line.
 
 The fit minimises the squared error plus a penalty for each piece and each slope. Only likely
-boundaries are tried, so the cost grows about linearly with the length of the series.
+boundaries are tried, so the cost grows about linearly with the length of the series. Real noise has
+heavier tails than squared errors assume, so each boundary must then pass a test on order alone.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,9 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.ndimage import maximum_filter1d, median_filter
 
-from fftrig.gate.rule import MAD_TO_SIGMA
+from fftrig.gate.rule import MAD_TO_SIGMA, Floats
+from fftrig.history.streaks import chance_of_split
 
-Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 SHORTEST_SERIES = 6
@@ -25,6 +27,7 @@ SPIKE_SIGMAS = 3.0
 CANDIDATE_SIGMAS = 3.0
 EVEN_CANDIDATES = 24  # Where a drift begins there is no jump to propose a boundary.
 PLAUSIBLE_COST = 2 * math.log(100)  # A boundary at least a hundredth as likely as the best.
+MOST_CHANCE = 0.01  # That runs in a random order would give as clean a split somewhere.
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,11 @@ def fit(logs: Floats) -> list[Segment]:
     if len(logs) < SHORTEST_SERIES:
         middle = float(np.median(logs))
         return [Segment(0, len(logs), middle, middle, math.inf, range(1))]
-    sigma = _noise(logs)
+    sigma = noise(logs)
     model = _Model(_without_spikes(logs, sigma), sigma)
-    bounds = model.best_partition(model.candidates())
+    proposed = model.best_partition(model.candidates())
+    if (bounds := _without_streaks(proposed, logs, model)) != proposed:
+        model = _Model(_without_excursions(logs, bounds, proposed, sigma), sigma)
 
     plausible = [range(1)]
     for index in range(1, len(bounds) - 1):
@@ -54,7 +59,12 @@ def fit(logs: Floats) -> list[Segment]:
     ]
 
 
-def _noise(logs: Floats) -> float:
+def levels(pieces: Sequence[Segment]) -> Floats:
+    """The fitted value at each run."""
+    return np.concatenate([np.linspace(s.first, s.last, s.stop - s.start) for s in pieces])
+
+
+def noise(logs: Floats) -> float:
     """From differences between neighbours, which steps and drift hardly touch."""
     differences = np.diff(logs)
     sizes = np.abs(differences - np.median(differences))
@@ -64,9 +74,40 @@ def _noise(logs: Floats) -> float:
 
 
 def _without_spikes(logs: Floats, sigma: float) -> Floats:
-    """Mirrored at the ends, so a last value that stands alone counts as a spike for now."""
-    usual = median_filter(logs, size=5, mode="mirror")
+    """The last two values count only if both leave the level before them, as do the first two."""
+    usual = median_filter(logs, size=5)
+    usual[:2] = sorted([logs[0], logs[1], usual[2]])[1]
+    usual[-2:] = sorted([logs[-1], logs[-2], usual[-3]])[1]
     return np.where(np.abs(logs - usual) > SPIKE_SIGMAS * sigma, usual, logs)
+
+
+def _without_streaks(bounds: Sequence[int], logs: Floats, model: "_Model") -> list[int]:
+    """Drops the boundaries that a lucky streak could explain, the likeliest first."""
+    kept = list(bounds)
+
+    def chance(index: int) -> float:
+        start, split, stop = kept[index - 1 : index + 2]
+        is_slope = model.slopes(start, split) or model.slopes(split, stop)
+        return 0.0 if is_slope else chance_of_split(logs[start:split], logs[split:stop])
+
+    chances = [0.0, *map(chance, range(1, len(kept) - 1)), 0.0]
+    while (worst := max(chances)) > MOST_CHANCE:
+        index = chances.index(worst)
+        del kept[index], chances[index]
+        for neighbour in {index - 1, index} - {0, len(kept) - 1}:
+            chances[neighbour] = chance(neighbour)
+    return kept
+
+
+def _without_excursions(
+    logs: Floats, bounds: Sequence[int], proposed: Sequence[int], sigma: float
+) -> Floats:
+    """A streak that lost its boundaries must not tilt or lift the piece that took it in."""
+    calm = _without_spikes(logs, sigma)
+    for start, stop in pairwise(bounds):
+        if any(start < split < stop for split in proposed):
+            calm[start:stop] = np.median(logs[start:stop])
+    return calm
 
 
 class _Model:
@@ -114,6 +155,9 @@ class _Model:
         costs = self._cost(start, splits) + self._cost(splits, stop)
         plausible = splits[costs <= costs.min() + PLAUSIBLE_COST]
         return int(splits[costs.argmin()]), range(plausible[0], plausible[-1] + 1)
+
+    def slopes(self, start: int, stop: int) -> bool:
+        return bool(self._line(start, stop)[3] > 0)
 
     def segment(self, start: int, stop: int, plausible_starts: range) -> Segment:
         count, mean, slope, gain = map(float, self._line(start, stop))

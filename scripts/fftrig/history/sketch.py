@@ -4,67 +4,79 @@ A site has a picture for each of thousands of benchmarks, too many to draw with 
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import ArrayLike
+from fftrig.history.labels import Label, place
+from fftrig.history.records import Run, Trend
+from fftrig.history.shape import Shape
 
-from fftrig.history.changes import Analysis, Change
-from fftrig.history.segments import Floats
-from fftrig.history.store import Run
+CHARACTER = 7.3  # Pixels, in the labels' font.
+MOST_DOTS = 120  # The latest runs get a dot that names its commit.
 
-WIDTH, HEIGHT = 1040, 300  # Of the plotting area, in pixels.
-SPARK_WIDTH, SPARK_HEIGHT, SPARK_POINTS = 140, 24, 70
-MOST_DOTS = 120  # The latest runs get a dot, which names its commit.
-LEAST_RANGE = 1.12  # Keeps the noise of a calm benchmark from filling the picture.
+
+@dataclass(frozen=True)
+class Frame:
+    """The plotting area, in pixels."""
+
+    name: str
+    width: int
+    height: int
+    most_runs: int | None = None  # The latest.
+    dates: int = 0
+
+
+WIDE = Frame("wide", 1040, 260, dates=8)
+NARROW = Frame("narrow", 280, 170, most_runs=60, dates=3)
+SPARK = Frame("spark", 140, 28, most_runs=70)
 
 
 @dataclass(frozen=True)
 class Sketch:
-    line: str  # As the `points` of a polyline.
-    fit: list[str]
-    dots: list[tuple[float, float, Run, float]]  # x, y, run, value.
-    marks: list[tuple[float, Change]]
-    dates: list[tuple[float, str]]
-    ticks: list[tuple[float, float]]  # y, value.
+    frame: Frame
+    points: str  # As the `d` of a path with round ends.
+    lines: str
+    dots: Sequence[tuple[float, float, Run, float]] = ()  # x, y, run, value.
+    labels: Sequence[Label] = ()
+    dates: Sequence[tuple[float, str]] = ()
+    ticks: Sequence[tuple[float, float]] = ()  # y, value.
 
 
-def sketch(analysis: Analysis) -> Sketch:
-    runs, logs = analysis.trend.runs, np.log(analysis.trend.values)
-    low, high = _limits(logs)
-    xs = (np.arange(len(runs)) + 0.5) * (WIDTH / len(runs))
+def sketch(trend: Trend, shape: Shape, frame: Frame) -> Sketch:
+    count = len(trend.runs)
+    first = max(count - (frame.most_runs or count), 0)
 
-    def ys(values: ArrayLike) -> Floats:
-        return np.asarray(HEIGHT * (high - np.asarray(values)) / (high - low))
+    def x(run: float) -> float:
+        return (run - first + 0.5) * frame.width / (count - first)
 
-    x_of = {run.id: x for run, x in zip(runs, xs.tolist(), strict=True)}
-    dots = zip(xs.tolist(), ys(logs).tolist(), runs, analysis.trend.values.tolist(), strict=True)
-    labelled = runs[:: math.ceil(len(runs) / 8)]
+    def y(log: float) -> float:
+        return frame.height * (shape.high - log) / (shape.high - shape.low)
+
+    logs, shown = shape.logs.tolist(), range(first, count)
+    lines = []
+    for start, stop, before, after in shape.lines:
+        if stop > first:
+            edge = max(start, first - 0.5)
+            there = before + (after - before) * (edge - start) / (stop - start)
+            lines.append(f"M{x(edge):.1f} {y(there):.1f}L{x(stop):.1f} {y(after):.1f}")
+    named = shown[-MOST_DOTS:] if frame is WIDE else shown[:0]
+    points = "".join(f"M{x(n):.1f} {y(logs[n]):.1f}h0" for n in shown[: len(shown) - len(named)])
+    if not frame.dates:
+        return Sketch(frame, points, "".join(lines))
+
+    marks = [(x(run), change) for run, change in shape.marks if run >= first - 0.5]
     return Sketch(
-        line=_polyline(xs, ys(logs)),
-        fit=[_polyline(xs[[s.start, s.stop - 1]], ys([s.first, s.last])) for s in analysis.fit],
-        dots=list(dots)[-MOST_DOTS:],
-        marks=[(x_of[change.first_run.id], change) for change in analysis.changes],
-        dates=[(x_of[run.id], run.date[:10]) for run in labelled],
-        ticks=[(float(ys(value)), math.exp(value)) for value in np.linspace(low, high, 5)],
+        frame,
+        points,
+        "".join(lines),
+        dots=[(x(n), y(logs[n]), trend.runs[n], math.exp(logs[n])) for n in named],
+        labels=place(marks, frame.width, CHARACTER),
+        dates=[(x(n), trend.runs[n].date[:10]) for n in dated(shown, frame.dates)],
+        ticks=[(y(math.log(value)), value) for value in shape.ticks],
     )
 
 
-def sparkline(seconds: Floats) -> str:
-    if not len(seconds):
-        return ""
-    chosen = np.linspace(0, len(seconds) - 1, min(len(seconds), SPARK_POINTS)).astype(int)
-    logs = np.log(seconds[chosen])
-    low, high = _limits(logs)
-    xs = np.linspace(0, SPARK_WIDTH, len(logs), dtype=np.float64)
-    return _polyline(xs, SPARK_HEIGHT * (high - logs) / (high - low))
-
-
-def _limits(logs: Floats) -> tuple[float, float]:
-    low, high = float(logs.min()), float(logs.max())
-    reach = 0.55 * max(high - low, math.log(LEAST_RANGE))
-    return (low + high) / 2 - reach, (low + high) / 2 + reach
-
-
-def _polyline(xs: Floats, ys: Floats) -> str:
-    return " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(xs.tolist(), ys.tolist(), strict=True))
+def dated(runs: range, most: int) -> range:
+    """The runs whose dates are written, far enough from each other and from the edges."""
+    step = math.ceil(len(runs) / most)
+    return runs[(step - 1) // 2 : len(runs) - int(0.35 * len(runs) / most + 0.49) : step]

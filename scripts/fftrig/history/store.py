@@ -1,97 +1,38 @@
 """The history: one SQLite file with the measurements of each benchmark in each run."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from fftrig.environment import DEFAULT_RESIDENCY, Environment, environment_of, require_one_residency
+from fftrig import gbench
+from fftrig.environment import Environment, environment_of, require_one_method
 from fftrig.errors import InputError
 from fftrig.gate import metrics
-from fftrig.gate.metrics import Metric
 from fftrig.gate.rule import level
-from fftrig.gbench import Fields, Outcome, Results, Trial, text
-from fftrig.grouping import grouped
-
-SCHEMA_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"FFTR")
-LOCK_WAIT_S = 60
-
-_SCHEMA = (
-    """CREATE TABLE runs (
-        id INTEGER PRIMARY KEY, machine TEXT NOT NULL, commit_id TEXT NOT NULL, date TEXT NOT NULL,
-        host TEXT, device TEXT, driver TEXT, build TEXT, residency TEXT,
-        UNIQUE (machine, commit_id, date))""",
-    "CREATE TABLE benchmarks (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE)",
-    # Ordered by benchmark, so that one trend is one contiguous read.
-    """CREATE TABLE measurements (
-        benchmark INTEGER REFERENCES benchmarks, run INTEGER REFERENCES runs,
-        status TEXT NOT NULL, median_s REAL, plan_cold_s REAL, rel_l2_error REAL, error_bound REAL,
-        PRIMARY KEY (benchmark, run)) WITHOUT ROWID""",
-    """CREATE TABLE acceptances (
-        benchmark INTEGER REFERENCES benchmarks, metric TEXT, kind TEXT,
-        first_run INTEGER REFERENCES runs, last_run INTEGER REFERENCES runs, note TEXT,
-        PRIMARY KEY (benchmark, metric, kind, first_run)) WITHOUT ROWID""",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {SCHEMA_VERSION}",
+from fftrig.gbench import Results, Trial
+from fftrig.history import machines, schema
+from fftrig.history.ancestry import Ancestry, Commit
+from fftrig.history.records import (
+    Acceptance,
+    Kind,
+    Measurement,
+    Night,
+    Outcome,
+    Regression,
+    Run,
+    Standing,
+    metric_named,
 )
 
+LOCK_WAIT_S = 60
 
-class Measurement(NamedTuple):
-    """One benchmark in one run."""
-
-    status: str  # ok, failed or inconclusive.
-    median_s: float | None = None
-    plan_cold_s: float | None = None
-    rel_l2_error: float | None = None
-    error_bound: float | None = None
-
-    def value_of(self, metric: Metric) -> float | None:
-        """Positive, if there is one. All harmless errors count as the largest of them."""
-        if metric is not Metric.ERROR:
-            return self.median_s if metric is Metric.TIME else self.plan_cold_s
-        if self.rel_l2_error is None:
-            return None
-        return max(self.rel_l2_error, metrics.harmless_error(self.error_bound), 0.0) or None
-
-
-@dataclass(frozen=True)
-class Run:
-    id: int
-    machine: str
-    commit: str
-    date: str  # ISO 8601 in UTC, which sorts as text.
-    environment: Environment
-
-
-@dataclass(frozen=True)
-class Acceptance:
-    """A change that is known: its kind, and the dates at which it began and was last seen."""
-
-    kind: str
-    first_date: str
-    last_date: str
-    note: str
-
-
-@dataclass(frozen=True)
-class Trend:
-    """One metric of one benchmark on one machine, over the runs that measured it, oldest first."""
-
-    machine: str
-    name: str
-    metric: Metric
-    runs: Sequence[Run]
-    values: NDArray[np.float64]
-    latest_status: str  # In the machine's last run: ok, failed, inconclusive or absent.
-    acceptances: Sequence[Acceptance]
+_RUNS = "runs LEFT JOIN launches ON run = id"
+_LAUNCH = f"coalesce(launch, '{Environment.launch}')"
 
 
 def parse_date(spelled: str) -> str:
@@ -103,13 +44,6 @@ def parse_date(spelled: str) -> str:
         raise InputError(f"'{spelled}' is not an ISO 8601 date, like 2026-01-31T02:00Z") from None
 
 
-def default_machine(context: Fields) -> str:
-    residency = environment_of(context).residency
-    mode = "" if residency == DEFAULT_RESIDENCY else residency
-    parts = (text(context, "host_name") or "unknown", text(context, "device_id"), mode)
-    return " ".join(filter(None, parts))
-
-
 @contextmanager
 def open_history(path: Path, *, writing: bool = False, create: bool = False) -> Iterator["History"]:
     """The block is one transaction: after an error or a kill, the file is as it was."""
@@ -118,44 +52,38 @@ def open_history(path: Path, *, writing: bool = False, create: bool = False) -> 
     elif not path.exists():
         raise InputError(f"{path}: no such history; `fftrig history add` starts one")
     try:
-        with closing(sqlite3.connect(path, LOCK_WAIT_S, isolation_level=None)) as database:
+        with closing(sqlite3.connect(path, timeout=LOCK_WAIT_S, isolation_level=None)) as database:
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            _check_schema(database, path, create)
-            yield History(database)
+            schema.prepare(database, path, writing=writing, create=create)
+            yield History(database, path)
             database.execute("COMMIT")
     except sqlite3.Error as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _check_schema(database: sqlite3.Connection, path: Path, create: bool) -> None:
-    if create and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        for statement in _SCHEMA:
-            database.execute(statement)
-    if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
-        raise InputError(f"{path}: not an fftrig history")
-    (version,) = database.execute("PRAGMA user_version").fetchone()
-    if version != SCHEMA_VERSION:
-        raise InputError(f"{path}: schema version {version}; this fftrig reads {SCHEMA_VERSION}")
-
-
 class History:
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+    def __init__(self, database: sqlite3.Connection, path: Path) -> None:
+        self.path = path
+        self._execute, self._execute_many = database.execute, database.executemany
 
-    def add(self, results: Results, *, machine: str, commit: str, date: str) -> None:
-        """A run with the same machine, commit and date is replaced."""
-        execute, execute_many = self._database.execute, self._database.executemany
-        stored = execute("SELECT DISTINCT residency FROM runs WHERE machine = ?", (machine,))
-        contexts = [*results.contexts, *({"residency": mode} for (mode,) in stored)]
-        require_one_residency(contexts, f"{results.source} and the history of '{machine}'")
-
-        [(run,)] = execute(
-            """INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET (host, device, driver, build) =
-                (excluded.host, excluded.device, excluded.driver, excluded.build)
-            RETURNING id""",
-            (machine, commit, date, *astuple(environment_of(results.contexts[0]))),
+    def add(self, results: Results, *, machine: str, commit: str, date: str) -> int:
+        """Returns the run's id. A run with the same machine, commit and date is replaced."""
+        execute, key = self._execute, (machine, commit, date)
+        methods = execute(
+            f"SELECT DISTINCT residency, {_LAUNCH} FROM {_RUNS} WHERE machine = ?", (machine,)
         )
+        stored = [Environment(residency=residency, launch=how) for residency, how in methods]
+        where = f"{results.source} and the history of '{machine}'"
+        require_one_method(results.contexts, where, stored)
+
+        find = "SELECT id FROM runs WHERE (machine, commit_id, date) = (?, ?, ?)"
+        place = environment_of(results.contexts[0])
+        execute(
+            f"REPLACE INTO runs VALUES (({find}), ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*key, *key, place.host, place.device, place.driver, place.build, place.residency),
+        )
+        (run,) = execute(find, key).fetchone()
+        execute("REPLACE INTO launches VALUES (?, ?)", (run, place.launch))
         execute(
             "DELETE FROM measurements WHERE benchmark IN (SELECT id FROM benchmarks) AND run = ?",
             (run,),
@@ -165,86 +93,135 @@ class History:
             for name, trials in results.trials.items()
             if (measurement := _measurement(trials))
         ]
-        execute_many(
+        self._execute_many(
             "INSERT OR IGNORE INTO benchmarks (name) VALUES (?)", (m[-1:] for m in measured)
         )
-        execute_many(
+        self._execute_many(
             "INSERT INTO measurements SELECT id, ?, ?, ?, ?, ?, ? FROM benchmarks WHERE name = ?",
             measured,
         )
+        return int(run)
 
-    def accept(
-        self, name: str, metric: Metric, kind: str, first: Run, last: Run, note: str
-    ) -> None:
-        self._database.execute(
-            "REPLACE INTO acceptances SELECT id, ?, ?, ?, ?, ? FROM benchmarks WHERE name = ?",
-            (metric, kind, first.id, last.id, note, name),
+    def add_commits(self, hashes: Mapping[str, str], commits: Iterable[Commit]) -> None:
+        """`hashes` has the full hash for each commit as the runs spell it."""
+        self._execute_many("REPLACE INTO hashes VALUES (?, ?)", hashes.items())
+        self._execute_many(
+            "REPLACE INTO commits VALUES (?, ?, ?, ?, ?)",
+            ((c.hash, " ".join(c.parents), c.subject, c.author, c.url) for c in commits),
         )
+
+    def accept(self, name: str, metric: str, acceptance: Acceptance) -> None:
+        first, last = acceptance.first.id, acceptance.last.id
+        self._execute(
+            "REPLACE INTO acceptances SELECT id, ?, ?, ?, ?, ? FROM benchmarks WHERE name = ?",
+            (str(metric), acceptance.kind, first, last, acceptance.note, name),
+        )
+
+    def keep(self, regression: Regression) -> None:
+        """Replaces the one that began at the same run."""
+        r = regression
+        self._execute("INSERT OR IGNORE INTO benchmarks (name) VALUES (?)", (r.name,))
+        runs, commits = (r.good.id, r.first.id, r.last.id), map(" ".join, (r.candidates, r.skipped))
+        self._execute(
+            """REPLACE INTO regressions
+            SELECT id, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM benchmarks WHERE name = ?""",
+            (str(r.metric), r.kind, r.standing, *runs, r.before, r.after, r.note, *commits, r.name),
+        )
+
+    def forget(self, regression: Regression) -> None:
+        self._execute(
+            """DELETE FROM regressions WHERE metric = ? AND first_run = ?
+            AND benchmark = (SELECT id FROM benchmarks WHERE name = ?)""",
+            (str(regression.metric), regression.first.id, regression.name),
+        )
+
+    def add_night(self, night: Night) -> None:
+        self._execute("REPLACE INTO nights VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(night))
+
+    def last_night(self) -> Night | None:
+        row = self._execute("SELECT * FROM nights ORDER BY date DESC LIMIT 1").fetchone()
+        return row and Night(row[0], row[1], Outcome(row[2]), row[3], row[4], *map(bool, row[5:]))
+
+    def ancestry(self) -> Ancestry:
+        rows = self._execute("SELECT * FROM commits")
+        return Ancestry({r[0]: Commit(r[0], tuple(r[1].split()), *r[2:]) for r in rows})
+
+    def stored_runs(self) -> list[Run]:
+        """In order, each under the name of the machine that it was added with."""
+        rows = self._execute(
+            f"SELECT runs.*, {_LAUNCH}, hash FROM {_RUNS} LEFT JOIN hashes USING (commit_id)"
+        )
+        runs = [Run(r[0], r[1], r[2], r[3], Environment(*r[4:10]), r[10] or "") for r in rows]
+        return self.ancestry().ordered(runs)
 
     def runs(self, machine: str | None = None) -> list[Run]:
-        rows = self._database.execute("SELECT * FROM runs ORDER BY date, id")
-        runs = [Run(row[0], row[1], row[2], row[3], Environment(*row[4:])) for row in rows]
-        chosen = [run for run in runs if machine in (None, run.machine)]
-        if runs and not chosen:
+        """In order. The name of a hosted runner stands for all that are like it."""
+        stored = self.stored_runs()
+        runs = machines.pooled(stored)
+        if machine is None or not runs:
+            return runs
+        pairs = zip(stored, runs, strict=True)
+        if not (
+            names := {new.machine for old, new in pairs if machine in (old.machine, new.machine)}
+        ):
             known = ", ".join(sorted({f"'{run.machine}'" for run in runs}))
             raise InputError(f"the history has no machine '{machine}', only {known}")
-        return chosen
+        return [run for run in runs if run.machine in names]
 
-    def trends(self, machine: str | None = None) -> Iterator[Trend]:
-        """One at a time, so that memory does not grow with the number of benchmarks.
+    def names(self) -> list[str]:
+        return [name for (name,) in self._execute("SELECT name FROM benchmarks ORDER BY name")]
 
-        A benchmark's time comes first, even if it never had one, and then its other metrics.
-        """
-        runs_by_machine = grouped(self.runs(machine), lambda run: run.machine)
-        for benchmark, name, found in self._by_benchmark():
-            for its_machine, runs in runs_by_machine.items():
-                if not (present := [run for run in runs if run.id in found]):
-                    continue
-                status = found[runs[-1].id].status if runs[-1].id in found else "absent"
-                for metric in Metric:
-                    points = [(r, v) for r in present if (v := found[r.id].value_of(metric))]
-                    if points or metric is Metric.TIME:
-                        yield Trend(
-                            its_machine,
-                            name,
-                            metric,
-                            [run for run, _ in points],
-                            np.array([value for _, value in points], dtype=np.float64),
-                            status,
-                            self._acceptances(benchmark, metric, its_machine),
-                        )
-
-    def measurements(self, machine: str | None) -> Iterator[tuple[Run, str, Measurement]]:
-        """By the benchmark's name, and then by date."""
-        runs = self.runs(machine)
-        return (
-            (run, name, found[run.id])
-            for _, name, found in self._by_benchmark()
-            for run in runs
-            if run.id in found
+    def measurements(self, name: str) -> dict[int, Measurement]:
+        """By the id of the run."""
+        rows = self._execute(
+            "SELECT m.* FROM measurements m JOIN benchmarks ON id = benchmark WHERE name = ?",
+            (name,),
         )
+        return {row[1]: Measurement._make(row[2:]) for row in rows}
 
-    def _by_benchmark(self) -> Iterator[tuple[int, str, dict[int, Measurement]]]:
-        execute = self._database.execute
-        for benchmark, name in execute("SELECT id, name FROM benchmarks ORDER BY name").fetchall():
-            rows = execute("SELECT * FROM measurements WHERE benchmark = ?", (benchmark,))
-            yield benchmark, name, {row[1]: Measurement._make(row[2:]) for row in rows}
-
-    def _acceptances(self, benchmark: int, metric: Metric, machine: str) -> list[Acceptance]:
-        rows = self._database.execute(
-            """SELECT kind, first.date, last.date, note FROM acceptances
-            JOIN runs first ON first.id = first_run JOIN runs last ON last.id = last_run
-            WHERE benchmark = ? AND metric = ? AND first.machine = ?""",
-            (benchmark, metric, machine),
+    def acceptances(self, runs: Sequence[Run]) -> list[tuple[str, str, Acceptance]]:
+        """Those among these runs, each with its benchmark and its metric."""
+        by_id = {run.id: run for run in runs}
+        rows = self._execute(
+            "SELECT name, a.* FROM acceptances a JOIN benchmarks ON id = benchmark"
         )
-        return [Acceptance(*row) for row in rows]
+        return [
+            (name, metric, Acceptance(Kind(kind), by_id[first], by_id[last], note))
+            for name, _, metric, kind, first, last, note in rows
+            if first in by_id and last in by_id
+        ]
+
+    def regressions(self) -> list[Regression]:
+        runs = {run.id: run for run in self.runs()}
+        rows = self._execute(
+            "SELECT name, r.* FROM regressions r JOIN benchmarks ON id = benchmark"
+        )
+        return [_regression(name, runs, *cells) for name, _, *cells in rows]
+
+
+def _regression(name: str, runs: Mapping[int, Run], *cells: Any) -> Regression:
+    metric, kind, standing, good, first, last, before, after, note, candidates, skipped = cells
+    return Regression(
+        name,
+        metric_named(metric),
+        Kind(kind),
+        Standing(standing),
+        good=runs[good],
+        first=runs[first],
+        last=runs[last],
+        before=before,
+        after=after,
+        note=note,
+        candidates=tuple(candidates.split()),
+        skipped=tuple(skipped.split()),
+    )
 
 
 def _measurement(trials: Sequence[Trial]) -> Measurement | None:
     outcomes = {trial.outcome for trial in trials}
-    if Outcome.FAILED in outcomes:
+    if gbench.Outcome.FAILED in outcomes:
         return Measurement("failed")
-    if Outcome.OK not in outcomes:
+    if gbench.Outcome.OK not in outcomes:
         return None
     samples = [trial.seconds for trial in trials if trial.is_usable]
     plan_times, errors = metrics.plan_times(trials), metrics.errors(trials)

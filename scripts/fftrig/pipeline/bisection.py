@@ -1,17 +1,16 @@
 """Drives `git bisect` with the A/B test."""
 
-import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from glob import escape
 from pathlib import Path
 
 from fftrig import console
 from fftrig.errors import InputError
-from fftrig.gate.judge import Comparison, Judgement, Verdict
-from fftrig.gate.policy import Pattern, Policy, Thresholds
-from fftrig.pipeline import git
+from fftrig.gate.metrics import Metric
+from fftrig.gate.policy import Policy, Thresholds
+from fftrig.gate.verdicts import Comparison, Judgement, Verdict
+from fftrig.pipeline import findings, git
 from fftrig.pipeline.ab import run_ab
 from fftrig.pipeline.builds import Build, build_commit
 from fftrig.pipeline.project import Project
@@ -50,7 +49,8 @@ def bisect(
         witnesses = [j for j in comparison.judgements if j.verdict.fails_gate(strict=False)]
         if not (witnesses := witnesses[:MOST_WITNESSES]):
             return Finding(comparison, [])
-        names, halfway = [each.name for each in witnesses], _halfway(policy, witnesses)
+        names = [each.name for each in witnesses]
+        halfway = findings.halfway(policy, map(_slowdown, witnesses))
 
         def judge(commit: str) -> str:
             try:
@@ -78,16 +78,13 @@ def _search(tree: Path, good: str, bad: str, judge: Callable[[str], str]) -> lis
     ).split()
 
 
-def _halfway(policy: Policy, witnesses: Sequence[Judgement]) -> Policy:
-    """A commit is bad if it has half of the slowdown, so small changes on the way do not count."""
-
-    def pattern(witness: Judgement) -> Pattern:
-        usual = policy.thresholds_for(witness.name) or Thresholds()
-        if witness.time and witness.time.verdict is Verdict.SLOWER:
-            usual = replace(usual, min_effect=math.sqrt(witness.time.ratio) - 1)
-        return Pattern(escape(witness.name), usual)
-
-    return replace(policy, patterns=tuple(map(pattern, witnesses)))
+def _slowdown(witness: Judgement) -> tuple[str, str, float | None]:
+    time = witness.time
+    return (
+        witness.name,
+        Metric.TIME,
+        time.ratio if time and time.verdict is Verdict.SLOWER else None,
+    )
 
 
 def _mark(comparison: Comparison, policy: Policy) -> str:

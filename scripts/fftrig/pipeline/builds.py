@@ -1,11 +1,11 @@
 """A built version of a project, which can be measured in a fresh process."""
 
-import re
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fftrig import console, files, gbench
+from fftrig import benchmark_names, console, files, gbench
 from fftrig.errors import Exit, InputError
 from fftrig.gbench import Document
 from fftrig.pipeline import commands, git
@@ -16,9 +16,8 @@ MAX_FILTER_CHARACTERS = 60_000  # libstdc++ refuses a regular expression that is
 
 def filter_flag(names: Sequence[str]) -> str | None:
     """Selects exactly these benchmarks. None if they are too many for one flag."""
-    # Google Benchmark uses POSIX extended expressions, in which only these may be escaped.
-    choices = "|".join(re.sub(r"[\\.\[()*+?{|^$]", r"\\\g<0>", name) for name in names)
-    return f"--benchmark_filter=^({choices})$" if len(choices) <= MAX_FILTER_CHARACTERS else None
+    expression = benchmark_names.filter_expression(names)
+    return f"--benchmark_filter={expression}" if len(expression) <= MAX_FILTER_CHARACTERS else None
 
 
 @dataclass(frozen=True)
@@ -27,10 +26,11 @@ class Build:
     folder: Path
     arguments: tuple[str, ...] = ()  # After the benchmark command's own.
     launcher: tuple[str, ...] = ()  # Such as srun, where the device is on another node.
+    deadline: float = math.inf  # On the monotonic clock.
 
     def benchmark_command(self, results: Path, names: Sequence[str] | None) -> list[str]:
-        flags = [*self.arguments, f"{self.project.results_flag}={results}"]
-        if names and (selection := filter_flag(names)):
+        flags = [*self.arguments, *self.project.results_arguments(results)]
+        if names and self.project.can_filter and (selection := filter_flag(names)):
             flags.append(selection)
         return commands.shell(self.project.benchmark, flags)
 
@@ -66,6 +66,7 @@ class Build:
             log=log,
             timeout_s=self.project.timeout_s,
             fine=fine,
+            deadline=self.deadline,
         )
 
 
@@ -76,10 +77,19 @@ def require_results(path: Path, log: Path) -> None:
         raise commands.failure(f"the benchmark left no usable results ({error})", log) from None
 
 
-def build_commit(project: Project, repository: Path, commit: str, tree: Path, log: Path) -> Build:
+def build_commit(
+    project: Project,
+    repository: Path,
+    commit: str,
+    tree: Path,
+    log: Path,
+    deadline: float = math.inf,
+) -> Build:
     console.progress(f"Building {git.describe(repository, commit)}")
     git.check_out(repository, commit, tree)
     command = commands.shell(project.build)
     what = f"the build of {commit[:12]}"
-    commands.run(what, command, folder=tree, log=log, timeout_s=project.timeout_s)
-    return Build(project, tree)
+    commands.run(
+        what, command, folder=tree, log=log, timeout_s=project.timeout_s, deadline=deadline
+    )
+    return Build(project, tree, deadline=deadline)

@@ -1,8 +1,10 @@
 """Runs a project's commands, with their output in a log."""
 
+import math
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Container, Sequence
 from pathlib import Path
 
@@ -21,6 +23,10 @@ class CommandError(InputError):
     """A command of the project failed or hung."""
 
 
+class OutOfTimeError(Exception):
+    """The time that was set aside for some work has run out."""
+
+
 def shell(command: str, arguments: Sequence[str] = ()) -> list[str]:
     """The arguments go after the command's own, and the shell never reads them as code."""
     return ["sh", "-ec", f'{command} "$@"' if arguments else command, "sh", *arguments]
@@ -34,7 +40,11 @@ def run(
     log: Path,
     timeout_s: int,
     fine: Container[int] = (0,),
+    deadline: float = math.inf,
 ) -> None:
+    """`deadline` is on the monotonic clock."""
+    if (left_s := deadline - time.monotonic()) <= 0:
+        raise OutOfTimeError
     log.parent.mkdir(parents=True, exist_ok=True)
     # A fresh checkout of fftrig itself has no .venv, and can use this Python.
     environment = {"FFTRIG_PYTHON": sys.executable, **os.environ}
@@ -51,8 +61,10 @@ def run(
         ) as child,
     ):
         try:
-            status = child.wait(timeout_s)
+            status = child.wait(min(timeout_s, left_s))
         except subprocess.TimeoutExpired:
+            if left_s < timeout_s:
+                raise OutOfTimeError from None
             raise failure(f"{what} took more than {timeout_s} s", log) from None
     if status not in fine:
         raise failure(f"{what} ended with status {status}", log)

@@ -1,151 +1,123 @@
-"""One night: build, verify, measure, store, detect, measure the suspects again, write the site.
+"""One night: build, verify, measure, store, judge the suspects, bisect, and write the site.
 
-Each step leaves its result in the folder `tonight`, so a job that was killed carries on there.
+Each step leaves its result in the folder `tonight` or in the history, so a job that was killed
+carries on there.
 """
 
-import fcntl
-import json
-import shutil
+import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from fftrig import console, files, gbench
+from fftrig import benchmark_names, console, gbench
 from fftrig.errors import InputError
-from fftrig.gate.judge import Comparison, Judgement, Verdict, compare, severity
+from fftrig.gate.judge import compare
 from fftrig.gate.policy import Policy
-from fftrig.gbench import Outcome, Results, Trial
-from fftrig.grouping import grouped
-from fftrig.history.changes import State, analyse_all, worst_first
-from fftrig.history.site import Night, write_site
-from fftrig.history.store import default_machine, open_history
-from fftrig.joining import require_same_device
-from fftrig.pipeline import git, slurm
-from fftrig.pipeline.ab import run_ab
-from fftrig.pipeline.builds import Build, build_commit
-from fftrig.pipeline.commands import CommandError
+from fftrig.gate.verdicts import Judgement, Verdict, severity
+from fftrig.gbench import Results, Trial
+from fftrig.history import machines
+from fftrig.history.changes import analyse_all
+from fftrig.history.morning import Breakage
+from fftrig.history.records import STATUS, Kind, Night, Outcome, Regression, Run, Standing
+from fftrig.history.site import write_site
+from fftrig.history.store import History, open_history
+from fftrig.history.trends import trends
+from fftrig.pipeline import commit_graph, git, narrowing, remote_history, suspects
+from fftrig.pipeline.nightly_folder import NightlyFolder, read_state
 from fftrig.pipeline.project import Project, Schedule
+from fftrig.pipeline.review import Review
+from fftrig.pipeline.suspects import Suspect
+from fftrig.pipeline.workshop import Version, Workshop
 from fftrig.units import counted
 
-STATE_VERSION = 1
-MOST_BASES = 4  # Older commits to build in one night.
-
 
 @dataclass(frozen=True)
-class _Stamp:
-    commit: str
-    date: str
+class Report:
+    night: Night
+    remeasured: Sequence[tuple[str, Judgement]] = ()  # Each with the commit that was its base.
+    breakages: Sequence[Breakage] = ()
 
 
-@dataclass(frozen=True)
-class _Suspect:
-    name: str
-    base: str  # A commit from before the slowdown.
-    is_firm: bool  # Fails the night even if it cannot be measured again.
-
-
-def run_night(project: Project, schedule: Schedule, policy: Policy) -> tuple[Night, Path]:
-    """Returns the verdict, and the index of the site."""
-    with _only_job_in(schedule.folder):
-        return _Job(project, schedule, policy).run()
-
-
-@contextmanager
-def _only_job_in(folder: Path) -> Iterator[None]:
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "lock").open("w") as lock:
+def run_night(project: Project, schedule: Schedule, policy: Policy, settings: Path) -> Report:
+    folder = NightlyFolder(schedule.folder)
+    with folder.claimed():
+        repository = git.open_repository(project.repository, folder.path)
+        with open_history(folder.database, writing=True, create=True):
+            pass  # A damaged history shows now, and not after hours of measuring.
+        job = _Job(Workshop(project, schedule, repository, folder), policy)
+        night = job.begin(settings)
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{folder}: another nightly job is still running") from None
-        yield
+            report = job.work(night)
+        except InputError as error:  # Or the site would go on showing the night before.
+            job.publish(Report(replace(night, headline=str(error).splitlines()[0])))
+            raise
+        report = job.publish(report)
+        if report.night.outcome is not Outcome.UNVERIFIED:
+            folder.take_as_previous(folder.tonight)
+        return report
 
 
 class _Job:
-    def __init__(self, project: Project, schedule: Schedule, policy: Policy) -> None:
-        self._project, self._schedule, self._policy = project, schedule, policy
-        self._folder = schedule.folder
-        self._tonight, self._previous = self._folder / "tonight", self._folder / "previous"
-        self._database = self._folder / "history.db"
-        self._repository = git.open_repository(project.repository, self._folder)
+    def __init__(self, workshop: Workshop, policy: Policy) -> None:
+        self._workshop, self._policy = workshop, policy
+        self._folder, self._repository = workshop.folder, workshop.repository
 
-    def run(self) -> tuple[Night, Path]:
-        with open_history(self._database, writing=True, create=True):
-            pass  # A damaged history shows now, and not after hours of measuring.
-        stamp = self._begin()
-        build = self._build(stamp.commit, "checkout")
-        if not self._verify(build):
-            night = Night(False, f"{stamp.commit[:12]} failed verification", [])
-            return night, self._write_site(night)
+    def begin(self, settings: Path) -> Night:
+        commit = git.resolve(self._repository, self._workshop.schedule.ref)
+        # Results of another commit, or of other commands, would not belong with tonight's.
+        inputs = repr((self._workshop.project, self._workshop.schedule))
+        state = read_state(self._folder.tonight)
+        if (state.get("commit"), state.get("settings")) == (commit, inputs):
+            console.progress(f"Resuming the night of {state['date']}")
+        else:
+            state = {"commit": commit, "date": datetime.now(UTC).isoformat(), "settings": inputs}
+            self._folder.begin(state)
+        is_hosted = remote_history.was_pulled(self._repository)
+        place = os.path.relpath(settings, self._repository) if is_hosted else settings.absolute()
+        can_filter = self._workshop.project.can_filter
+        return Night(state["date"], commit, Outcome.BROKEN, "", str(place), is_hosted, can_filter)
 
-        results = self._measure(build)
-        machine = self._schedule.machine or default_machine(results.contexts[0])
-        with open_history(self._database, writing=True) as history:
-            history.add(results, machine=machine, commit=stamp.commit, date=stamp.date)
+    def work(self, night: Night) -> Report:
+        version = self._workshop.build(night.commit, self._folder.path / "checkout")
+        if fault := self._workshop.verification_fault(version):
+            print(fault, file=sys.stderr)
+            headline = f"{night.commit[:12]} failed verification"
+            return Report(replace(night, outcome=Outcome.UNVERIFIED, headline=headline))
 
-        suspects = [*self._alerts(machine), *self._worse_than_previous(results)]
+        results = self._workshop.measure(version)
+        tonight = self._store(results, night)
         failing = self._failing(results)
-        remeasured = self._remeasure([s for s in suspects if s.name not in failing], build, stamp)
-        slower = {each.name for _, each in remeasured if each.verdict.fails_gate(strict=False)}
         for name, message in failing.items():
             console.progress(f"failed: {name}: {message}")
+        remeasured = self._review(results, tonight, version, failing)
+        self._bisect(results, tonight)
+        regressions = self._open(results, tonight)
+        doubts = {name for name, trials in results.trials.items() if _is_untimed(trials)}
+        doubts |= {each.name for _, each in remeasured if each.verdict is Verdict.INCONCLUSIVE}
         headline = (
-            f"{stamp.commit[:12]}: {counted(len(results.trials), 'benchmark')}, "
-            f"{counted(len(remeasured), 'suspect')}, {counted(len(slower), 'regression')}, "
-            f"{len(failing)} failing, {sum(map(_is_untimed, results.trials.values()))} inconclusive"
+            f"{night.commit[:12]}: {counted(len(results.trials), 'benchmark')}, "
+            f"{counted(len({each.name for _, each in remeasured}), 'suspect')}, "
+            f"{counted(len({each.name for each in regressions}), 'regression')}, "
+            f"{len(failing)} failing, {len(doubts)} inconclusive"
         )
-        night = Night(not slower and not failing, headline, remeasured)
-        site = self._write_site(night)
-        shutil.rmtree(self._previous, ignore_errors=True)
-        self._tonight.rename(self._previous)
-        return night, site
+        outcome = Outcome.FAILED if regressions or failing else Outcome.PASSED
+        return Report(replace(night, outcome=outcome, headline=headline), remeasured)
 
-    def _begin(self) -> _Stamp:
-        commit = git.resolve(self._repository, self._schedule.ref)
-        # Results of another commit, or of other commands, would not belong with tonight's.
-        settings = repr((self._project, self._schedule))
-        state = _read_state(self._tonight)
-        if (state.get("commit"), state.get("settings")) == (commit, settings):
-            console.progress(f"Resuming the night of {state['date']}")
-            return _Stamp(commit, state["date"])
-        shutil.rmtree(self._tonight, ignore_errors=True)
-        stamp = _Stamp(commit, datetime.now(UTC).isoformat())
-        content = {"version": STATE_VERSION, **vars(stamp), "settings": settings}
-        files.write_atomically(self._tonight / "night.json", json.dumps(content))
-        return stamp
+    def publish(self, report: Report) -> Report:
+        with open_history(self._folder.database, writing=True) as history:
+            history.add_night(report.night)
+        with open_history(self._folder.database) as history:
+            red = write_site(history, self._policy, self._folder.site, report.remeasured)
+        return replace(report, breakages=red)
 
-    def _build(self, commit: str, tree: str) -> Build:
-        log = self._tonight / f"build-{commit[:12]}.log"
-        build = build_commit(self._project, self._repository, commit, self._folder / tree, log)
-        cluster = self._schedule.slurm
-        return replace(build, launcher=slurm.launcher(cluster)) if cluster else build
-
-    def _verify(self, build: Build) -> bool:
-        if not (done := self._tonight / "verified").exists():
-            console.progress("Verifying")
-            try:
-                build.verify(self._tonight / "verify.log")
-            except CommandError as error:
-                print(error, file=sys.stderr)
-                return False
-            done.touch()
-        return True
-
-    def _measure(self, build: Build) -> Results:
-        folder, processes = self._tonight / "results", self._schedule.processes
-        if self._schedule.slurm:
-            documents = slurm.measure(build, self._schedule.slurm, processes, folder)
-        else:
-            documents = []
-            for process in range(1, processes + 1):
-                console.progress(f"Measuring, process {process} of {processes}")
-                documents.append(build.measure(folder / f"{process:03}.json"))
-        for document in documents:
-            require_same_device(documents[0], document)
-        return gbench.collect(folder, documents)
+    def _store(self, results: Results, night: Night) -> Run:
+        machine = self._workshop.schedule.machine or machines.default_machine(results.contexts[0])
+        with open_history(self._folder.database, writing=True) as history:
+            added = history.add(results, machine=machine, commit=night.commit, date=night.date)
+            commit_graph.link(history, self._repository, self._workshop.project.commit_url)
+            return next(run for run in history.runs() if run.id == added)
 
     def _failing(self, results: Results) -> dict[str, str]:
         """They fail every night, and not only the first, until they are fixed or ignored."""
@@ -153,79 +125,115 @@ class _Job:
             name: trial.message
             for name, trials in results.trials.items()
             for trial in trials
-            if trial.outcome is Outcome.FAILED and self._policy.thresholds_for(name)
+            if trial.outcome is gbench.Outcome.FAILED and self._policy.thresholds_for(name)
         }
 
-    def _alerts(self, machine: str) -> list[_Suspect]:
-        with open_history(self._database) as history:
-            # A disturbed night is no reason to forget an alert.
-            live = (t for t in history.trends(machine) if t.latest_status in ("ok", "inconclusive"))
-            changes = [c for each in analyse_all(live, self._policy) for c in each.changes]
-        alerts = (change for change in worst_first(changes) if change.state is State.ALERT)
-        return [_Suspect(each.name, each.last_good_run.commit, is_firm=True) for each in alerts]
+    def _pending(self, history: History, results: Results, tonight: Run) -> list[Regression]:
+        """That of a benchmark which is gone waits for its return."""
+        stored = suspects.pending(history.regressions(), tonight, self._policy)
+        there = benchmark_names.counterparts((each.name for each in stored), _ran(results))
+        return [each for each in stored if each.name in there or each.metric == STATUS]
 
-    def _worse_than_previous(self, results: Results) -> list[_Suspect]:
-        """History cannot tell one night's step from a spike."""
-        if not (base := _read_state(self._previous).get("commit")):
-            return []
-        try:
-            previous = gbench.read_finished_results(self._previous / "results")
-            comparison = compare(previous, results, self._policy)
-        except InputError as error:
-            console.progress(f"warning: not compared with the previous night: {error}")
-            return []
+    def _open(self, results: Results, tonight: Run) -> list[Regression]:
+        with open_history(self._folder.database) as history:
+            pending = self._pending(history, results, tonight)
+        still_open = (each for each in pending if each.standing is Standing.OPEN)
+        return sorted(still_open, key=lambda each: -(each.ratio or float("inf")))
 
-        def looks_slower(judgement: Judgement) -> bool:
-            time, limits = judgement.time, self._policy.thresholds_for(judgement.name)
-            return bool(time and limits and time.ratio > 1 + limits.min_effect)
-
-        return [
-            _Suspect(each.name, base, is_firm)
-            for each in comparison.judgements
-            if (is_firm := each.verdict.fails_gate(strict=False)) or looks_slower(each)
-        ]
-
-    def _remeasure(
-        self, suspects: Sequence[_Suspect], build: Build, stamp: _Stamp
+    def _review(
+        self, results: Results, tonight: Run, version: Version, failing: dict[str, str]
     ) -> list[tuple[str, Judgement]]:
-        # The same code cannot be slower than itself.
-        by_base = grouped((s for s in suspects if s.base != stamp.commit), lambda s: s.base)
-        found = []
-        for position, (base, group) in enumerate(by_base.items()):
-            try:
-                if position >= MOST_BASES:
-                    raise InputError(f"only {MOST_BASES} older commits are built in one night")
-                judgements = self._against(base, build, group).judgements
-            except InputError as error:
-                reason = f"not measured again: {str(error).splitlines()[0]}"
-                judgements = tuple(
-                    Judgement(s.name, Verdict.SLOWER if s.is_firm else Verdict.INCONCLUSIVE, reason)
-                    for s in group
-                )
-            found += [(base, judgement) for judgement in judgements]
-        return sorted(found, key=lambda pair: severity(pair[1]))
+        with open_history(self._folder.database) as history:
+            if self._is_backfill(history, tonight):
+                console.progress("Newer commits have been measured, so this one is only stored")
+                return []
+            pending = self._pending(history, results, tonight)
+            carried = [Suspect(each) for each in pending if each.standing is Standing.SUSPECTED]
+            fresh = self._suspects(history, results, tonight)
+            # The same code cannot be slower than itself.
+            new = (s for s in [*fresh, *carried] if s.regression.good.revision != tonight.revision)
+            known = history.regressions()
+            cases = suspects.without_repeats(new, known)
+            cases += [Suspect(each) for each in pending if each.standing is Standing.OPEN]
+            cases = [each for each in cases if each.regression.name not in failing]
+            stored = {s.regression.name: history.measurements(s.regression.name) for s in cases}
+            review = Review(
+                self._workshop, self._policy, history.ancestry(), tonight, version, stored
+            )
+        found = review.of(cases, known)
+        self._keep([r for each in found for r in each.outcome], [s.regression for s in carried])
+        judgements = {(each.base, each.case.name): (each.base, each.judgement) for each in found}
+        return sorted(judgements.values(), key=lambda pair: severity(pair[1]))
 
-    def _against(self, base: str, build: Build, suspects: Sequence[_Suspect]) -> Comparison:
-        names = sorted({suspect.name for suspect in suspects})
-        console.progress(f"Measuring {counted(len(names), 'suspect')} against {base[:12]}")
-        commit = git.resolve(self._repository, base)
-        folder = self._tonight / f"against-{commit[:12]}"
-        return run_ab(self._build(commit, "base"), build, self._policy, folder, names)
+    def _is_backfill(self, history: History, tonight: Run) -> bool:
+        """A branch that was reset to an older commit has left the newer ones behind."""
+        newest = history.runs(tonight.machine)[-1]
+        return (
+            newest.hash != tonight.hash
+            and tonight.hash in history.ancestry().ancestors(newest.hash)
+            and git.is_on_a_branch(self._repository, newest.hash)
+        )
 
-    def _write_site(self, night: Night) -> Path:
-        with open_history(self._database) as history:
-            return write_site(history, self._policy, self._folder / "site", night)
+    def _suspects(self, history: History, results: Results, tonight: Run) -> list[Suspect]:
+        alerts: list[Suspect] = []
+        worse: list[Suspect] = []
+        ancestry = history.ancestry()
+        for analysis in analyse_all(trends(history, tonight.machine), self._policy):
+            alerts += suspects.alerts([analysis], tonight, ancestry)
+            worse += suspects.worse_than_last_time([analysis.trend], tonight, self._policy)
+        alerts.sort(key=lambda suspect: -(suspect.regression.ratio or 1))
+
+        state = read_state(self._folder.previous)
+        earlier = [run for run in history.runs() if run.position < tonight.position]
+        own = [run for run in earlier if not machines.are_apart(run, tonight)]
+        if not own:
+            return alerts
+        base = own[-1]
+        differences = base.environment.differences_from(tonight.environment)
+        if differences.keys() - {"host"}:
+            known = (name for name in _ran(results) if base.id in history.measurements(name))
+            names = filter(self._policy.thresholds_for, known)
+            return [*alerts, *suspects.on_new_hardware(names, base, tonight)]
+        gate = self._against_previous(results) if state.get("commit") == base.commit else ()
+        by_files = suspects.worse_than_previous_files(gate, base, tonight, self._policy)
+        return [*alerts, *by_files, *worse]
+
+    def _against_previous(self, results: Results) -> Sequence[Judgement]:
+        try:
+            previous = gbench.read_finished_results(self._folder.previous / "results")
+            return compare(previous, results, self._policy, lenient=False).judgements
+        except (InputError, OSError) as error:
+            console.progress(f"warning: not compared with the previous night's files: {error}")
+            return ()
+
+    def _bisect(self, results: Results, tonight: Run) -> None:
+        steps = [
+            each
+            for each in self._open(results, tonight)
+            if each.kind is Kind.STEP and each.last.environment.device == tonight.environment.device
+        ]
+        with open_history(self._folder.database) as history:
+            ancestry = history.ancestry()
+        narrowing.narrow(steps, self._workshop, self._policy, ancestry, lambda r: self._keep([r]))
+
+    def _keep(self, regressions: Sequence[Regression], dropped: Sequence[Regression] = ()) -> None:
+        with open_history(self._folder.database, writing=True) as history:
+            # Someone may have accepted one while the job was measuring.
+            stored = history.regressions()
+            accepted = {r.key: r.last.id for r in stored if r.standing is Standing.ACCEPTED}
+            for regression in dropped:
+                history.forget(regression)
+            for regression in regressions:
+                last = accepted.get(regression.key)
+                if last is None or (regression.kind is Kind.DRIFT and regression.last.id > last):
+                    history.keep(regression)
+
+
+def _ran(results: Results) -> list[str]:
+    skipped = gbench.Outcome.SKIPPED
+    return [n for n, own in results.trials.items() if any(t.outcome is not skipped for t in own)]
 
 
 def _is_untimed(trials: Sequence[Trial]) -> bool:
     """It ran, but no process gave a time that can be trusted."""
-    return all(trial.outcome is Outcome.OK and not trial.is_usable for trial in trials)
-
-
-def _read_state(folder: Path) -> dict[str, str]:
-    """Empty if there is none that this version can use: the work is then simply done again."""
-    try:
-        state = json.loads((folder / "night.json").read_text())
-    except (OSError, ValueError):
-        return {}
-    return state if isinstance(state, dict) and state.get("version") == STATE_VERSION else {}
+    return all(trial.outcome is gbench.Outcome.OK and not trial.is_usable for trial in trials)

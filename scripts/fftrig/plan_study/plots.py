@@ -15,6 +15,10 @@ _PART_COLOURS = (
     charts.SKY,
 )
 _KINDS = {"trivial": "trivial kernels", "fft": "FFT kernels"}
+_MODE_KEY = (
+    "jit: compiled in a new process. memory: the same plan again, from a cache in memory. "
+    "disk: from a cache on disk. aot: from a bundle compiled ahead of time."
+)
 
 
 def spell_mode(library: str, mode: str) -> str:
@@ -27,7 +31,8 @@ def times_by_mode(study: Study) -> Figure | None:
     rows = [(lib, mode) for lib in study.libraries for mode in MODES if study.times(lib, mode)]
     if not rows:
         return None
-    figure, [axes] = charts.panels("Time to make a plan", 1, columns=1, height=0.4 * len(rows))
+    title = f"Time to make a plan on {study.device}"
+    figure, [axes] = charts.panels(title, 1, columns=1, height=0.4 * len(rows), notes=[_MODE_KEY])
     box = axes.get_position()
     axes.set_position((0.16, box.y0, 0.75, box.height))
     for row, (library, mode) in enumerate(rows):
@@ -50,8 +55,9 @@ def time_by_part(study: Study) -> Figure | None:
     modes = [mode for mode in MODES if study.times(OURS, mode)]
     if not modes:
         return None
+    title = f"Where the time goes on {study.device}"
     figure, panels = charts.panels(
-        "Where the time goes", len(modes), columns=2, height=1.7, below=0.3
+        title, len(modes), columns=2, height=1.7, below=0.3, notes=[_MODE_KEY]
     )
     for axes, mode in zip(panels, modes, strict=True):
         seconds = [study.part_s(mode, part) or 0.0 for part in PARTS]
@@ -68,7 +74,7 @@ def time_by_part(study: Study) -> Figure | None:
 def time_by_programs(study: Study) -> Figure | None:
     if not study.programs:
         return None
-    title = f"Compiling {study.programs[0].kernels} kernels"
+    title = f"Compiling {study.programs[0].kernels} kernels on {study.device}"
     figure, [total, costs] = charts.panels(title, 2, columns=2)
     for index, programs in enumerate(study.programs):
         style = charts.series_style(index)

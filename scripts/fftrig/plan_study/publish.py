@@ -5,15 +5,16 @@ from pathlib import Path
 
 from fftrig import console, files, units
 from fftrig.plan_study import plots
-from fftrig.plan_study.advice import advise
-from fftrig.plan_study.study import MODES, PARTS, Plan, Study
+from fftrig.plan_study.advice import Advice, advise
+from fftrig.plan_study.start_up import start_up_of
+from fftrig.plan_study.study import MODE_TITLES, MODES, PARTS, Plan, Study
 from fftrig.report.publish import draw_plots, write_page
 from fftrig.sweep import OURS
 
 _COLUMNS = (
     *("library", "descriptor", "mode", "status", "median_s", "samples"),
     *(f"{part}_s" for part in PARTS),
-    *("compilations", "execution_s", "break_even", "family", "reason"),
+    *("compilations", "execution_s", "break_even", "family", "reason", "calls"),
 )
 _PLOTS = {
     "plan-time": plots.times_by_mode,
@@ -31,7 +32,8 @@ def publish_study(study: Study, folder: Path, formats: Sequence[str]) -> None:
         folder,
         "plan_study.html.j2",
         study=study,
-        modes=MODES,
+        titles=MODE_TITLES,
+        start_up=start_up_of(study),
         spell_mode=plots.spell_mode,
         caveats=caveats,
         advice=advice,
@@ -45,12 +47,12 @@ def _row(study: Study, plan: Plan) -> list[object]:
         *plan.parts.values(),
         None if plan.compilations is None else int(plan.compilations),
         study.execution_s.get(plan.descriptor) if plan.library == OURS else None,
-        *(study.break_even(plan), plan.family, plan.reason),
+        *(study.break_even(plan), plan.family, plan.reason, plan.calls),
     ]
     return [float(f"{cell:.6g}") if isinstance(cell, float) else cell for cell in cells]
 
 
-def _print_summary(study: Study, caveats: Sequence[str], advice: Sequence[str]) -> None:
+def _print_summary(study: Study, caveats: Sequence[str], advice: Advice) -> None:
     transforms = units.counted(len(study.descriptors), "transform")
     console.say(f"Plan times on {study.device}: medians over {transforms}", "bold")
     rows = (
@@ -59,7 +61,18 @@ def _print_summary(study: Study, caveats: Sequence[str], advice: Sequence[str]) 
     )
     console.print_table(["Library", *MODES], rows, align="lrrrr")
     console.say()
+    if start_up := start_up_of(study):
+        totals = (
+            [mode, units.duration(seconds), units.percent(start_up.share(mode))]
+            for mode, seconds in start_up.planning_s.items()
+        )
+        console.print_table([OURS, "start-up", "of the run"], totals, align="lrr")
+        console.say()
     for caveat in caveats:
         console.say(caveat, "yellow")
-    for sentence in advice:
+    for sentence in advice.sentences:
         console.say(f"- {sentence}")
+    if advice.commands:
+        console.say()
+        for line in (advice.lead_in, *advice.commands):
+            console.say(line)

@@ -10,6 +10,7 @@ from fftrig.grouping import grouped
 from fftrig.sweep import OURS
 
 MODES = ("jit", "memory", "disk", "aot")
+MODE_TITLES = {"jit": "JIT", "memory": "Memory cache", "disk": "Disk cache", "aot": "AOT"}
 PARTS = ("planning", "generation", "compilation", "loading", "tables", "first_launch")
 
 
@@ -25,6 +26,7 @@ class Plan:
     library: str
     descriptor: str
     family: str
+    calls: int
     mode: str
     status: str
     reason: str
@@ -79,8 +81,8 @@ class Comparison:
     peer_s: float
 
     @property
-    def ratio(self) -> float:
-        return self.ours_s / self.peer_s
+    def speedup(self) -> float:
+        return self.peer_s / self.ours_s
 
 
 @dataclass(frozen=True)
@@ -187,6 +189,7 @@ def _plan(result: Fields, seconds: list[float]) -> Plan:
         library=text(result, "library"),
         descriptor=text(result, "descriptor"),
         family=text(result, "family"),
+        calls=max(_count(result, "calls"), 1),
         mode=text(result, "mode"),
         status=text(result, "status"),
         reason=text(result, "reason"),

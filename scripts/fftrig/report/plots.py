@@ -1,20 +1,24 @@
 """The plots of one sweep. Each function returns None if the sweep has nothing for it."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from fftrig import charts
-from fftrig.charts import library_style
+from fftrig import charts, units
 from fftrig.grouping import grouped
-from fftrig.report.summary import TIE, by_family, ratios
-from fftrig.sweep import OURS, Case, Sweep
+from fftrig.report import bars, labels, outliers
+from fftrig.report.ratio_scale import RatioScale, colour_of
+from fftrig.report.summary import by_family, ratios, without_loops
+from fftrig.sweep import Case, Sweep
+from fftrig.units import counted
 
 Measure = Callable[[Case, str], float | None]  # Of a case and a library.
 
+SIZE_KEY = f"A transform of 32×32 has 1024 points. {labels.COUNT_KEY}"
+_SCATTER_NOTES = (f"{SIZE_KEY} {outliers.KEY}",)
 FEW_CASES = 30
 MOST_CASE_LABELS = 90
 MOST_BATCH_PANELS = 9
@@ -40,19 +44,26 @@ def size_axis(axes: Axes) -> None:
 
 
 def speed_by_case(sweep: Sweep) -> Figure | None:
-    groups = _rows_of_cases(sweep)
-    if not any(case.copy_bandwidth for case in sweep.cases):
+    if not any(_fair(Case.copy_fraction)(c, each) for c in sweep.cases for each in c.results):
         return None
-    figure, panels = _case_panels(sweep, f"Speed on {sweep.device}", len(groups))
+    unit = "fraction of the copy bandwidth"
+    if len(sweep.cases) <= bars.MOST_CASES:
+        return _bars(sweep, "Speed", unit, _fair(Case.copy_fraction), "{:.2f}".format)
+    groups = _rows_of_cases(sweep)
+    figure, panels = _case_panels(sweep, "Speed", groups)
     for axes, (precision, cases) in zip(panels, groups.items(), strict=True):
         ordered = _lay_out_cases(axes, cases)
         for library in sweep.libraries:
-            points = ((x, case.copy_fraction(library)) for x, case in enumerate(ordered, 1))
-            plot_points(axes, points, **library_style(library))
-        ours = {x: f for x, case in enumerate(ordered, 1) if (f := case.copy_fraction(OURS))}
-        axes.vlines(list(ours), 0, list(ours.values()), color=charts.BLUE, alpha=0.16, linewidth=5)
+            fair = ((x, case) for x, case in enumerate(ordered, 1) if not case.is_looped(library))
+            points = ((x, case.copy_fraction(library)) for x, case in fair)
+            plot_points(axes, points, **_style(sweep, library))
+        outliers.pin(axes, "{:.1f}".format)
+        top = 1.08 * max(1.0, axes.dataLim.y1)
+        ours = {x: f for x, c in enumerate(ordered, 1) if (f := c.copy_fraction(sweep.baseline))}
+        colour = _style(sweep, sweep.baseline)["color"]
+        axes.vlines(list(ours), 0, list(ours.values()), color=colour, alpha=0.16, linewidth=5)
         axes.axhline(1, color=charts.GREY, linestyle="--", linewidth=1, label="device copy")
-        axes.set(ylim=(0, None), ylabel=f"{precision}\nfraction of the copy bandwidth")
+        axes.set(ylim=(0, top), ylabel=f"{precision}\n{unit}")
     charts.add_legend(figure)
     return figure
 
@@ -61,20 +72,26 @@ def speedup_by_case(sweep: Sweep) -> Figure | None:
     if not any(case.speedup_over_fastest_peer() for case in sweep.cases):
         return None
     groups = _rows_of_cases(sweep)
-    title = f"{OURS} against the fastest of {', '.join(sweep.peers)} in each case"
-    figure, panels = _case_panels(sweep, title, len(groups))
+    peers = ", ".join(sweep.peers)
+    rivals = peers if len(peers) <= 30 else counted(len(sweep.peers), "peer")
+    title = f"{charts.label(sweep.baseline, 20)} against the fastest of {rivals}"
+    figure, panels = _case_panels(sweep, title, groups)
     for axes, (precision, cases) in zip(panels, groups.items(), strict=True):
         speedups = map(Case.speedup_over_fastest_peer, _lay_out_cases(axes, cases))
-        bars = {x: math.log2(speedup) for x, speedup in enumerate(speedups, 1) if speedup}
-        colours = [_colour_of(2**height) for height in bars.values()]
-        axes.bar(list(bars), list(bars.values()), color=colours, width=0.7)
+        known = {x: speedup for x, speedup in enumerate(speedups, 1) if speedup}
+        scale = RatioScale.fitting(known.values())
+        drawn = axes.bar(
+            list(known),
+            [scale.length(speedup) for speedup in known.values()],
+            color=[colour_of(speedup) for speedup in known.values()],
+            width=0.7,
+        )
+        is_roomy = len(cases) <= FEW_CASES
+        texts = [scale.spell(s, "▲▼") if is_roomy or scale.cuts(s) else "" for s in known.values()]
+        axes.bar_label(drawn, texts, padding=2, size=8)
         axes.axhline(0, color=charts.INK, linewidth=0.8)
-        # Symmetric, so that a loss looks as large as a win of the same factor.
-        reach = math.ceil(max([1.0, *map(abs, bars.values())]))
-        step = math.ceil(reach / 4)
-        ticks = [tick for tick in range(-reach, reach + 1) if tick % step == 0]
-        axes.set_yticks(ticks, [f"{2**tick:.3g}×" for tick in ticks])
-        axes.set(ylim=(-reach, reach), ylabel=f"{precision}\nspeed-up")
+        axes.set_yticks(*scale.ticks())
+        axes.set(ylim=scale.limits(0.2), ylabel=f"{precision}\nspeed-up")
     return figure
 
 
@@ -91,14 +108,16 @@ def throughput_by_batch(sweep: Sweep) -> Figure | None:
     if not series:
         return None
     shown = series[:: math.ceil(len(series) / MOST_BATCH_PANELS)]
-    title = "Throughput against batch count"
+    title = _title(sweep, "Throughput against batch count")
+    notes = [labels.descriptor_key([cases[0] for cases in shown]), labels.COUNT_KEY]
     if len(shown) < len(series):
-        title += f" ({len(shown)} of {len(series)} transforms)"
-    figure, panels = charts.panels(title, len(shown), columns=3, height=2.4)
+        notes.append(f"These are {len(shown)} of {len(series)} transforms.")
+    figure, panels = charts.panels(title, len(shown), columns=3, height=2.4, notes=notes)
     for axes, cases in zip(panels, shown, strict=True):
         for library in sweep.libraries:
-            points = ((c.batch, c.batch / s) for c in cases if (s := c.seconds(library)))
-            plot_points(axes, points, linestyle="-", **library_style(library))
+            fair = without_loops(cases, library)
+            points = ((c.batch, c.batch / s) for c in fair if (s := c.seconds(library)))
+            plot_points(axes, points, linestyle="-", **_style(sweep, library))
         name = charts.label(cases[0].descriptor.split("*")[0], 30)
         axes.set(title=name, xlabel="transforms in the batch", ylabel="transforms per second")
         charts.log_scale(axes.xaxis, charts.spell_count, base=4)
@@ -111,12 +130,13 @@ def error_by_size(sweep: Sweep) -> Figure | None:
     groups = by_precision(c for c in sweep.cases if any(r.rel_l2_error for r in c.results.values()))
     if not groups:
         return None
-    figure, panels = charts.panels("Error against FFTW", len(groups), columns=2, height=3.4)
+    title = _title(sweep, "Error against FFTW")
+    figure, panels = charts.panels(title, len(groups), columns=2, height=3.4, notes=_SCATTER_NOTES)
     for axes, (precision, cases) in zip(panels, groups.items(), strict=True):
         for library in sweep.libraries:
             results = ((c, c.results[library]) for c in cases if library in c.results)
             plot_points(
-                axes, ((c.points, r.rel_l2_error) for c, r in results), **library_style(library)
+                axes, ((c.points, r.rel_l2_error) for c, r in results), **_style(sweep, library)
             )
         for constant, alike in grouped(cases, _bound_constant).items():
             is_smooth = constant <= 2
@@ -128,6 +148,7 @@ def error_by_size(sweep: Sweep) -> Figure | None:
                 linestyle="-" if is_smooth else ":",
                 label="bound" if is_smooth else "bound, factors over 13",
             )
+        outliers.pin(axes, "{:.0e}".format, gap=30)
         axes.set(title=precision, ylabel="relative L2 error")
         size_axis(axes)
         charts.log_scale(axes.yaxis, "{:.0e}".format)
@@ -139,10 +160,10 @@ def plan_times(sweep: Sweep) -> Figure | None:
     results = [result for case in sweep.cases for result in case.results.values()]
     if not any(result.plan_cold_s and result.plan_cached_s for result in results):
         return None
-    figure, [axes] = charts.panels("Time to make a plan", 1, columns=1, height=3.6)
+    figure, [axes] = charts.panels(_title(sweep, "Time to make a plan"), 1, columns=1, height=3.6)
     for library in sweep.libraries:
         own = (result for result in results if result.library == library)
-        plot_points(axes, ((r.plan_cold_s, r.plan_cached_s) for r in own), **library_style(library))
+        plot_points(axes, ((r.plan_cold_s, r.plan_cached_s) for r in own), **_style(sweep, library))
     axes.set(xlabel="cold: in a new process, with no caches", ylabel="cached: the same plan again")
     charts.log_scale(axes.xaxis, charts.spell_seconds)
     charts.log_scale(axes.yaxis, charts.spell_seconds)
@@ -152,8 +173,27 @@ def plan_times(sweep: Sweep) -> Figure | None:
     return figure
 
 
-def _colour_of(speedup: float) -> str:
-    return charts.BLUE if speedup > TIE else charts.VERMILION if speedup < 1 / TIE else charts.GREY
+def _style(sweep: Sweep, library: str) -> dict[str, Any]:
+    return charts.library_style(library, sweep.libraries)
+
+
+def _title(sweep: Sweep, subject: str) -> str:
+    return f"{subject} on {sweep.name}"
+
+
+def _fair(measure: Measure) -> Measure:
+    return lambda case, library: None if case.is_looped(library) else measure(case, library)
+
+
+def _bars(
+    sweep: Sweep, subject: str, unit: str, measure: Measure, spell: Callable[[float], str]
+) -> Figure:
+    styles = {library: _style(sweep, library) for library in sweep.libraries}
+    series = [
+        bars.Series(style["label"], style["color"], [measure(c, library) for c in sweep.cases])
+        for library, style in styles.items()
+    ]
+    return bars.by_case(_title(sweep, subject), sweep.cases, series, spell, unit=unit)
 
 
 def _rows_of_cases(sweep: Sweep) -> dict[str, list[Case]]:
@@ -162,12 +202,21 @@ def _rows_of_cases(sweep: Sweep) -> dict[str, list[Case]]:
     return {"": list(sweep.cases)} if len(rows) > 1 and len(sweep.cases) <= FEW_CASES else rows
 
 
-def _case_panels(sweep: Sweep, title: str, count: int) -> tuple[Figure, list[Axes]]:
-    figure, panels = charts.panels(title, count, columns=1, height=2.7, below=1.25)
-    if sweep.peers and OURS in sweep.libraries:
-        note = f"Over each band: {OURS} against the fastest peer in each case, as a geometric mean."
-        panels[-1].annotate(note, (12, 5), xycoords="figure points", size=8.5, color=charts.GREY)
-    return figure, panels
+def _case_panels(
+    sweep: Sweep, subject: str, rows: Mapping[str, Sequence[Case]]
+) -> tuple[Figure, list[Axes]]:
+    notes = [labels.descriptor_key(sweep.cases)]
+    if any(len(cases) > FEW_CASES for cases in rows.values()):
+        notes.append(labels.short_key(sweep.cases))
+    if sweep.peers:
+        name = charts.label(sweep.baseline, 20)
+        notes.append(
+            f"Over each band: {name} against the fastest peer in each case, as a geometric mean. "
+            f"Above 1× {name} is faster."
+        )
+    notes[-1] += f" {outliers.KEY}"
+    title = _title(sweep, subject)
+    return charts.panels(title, len(rows), columns=1, height=2.7, below=1.25, notes=notes)
 
 
 def _lay_out_cases(axes: Axes, cases: Sequence[Case]) -> list[Case]:
@@ -187,33 +236,21 @@ def _lay_out_cases(axes: Axes, cases: Sequence[Case]) -> list[Case]:
             axes.text(middle, 1.09, name, size=9, **place)
             if speedup:
                 share = f" in {speedup.count}" if speedup.count < len(members) else ""
-                text, colour = f"{speedup.mean:.2f}×{share}", _colour_of(speedup.mean)
+                text, colour = f"{speedup.mean:.2f}×{share}", colour_of(speedup.mean)
                 axes.text(middle, 1.02, text, size=9, weight="bold", color=colour, **place)
         left += len(members)
 
     step = math.ceil(len(ordered) / MOST_CASE_LABELS)
-    labels = _case_labels(ordered)[::step]
+    names = labels.short_labels(ordered)
     slant: dict[str, Any] = {"rotation": 90, "fontsize": 7.5}
     if len(ordered) <= FEW_CASES:
         slant = {"rotation": 40, "fontsize": 9, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(range(1, len(ordered) + 1, step), labels, **slant)
+        names = [case.descriptor for case in ordered]
+    axes.set_xticks(
+        range(1, len(ordered) + 1, step), [charts.label(n, 19) for n in names[::step]], **slant
+    )
     axes.set_xlim(0.5, left)
     return ordered
-
-
-def _case_labels(cases: Sequence[Case]) -> list[str]:
-    """Among many cases, only the shape and the type, wherever those tell them apart."""
-
-    def short(case: Case) -> str:
-        if len(cases) <= FEW_CASES:
-            return case.descriptor
-        return case.shape if case.type == "c2c" else f"{case.type} {case.shape}"
-
-    alike = grouped(cases, short)
-    return [
-        charts.label(short(case) if len(alike[short(case)]) == 1 else case.descriptor, 19)
-        for case in cases
-    ]
 
 
 def by_transform(cases: Iterable[Case]) -> list[list[Case]]:
@@ -232,7 +269,10 @@ def _kind(case: Case) -> str:
 def _against_size(
     sweep: Sweep, title: str, unit: str, measure: Measure, *, copy: bool
 ) -> Figure | None:
-    timed = [c for c in sweep.cases if any(measure(c, library) for library in sweep.libraries)]
+    shown = _fair(measure)
+    timed = [c for c in sweep.cases if any(shown(c, library) for library in sweep.libraries)]
+    if timed and len(sweep.cases) <= bars.MOST_CASES:
+        return _bars(sweep, title, unit, shown, units.figure)
     largest = [max(group, key=lambda case: case.k) for group in by_transform(timed)]
     groups = {
         f"{kind}, {precision}": cases
@@ -242,15 +282,16 @@ def _against_size(
     series = {name: cases for name, cases in groups.items() if len({c.points for c in cases}) > 1}
     if not (groups := series or groups):
         return None
-    figure, panels = charts.panels(f"{title} against size", len(groups), columns=2, height=2.3)
+    title = _title(sweep, f"{title} against size")
+    figure, panels = charts.panels(title, len(groups), columns=2, height=2.3, notes=_SCATTER_NOTES)
     for axes, (name, cases) in zip(panels, groups.items(), strict=True):
         for library in sweep.libraries:
-            plot_points(
-                axes, ((c.points, measure(c, library)) for c in cases), **library_style(library)
-            )
+            points = ((c.points, shown(c, library)) for c in cases)
+            plot_points(axes, points, **_style(sweep, library))
         if copy:
             rates = ((c.points, c.copy_bandwidth / 1e9) for c in cases if c.copy_bandwidth)
-            plot_points(axes, rates, color=charts.GREY, marker="_", linestyle="--", label="copy")
+            plot_points(axes, rates, color=charts.GREY, marker="_", markersize=9, label="copy")
+        outliers.pin(axes, units.figure, gap=5)
         axes.set(title=name, ylabel=unit, ylim=(0, 1.08 * axes.dataLim.y1))
         size_axis(axes)
     charts.add_legend(figure)

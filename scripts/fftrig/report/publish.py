@@ -11,10 +11,12 @@ from typing import TypeVar
 from matplotlib.figure import Figure
 
 from fftrig import charts, console, files, pages
+from fftrig.authorship import PAGE, TABLE
 from fftrig.environment import environment_of
-from fftrig.report import hardware_plots, plots, table, terminal
+from fftrig.report import hardware_plots, plots, speedups, table, terminal
 from fftrig.report.hardware import Lineup
 from fftrig.report.summary import TIE, summarise
+from fftrig.report.verdict import verdict
 from fftrig.sweep import OURS, Sweep
 
 Subject = TypeVar("Subject")
@@ -30,7 +32,7 @@ _SWEEP_PLOTS = {
 }
 _LINEUP_PLOTS = {
     "mix": hardware_plots.mix_time,
-    "heat": hardware_plots.speedup_maps,
+    "heat": speedups.between_machines,
     "roofline": hardware_plots.roofline,
     "latency": hardware_plots.latency,
     "energy": hardware_plots.energy,
@@ -39,7 +41,7 @@ _LINEUP_PLOTS = {
 
 def publish_sweep(sweep: Sweep, folder: Path, formats: Sequence[str]) -> None:
     summary = summarise(sweep)
-    table.write_sweep(sweep, folder / "results.csv")
+    table.write_sweep(sweep, folder / TABLE)
     terminal.print_summary(sweep, summary)
     write_page(
         folder,
@@ -53,12 +55,13 @@ def publish_sweep(sweep: Sweep, folder: Path, formats: Sequence[str]) -> None:
 
 def publish_lineup(lineup: Lineup, folder: Path, formats: Sequence[str]) -> None:
     sweeps = {machine.name: machine.sweep for machine in lineup.machines}
-    table.write_machines(sweeps, folder / "results.csv")
+    table.write_machines(sweeps, folder / TABLE)
     terminal.print_lineup(lineup)
     write_page(
         folder,
         "hardware.html.j2",
         lineup=lineup,
+        verdict=verdict(lineup),
         environment=environment_of(lineup.reference.sweep.context),
         charts=draw_plots(_LINEUP_PLOTS, lineup, folder, formats),
     )
@@ -76,7 +79,7 @@ def draw_plots(
 
 
 def write_page(folder: Path, template: str, **values: object) -> None:
-    path = folder / "report.html"
+    path = folder / PAGE
     files.write_atomically(path, pages.render(template, ours=OURS, tie=TIE, **values))
     console.say()
     console.say(f"Report: {path.absolute()}")

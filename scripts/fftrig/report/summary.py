@@ -7,8 +7,8 @@ from functools import partial
 from statistics import geometric_mean
 
 from fftrig.grouping import grouped
-from fftrig.sweep import OURS, Case, Result, Status, Sweep
-from fftrig.units import counted
+from fftrig.sweep import ONE_BATCH_AXIS, Case, Result, Status, Sweep, quotient
+from fftrig.units import counted, figure
 
 TIE = 1.03  # Speeds within this factor count as level.
 NO_FAMILY = "other"
@@ -32,10 +32,11 @@ class Ratios:
 
 @dataclass(frozen=True)
 class Standing:
-    """fftrig on a group of cases."""
+    """The baseline on a group of cases."""
 
     cases: int
-    verified: int
+    timed: int
+    verified: int  # Timed, and within the error bound.
     copy: Ratios | None
     peers: Mapping[str, Ratios | None]
     fastest_peer: Ratios | None
@@ -45,6 +46,18 @@ class Standing:
 class LibraryTotals:
     statuses: Mapping[Status, int]
     copy: Ratios | None
+    excess_errors: tuple[float, ...]  # Error over bound, of the `ok` results that are beyond it.
+
+    @property
+    def verified(self) -> int:
+        return self.statuses[Status.OK] - len(self.excess_errors)
+
+    @property
+    def beyond_bound(self) -> str:
+        if not self.excess_errors:
+            return ""
+        count, worst = len(self.excess_errors), figure(max(self.excess_errors))
+        return f"{count} beyond the error bound (at worst {worst} times the bound)"
 
 
 @dataclass(frozen=True)
@@ -52,8 +65,10 @@ class Summary:
     overall: Standing
     families: Mapping[str, Standing]
     libraries: Mapping[str, LibraryTotals]
-    faults: tuple[tuple[Case, Result], ...]  # Wrong or failed, fftrig's first.
+    faults: tuple[tuple[Case, Result], ...]  # Wrong or failed, the baseline's first.
     caveats: tuple[str, ...]
+    host_loops: str  # What was left out because of them, or nothing.
+    gflops_per_price: float | None  # Of the baseline, on the mix of what it ran.
 
 
 def ratios(cases: Sequence[Case], ratio_of: Callable[[Case], float | None]) -> Ratios | None:
@@ -69,17 +84,21 @@ def by_family(cases: Sequence[Case]) -> dict[str, list[Case]]:
     return grouped(cases, lambda case: case.family or NO_FAMILY)
 
 
+def without_loops(cases: Sequence[Case], library: str) -> list[Case]:
+    return [case for case in cases if not case.is_looped(library)]
+
+
 def summarise(sweep: Sweep) -> Summary:
     results = [(case, result) for case in sweep.cases for result in case.results.values()]
     faults = [pair for pair in results if pair[1].is_fault]
     return Summary(
-        overall=_standing(sweep.cases, sweep.peers),
-        families={
-            name: _standing(cases, sweep.peers) for name, cases in by_family(sweep.cases).items()
-        },
+        overall=_standing(sweep.cases, sweep),
+        families={name: _standing(cases, sweep) for name, cases in by_family(sweep.cases).items()},
         libraries={library: _totals(sweep.cases, library) for library in sweep.libraries},
-        faults=tuple(sorted(faults, key=lambda pair: pair[1].library != OURS)),
+        faults=tuple(sorted(faults, key=lambda pair: pair[1].library != sweep.baseline)),
         caveats=caveats(sweep),
+        host_loops=_host_loops(sweep),
+        gflops_per_price=_gflops_per_price(sweep),
     )
 
 
@@ -96,13 +115,33 @@ def caveats(sweep: Sweep) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _standing(cases: Sequence[Case], peers: Sequence[str]) -> Standing:
-    ours = _totals(cases, OURS)
+def _gflops_per_price(sweep: Sweep) -> float | None:
+    timed = [(case, time) for case in sweep.cases if (time := case.seconds(sweep.baseline))]
+    gflop = sum(case.calls * case.flops for case, _ in timed) / 1e9
+    return quotient(quotient(gflop, sum(case.calls * time for case, time in timed)), sweep.price)
+
+
+def _host_loops(sweep: Sweep) -> str:
+    if not (looped := [case for case in sweep.cases if case.is_looped(ONE_BATCH_AXIS)]):
+        return ""
+    note = (
+        f"Figures against {ONE_BATCH_AXIS} alone leave out {counted(len(looped), 'case')} with "
+        "M > 1 and K > 1, in which it is called in a host loop."
+    )
+    speeds = ratios(looped, lambda c: quotient(c.seconds(ONE_BATCH_AXIS), c.seconds(c.baseline)))
+    if speeds and speeds.losses:
+        return f"{note} {sweep.baseline} loses {speeds.losses} of those too."
+    return note
+
+
+def _standing(cases: Sequence[Case], sweep: Sweep) -> Standing:
+    ours = _totals(cases, sweep.baseline)
     return Standing(
         cases=len(cases),
-        verified=ours.statuses[Status.OK],
+        timed=ours.statuses[Status.OK],
+        verified=ours.verified,
         copy=ours.copy,
-        peers={peer: ratios(cases, partial(Case.speedup_over, peer=peer)) for peer in peers},
+        peers={peer: ratios(cases, partial(Case.speedup_over, peer=peer)) for peer in sweep.peers},
         fastest_peer=ratios(cases, Case.speedup_over_fastest_peer),
     )
 
@@ -111,5 +150,6 @@ def _totals(cases: Sequence[Case], library: str) -> LibraryTotals:
     counts = Counter(case.results[library].status for case in cases if library in case.results)
     return LibraryTotals(
         {status: counts[status] for status in Status},
-        ratios(cases, partial(Case.copy_fraction, library=library)),
+        ratios(without_loops(cases, library), partial(Case.copy_fraction, library=library)),
+        tuple(filter(None, (case.excess_error(library) for case in cases))),
     )

@@ -1,9 +1,10 @@
 """results.csv: one row per library and transform."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from fftrig import files
+from fftrig.environment import METHOD, Environment, environment_of
 from fftrig.sweep import Case, Result, Sweep
 
 COLUMNS = (
@@ -26,27 +27,29 @@ COLUMNS = (
     "numpy",
     "disturbed",
     "reason",
+    *METHOD,
+    "excess_error",
 )
 
 
 def write_sweep(sweep: Sweep, path: Path) -> None:
-    rows = (_row(case, result) for case in sweep.cases for result in case.results.values())
-    files.write_csv(path, COLUMNS, rows)
+    files.write_csv(path, COLUMNS, _rows(sweep))
 
 
 def write_machines(sweeps: Mapping[str, Sweep], path: Path) -> None:
-    rows = (
-        [machine, *_row(case, result)]
-        for machine, sweep in sweeps.items()
-        for case in sweep.cases
-        for result in case.results.values()
-    )
+    rows = ([machine, *row] for machine, sweep in sweeps.items() for row in _rows(sweep))
     files.write_csv(path, ("machine", *COLUMNS), rows)
 
 
-def _row(case: Case, result: Result) -> list[object]:
-    cells = vars(case) | vars(result)
-    for derived in (Case.gflops, Case.copy_fraction, Case.gb_per_s):
+def _rows(sweep: Sweep) -> Iterator[list[object]]:
+    environment = environment_of(sweep.context)
+    for case in sweep.cases:
+        yield from (_row(environment, case, result) for result in case.results.values())
+
+
+def _row(environment: Environment, case: Case, result: Result) -> list[object]:
+    cells = vars(environment) | vars(case) | vars(result)
+    for derived in (Case.gflops, Case.copy_fraction, Case.gb_per_s, Case.excess_error):
         cells[derived.__name__] = derived(case, result.library)
     values = (cells[column] for column in COLUMNS)
     return [float(f"{value:.6g}") if isinstance(value, float) else value for value in values]

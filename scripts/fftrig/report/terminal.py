@@ -1,28 +1,36 @@
 """The verdict of a report, for the terminal."""
 
 from fftrig.console import Cell, print_table, say
+from fftrig.environment import environment_of
 from fftrig.report.hardware import Lineup
 from fftrig.report.summary import TIE, Ratios, Standing, Summary
-from fftrig.sweep import OURS, Status, Sweep, quotient
-from fftrig.units import MISSING, counted, duration, factor
+from fftrig.report.verdict import verdict
+from fftrig.sweep import Status, Sweep, quotient
+from fftrig.units import MISSING, counted, duration, factor, figure
 
 MOST_FAULTS_SHOWN = 10
 
 
 def print_summary(sweep: Sweep, summary: Summary) -> None:
-    say(sweep.device, "bold")
+    say(sweep.name, "bold")
+    _print_method(sweep)
     for library, totals in summary.libraries.items():
         others = [f", {n} {s}" for s, n in totals.statuses.items() if n and s is not Status.OK]
-        verified = f"{totals.statuses[Status.OK]} of {len(sweep.cases)} verified"
+        verified = f"{totals.verified} of {len(sweep.cases)} verified"
+        if totals.beyond_bound:
+            verified += f", {totals.beyond_bound}"
         say(f"  {library} {sweep.libraries[library]}: {verified}{''.join(others)}")
-    if summary.overall.verified:
+    if summary.overall.timed:
         say()
-        say(f"Speed of {OURS}: geometric mean (worst case)", "bold")
+        say(f"Speed of {sweep.baseline}: geometric mean (worst case)", "bold")
         _print_standings(sweep, summary)
+        _print_losses(sweep, summary)
+    if summary.gflops_per_price:
+        say(f"Work for the money: {figure(summary.gflops_per_price)} GFLOP/s per unit of price.")
     if summary.faults or summary.caveats:
         say()
     for case, result in summary.faults[:MOST_FAULTS_SHOWN]:
-        style = "red" if result.library == OURS else "yellow"
+        style = "red" if result.library == sweep.baseline else "yellow"
         say(f"{result.status}: {result.library} {case.descriptor}: {result.reason}", style)
     if len(summary.faults) > MOST_FAULTS_SHOWN:
         say(f"The report lists {len(summary.faults) - MOST_FAULTS_SHOWN} more.")
@@ -32,19 +40,33 @@ def print_summary(sweep: Sweep, summary: Summary) -> None:
 
 def print_lineup(lineup: Lineup) -> None:
     reference = lineup.reference
+    for index, sentence in enumerate(verdict(lineup)):
+        say(sentence, "" if index else "bold")
+    say()
     say(f"{counted(len(reference.cases), 'transform')} with {lineup.library}", "bold")
-    rows: list[list[Cell]] = [
-        [
-            machine.name,
-            duration(machine.mix_s),
-            factor(quotient(reference.mix_s, machine.mix_s)),
-            _cell(machine.standing_against(reference)),
-        ]
+    _print_method(reference.sweep)
+    rows: list[dict[str, Cell]] = [
+        {
+            "machine": machine.name,
+            "mix": duration(machine.mix_s),
+            "speed-up": factor(quotient(reference.mix_s, machine.mix_s)),
+            "per case (worst)": _cell(machine.standing_against(reference)),
+            "best library": f"{machine.best_library} {duration(machine.best_library_s)}",
+            "for the money": factor(quotient(reference.mix_cost, machine.mix_cost)),
+            "per joule": factor(quotient(reference.mix_j, machine.mix_j)),
+        }
         for machine in lineup.machines
     ]
-    print_table(["machine", "mix", "speed-up", "per case (worst)"], rows, align="lrrr")
+    known = [title for title in rows[0] if any(row[title] != MISSING for row in rows)]
+    cells = ([row[title] for title in known] for row in rows)
+    print_table(known, cells, align="l".ljust(len(known), "r"))
     for caveat in lineup.caveats:
         say(caveat, "yellow")
+
+
+def _print_method(sweep: Sweep) -> None:
+    if (environment := environment_of(sweep.context)).method:
+        say(f"  {environment.method_meaning}")
 
 
 def _print_standings(sweep: Sweep, summary: Summary) -> None:
@@ -59,10 +81,21 @@ def _print_standings(sweep: Sweep, summary: Summary) -> None:
 
     groups = [*summary.families.items()] if len(summary.families) > 1 else []
     print_table(
-        ["family", "ok", "of a copy", *(f"vs {rival}" for rival in rivals)],
+        ["family", "verified", "of a copy", *(f"vs {rival}" for rival in rivals)],
         [row(name, standing) for name, standing in [*groups, ("all", summary.overall)]],
         align="lrr" + "r" * len(rivals),
     )
+
+
+def _print_losses(sweep: Sweep, summary: Summary) -> None:
+    rivals = dict(summary.overall.peers)
+    if len(rivals) > 1:
+        rivals["the fastest peer"] = summary.overall.fastest_peer
+    losses = [f"{own.losses} of {own.count} to {rival}" for rival, own in rivals.items() if own]
+    if losses:
+        say(f"Cases that {sweep.baseline} loses by over {TIE - 1:.0%}: {', '.join(losses)}.")
+    if summary.host_loops:
+        say(summary.host_loops)
 
 
 def _cell(speedup: Ratios | None) -> Cell:

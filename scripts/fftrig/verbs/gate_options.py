@@ -1,13 +1,14 @@
 """The arguments and the output that the verbs of the gate share."""
 
 import argparse
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from fftrig import console, files
 from fftrig.gate import outputs
-from fftrig.gate.judge import Comparison
-from fftrig.gate.policy import Policy, read_policy
+from fftrig.gate.policy import DIRECTIONS, GatedCounter, Policy, read_policy
+from fftrig.gate.verdicts import Comparison
 from fftrig.pipeline.project import DEFAULT_FILE
 from fftrig.toml_table import parse_fraction, read_settings
 
@@ -19,9 +20,23 @@ def add_policy(parser: argparse.ArgumentParser, config_help: str) -> None:
         except ValueError as error:
             raise argparse.ArgumentTypeError(str(error)) from None
 
+    def counter(text: str) -> tuple[str, bool]:
+        name, _, better = text.rpartition("=")
+        if not name or better not in DIRECTIONS:
+            raise argparse.ArgumentTypeError(f"must be NAME=lower or NAME=higher, not '{text}'")
+        return name, better == "higher"
+
     parser.add_argument("--config", type=Path, metavar="TOML", help=config_help)
     parser.add_argument(
         "--min-effect", type=fraction, metavar="3%", help="the smallest change that matters"
+    )
+    parser.add_argument(
+        "--counter",
+        type=counter,
+        action="append",
+        default=[],
+        metavar="NAME=lower|higher",
+        help="gate this counter too, and say which way is better; may be repeated",
     )
 
 
@@ -32,9 +47,12 @@ def add_project(parser: argparse.ArgumentParser) -> None:
 
 def policy_from(flags: argparse.Namespace) -> Policy:
     policy = read_policy(read_settings(flags.config)) if flags.config else Policy()
-    if flags.min_effect is None:
-        return policy
-    return replace(policy, thresholds=replace(policy.thresholds, min_effect=flags.min_effect))
+    thresholds = replace(
+        policy.thresholds, min_effect=flags.min_effect or policy.thresholds.min_effect
+    )
+    added = [GatedCounter(name, higher, thresholds.min_effect) for name, higher in flags.counter]
+    counters = {counter.name: counter for counter in (*policy.counters, *added)}
+    return replace(policy, thresholds=thresholds, counters=tuple(counters.values()))
 
 
 def add_outputs(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +64,10 @@ def add_outputs(parser: argparse.ArgumentParser) -> None:
         "--markdown", type=Path, metavar="FILE", help="write a pull request comment"
     )
     parser.add_argument("--junit", type=Path, metavar="FILE", help="write JUnit XML")
+
+
+def require_harmless_outputs(flags: argparse.Namespace, inputs: Iterable[Path | None]) -> None:
+    files.require_distinct([flags.markdown, flags.junit], [*inputs, flags.config])
 
 
 def deliver(comparison: Comparison, flags: argparse.Namespace) -> int:

@@ -1,20 +1,34 @@
-"""Keeps the results of any Google Benchmark program in one SQLite file, and finds its changes."""
+"""Keeps benchmark results in one SQLite file, and finds their changes."""
 
 import argparse
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from fftrig import console, gbench
+from fftrig import authorship, console, files
 from fftrig.errors import Exit, InputError
 from fftrig.gate.policy import matches
 from fftrig.history import outputs
-from fftrig.history.changes import Change, State, analyse_all, by_benchmark, worst_first
+from fftrig.history.accepting import accept
+from fftrig.history.changes import (
+    Analysis,
+    Change,
+    State,
+    all_changes,
+    analyse_all,
+    by_benchmark,
+    worst_first,
+)
 from fftrig.history.site import write_site
-from fftrig.history.store import History, default_machine, open_history, parse_date
-from fftrig.joining import require_same_device
-from fftrig.units import counted
-from fftrig.verbs import gate_options, options
+from fftrig.history.store import open_history
+from fftrig.history.trends import trends
+from fftrig.history.warnings import warnings_about
+from fftrig.pipeline import commit_graph, git, remote_history
+from fftrig.pipeline.nightly_folder import NightlyFolder
+from fftrig.pipeline.project import DEFAULT_FILE, read_repository, read_schedule
+from fftrig.toml_table import read_settings
+from fftrig.units import counted, percent_change
+from fftrig.verbs import gate_options, history_add, options
 
 MOST_PLOTS = 100
 
@@ -24,79 +38,86 @@ Action = Callable[[argparse.Namespace], int]
 def main(arguments: Sequence[str]) -> int:
     parser = options.parser_for("history", __doc__)
     actions = parser.add_subparsers(required=True, metavar="ACTION")
+    config_help = f"the settings (default: {DEFAULT_FILE}, unless --db is given)"
 
     def action(name: str, run: Action, *, judges: bool, machine: str) -> argparse.ArgumentParser:
         own = actions.add_parser(name, help=run.__doc__, description=run.__doc__)
-        own.set_defaults(run=run)
-        own.add_argument("--db", type=Path, required=True, metavar="FILE")
+        own.set_defaults(run=run, db=None)
+        if run not in (_pull, _push):
+            own.add_argument("--db", type=Path, metavar="FILE", help="default: the nightly job's")
         if machine:
             own.add_argument("--machine", type=options.name, metavar="NAME", help=machine)
         if judges:
-            gate_options.add_policy(own, "thresholds, in its [gate] table")
+            gate_options.add_policy(own, config_help)
+        else:
+            own.add_argument("--config", type=Path, metavar="TOML", help=config_help)
         return own
 
-    add = action("add", _add, judges=False, machine="default: the host and the device's id")
-    add.add_argument("results", type=Path, metavar="RESULTS", help="a file, or a folder of them")
-    add.add_argument("--commit", type=options.name, metavar="ID", help="default: the results'")
-    add.add_argument("--date", metavar="ISO8601", help="default: the results'")
+    machine_help = "default: the host and the device's id"
+    history_add.add_arguments(action("add", history_add.add, judges=False, machine=machine_help))
 
     changes = action("changes", _changes, judges=True, machine="only this one")
     changes.add_argument("--all", action="store_true", help="show accepted changes too")
     changes.add_argument("--json", action="store_true", help="print JSON in place of the table")
 
     accept = action("accept", _accept, judges=True, machine="only on this one")
-    accept.add_argument("--commit", type=options.name, required=True, metavar="ID")
+    accept.add_argument(
+        "--commit", type=options.name, required=True, metavar="ID", help="any of the range"
+    )
     accept.add_argument("--name", default="*", metavar="PATTERN", help="only these benchmarks")
+    history_add.add_repository(accept)
     accept.add_argument("--note", type=options.name, help="why, for the site")
 
     export = action("export", _export, judges=False, machine="only this one")
     export.add_argument("--out", type=Path, metavar="CSV", help="default: standard output")
 
     site = action("site", _site, judges=True, machine="")
-    site.add_argument("--out", type=Path, required=True, metavar="DIR")
+    site.add_argument("--out", type=Path, metavar="DIR", help="default: site, beside the history")
 
     plot = action("plot", _plot, judges=True, machine="only this one")
     plot.add_argument("--name", required=True, metavar="PATTERN", help="these benchmarks")
     plot.add_argument("--out", type=Path, required=True, metavar="DIR")
     options.add_plot_formats(plot)
 
+    action("pull", _pull, judges=False, machine="")
+    action("push", _push, judges=False, machine="")
+
     flags = parser.parse_args(arguments)
+    if not flags.db:
+        flags.config = flags.config or _nearest_settings()
+        flags.db = NightlyFolder(read_schedule(read_settings(flags.config)).folder).database
     return int(flags.run(flags))
 
 
-def _add(flags: argparse.Namespace) -> int:
-    """Stores one run. Adding it again changes nothing."""
-    documents = gbench.read_documents(flags.results)
-    for document in documents:
-        gbench.require_finished(document)
-        require_same_device(documents[0], document)
-    results, context = gbench.collect(flags.results, documents), documents[0].context
-
-    def given_or_recorded(key: str) -> str:
-        if (value := getattr(flags, key) or gbench.text(context, key)) in ("", "unknown"):
-            raise InputError(f"{flags.results} does not record its {key}; give --{key}")
-        return str(value)
-
-    commit, date = given_or_recorded("commit"), parse_date(given_or_recorded("date"))
-    machine = flags.machine or default_machine(context)
-    with open_history(flags.db, writing=True, create=True) as history:
-        history.add(results, machine=machine, commit=commit, date=date)
-    console.progress(
-        f"Stored {counted(len(results.trials), 'benchmark')} of {commit} on {machine}."
-    )
-    return Exit.FINE
+def _nearest_settings() -> Path:
+    """In this folder or one above it, up to the top of the checkout."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (folder / DEFAULT_FILE).exists():
+            return folder / DEFAULT_FILE
+        if (folder / ".git").exists():
+            break
+    raise InputError(f"there is no {DEFAULT_FILE} here to name the history; give --db FILE")
 
 
 def _changes(flags: argparse.Namespace) -> int:
     """Lists steps and drifts, the worst first. Exits with 1 if one of them is an alert."""
+    changes: list[Change] = []
+    two_modes: list[Analysis] = []
     with open_history(flags.db) as history:
-        changes = [c for c in _find(history, flags) if flags.all or c.state is not State.ACCEPTED]
+        for each in analyse_all(trends(history, flags.machine), gate_options.policy_from(flags)):
+            changes += (c for c in each.changes if flags.all or c.state is not State.ACCEPTED)
+            two_modes += [each] if each.modes else []
         runs = history.runs(flags.machine)
+    changes = worst_first(changes)
     alerts = sum(change.state is State.ALERT for change in changes)
+    for warning in warnings_about(runs):
+        console.progress(f"warning: {warning}")
     if flags.json:
-        print(outputs.changes_json(changes))
+        print(outputs.changes_json(changes, two_modes))
     else:
         outputs.print_changes(changes)
+        for analysis in two_modes:
+            console.say(outputs.two_modes_line(analysis))
         machines = counted(len({run.machine for run in runs}), "machine")
         found = f"{counted(len(changes), 'change')}, {counted(alerts, 'alert')}"
         console.say(f"{found}, in {counted(len(runs), 'run')} on {machines}", "bold")
@@ -106,47 +127,50 @@ def _changes(flags: argparse.Namespace) -> int:
 def _accept(flags: argparse.Namespace) -> int:
     """Marks the regressions at a commit as known, so that they stop alerting."""
     with open_history(flags.db, writing=True) as history:
-        changes = [c for c in _find(history, flags) if c.ratio > 1 and matches(flags.name, c.name)]
-        # An abbreviation counts only where no commit is spelt exactly so.
-        is_exact = any(run.commit == flags.commit for run in history.runs())
-        chosen = [
-            change
-            for change in changes
-            if change.first_run.commit == flags.commit
-            or (not is_exact and change.first_run.commit.startswith(flags.commit))
-        ]
-        if not chosen:
-            raise InputError(
-                f"no regression starts at {flags.commit}; see `fftrig history changes`"
-            )
-        for c in chosen:
-            history.accept(c.name, c.metric, c.kind, c.first_run, c.last_run, flags.note or "")
-    console.say(f"Accepted {counted(len(chosen), 'change')}.")
+        night = history.last_night()
+        if night and not flags.config and not night.is_hosted and Path(night.settings).exists():
+            flags.config = Path(night.settings)  # The job's thresholds found what its site shows.
+        repository, url = history_add.repository_of(flags)
+        if repository:
+            commit_graph.link(history, repository, url)
+        chosen = (each for each in trends(history, flags.machine) if matches(flags.name, each.name))
+        changes = all_changes(chosen, gate_options.policy_from(flags))
+        accepted = accept(history, changes, flags.commit, flags.note or "")
+    for change in accepted:
+        console.say(f"  {change.name}: {change.metric.label} {percent_change(change.ratio)}")
+    console.say(f"Accepted {counted(len(accepted), 'change')}.")
+
+    site = NightlyFolder(flags.db.parent).site
+    if night and authorship.is_ours(site / "index.html"):
+        flags.out = site
+        _site(flags)
     return Exit.FINE
 
 
 def _export(flags: argparse.Namespace) -> int:
     """Writes every measurement as CSV."""
+    files.require_distinct([flags.out], [flags.db, flags.config])
     with open_history(flags.db) as history:
-        if flags.out and flags.out.exists() and flags.out.samefile(flags.db):
-            raise InputError(f"--out {flags.out} is the history itself")
         outputs.export_csv(history, flags.machine, flags.out)
     return Exit.FINE
 
 
 def _site(flags: argparse.Namespace) -> int:
     """Writes static pages with a trend for each benchmark."""
+    folder = flags.out or NightlyFolder(flags.db.parent).site
+    authorship.require_replaceable(folder, ["index.html"])
+    settings = str(flags.config.absolute()) if flags.config else ""
     with open_history(flags.db) as history:
-        index = write_site(history, gate_options.policy_from(flags), flags.out)
-    console.say(f"Site: {index.absolute()}")
+        write_site(history, gate_options.policy_from(flags), folder, settings=settings)
+    console.say(f"Site: {folder.absolute() / 'index.html'}")
     return Exit.FINE
 
 
 def _plot(flags: argparse.Namespace) -> int:
     """Draws the trends of some benchmarks as SVG, PNG and PDF files."""
     with open_history(flags.db) as history:
-        trends = (each for each in history.trends(flags.machine) if matches(flags.name, each.name))
-        analyses = analyse_all((t for t in trends if t.runs), gate_options.policy_from(flags))
+        own = (t for t in trends(history, flags.machine) if t.runs and matches(flags.name, t.name))
+        analyses = analyse_all(own, gate_options.policy_from(flags))
         chosen = list(islice(by_benchmark(analyses), MOST_PLOTS + 1))
     if not chosen:
         raise InputError(f"--name '{flags.name}' matches no benchmark that has been measured")
@@ -155,11 +179,29 @@ def _plot(flags: argparse.Namespace) -> int:
 
     from fftrig.history.plots import save_plot  # Slow to load, and only this action needs it.
 
-    for own in chosen:
-        console.say(str(save_plot(own, flags.out, flags.plot_formats)))
+    for metrics in chosen:
+        console.say(str(save_plot(metrics, flags.out, flags.plot_formats)))
     return Exit.FINE
 
 
-def _find(history: History, flags: argparse.Namespace) -> list[Change]:
-    analyses = analyse_all(history.trends(flags.machine), gate_options.policy_from(flags))
-    return worst_first(change for analysis in analyses for change in analysis.changes)
+def _pull(flags: argparse.Namespace) -> int:
+    """Fetches the nightly job's history from the repository's remote."""
+    if remote_history.pull(_clone(flags), NightlyFolder(flags.db.parent)):
+        console.say(f"History: {flags.db}")
+    else:
+        console.say(f"{remote_history.REMOTE} has no history yet.")
+    return Exit.FINE
+
+
+def _push(flags: argparse.Namespace) -> int:
+    """Keeps the nightly job's history in the repository's remote, for runners that keep nothing."""
+    remote_history.push(_clone(flags), NightlyFolder(flags.db.parent))
+    console.say(f"Pushed the history to {remote_history.REMOTE}, as {remote_history.REF}.")
+    return Exit.FINE
+
+
+def _clone(flags: argparse.Namespace) -> Path:
+    settings = read_settings(flags.config)
+    if not isinstance(repository := read_repository(settings), Path):
+        raise settings.table("project").error("repository", "must be a clone's folder, for this")
+    return git.open_repository(repository, flags.db.parent)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from fftrig import gbench
+from fftrig import files, gbench
+from fftrig.authorship import PAGE, RESULTS, TABLE, require_replaceable
 from fftrig.errors import Exit
 from fftrig.joining import join_shards
 from fftrig.report.publish import publish_sweep
@@ -18,9 +19,12 @@ def main(arguments: Sequence[str]) -> int:
     options.add_plot_formats(parser)
     flags = parser.parse_args(arguments)
 
-    shards = [gbench.read_document(results_file(shard)) for shard in flags.shards]
-    joined = join_shards(shards, flags.out / "results.json")
+    paths, target = list(map(results_file, flags.shards)), flags.out / RESULTS
+    files.require_distinct([target], paths)
+    require_replaceable(flags.out, (RESULTS, TABLE, PAGE))
+    joined = join_shards(list(map(gbench.read_document, paths)), target)
     sweep = sweep_of(joined)
-    gbench.write_document(joined)
-    publish_sweep(sweep, flags.out, flags.plot_formats)
+    with files.sole_writer_of(flags.out):
+        gbench.write_document(joined)
+        publish_sweep(sweep, flags.out, flags.plot_formats)
     return Exit.FOUND_FAULT if sweep.has_own_faults else Exit.FINE

@@ -80,6 +80,6 @@ def add_plot_formats(parser: argparse.ArgumentParser) -> None:
 
 def require_report_libraries() -> None:
     """Fails now, and not after a long sweep."""
-    for name in ("matplotlib", "jinja2", "rich"):
+    for name in ("matplotlib", "jinja2", "rich", "bs4"):
         if importlib.util.find_spec(name) is None:
             raise ModuleNotFoundError(name=name)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fftrig import files, gbench, native
+from fftrig.authorship import RESULTS
+from fftrig.earlier_results import measure_safely
 from fftrig.plan_study.study import study_of
 from fftrig.verbs import options
 
@@ -26,12 +28,14 @@ def main(arguments: Sequence[str]) -> int:
         parser.error(f"--results belongs to {PROGRAM}; use --out DIR")
     options.require_report_libraries()
 
-    flags.out.mkdir(parents=True, exist_ok=True)
-    path = flags.out / "results.json"
-    earlier = files.identity(path)
-    status = native.run(PROGRAM, [VERB, *selection, "--results", str(path)])
-    if files.identity(path) != earlier:
-        from fftrig.plan_study.publish import publish_study  # Slow to load, so after usage errors.
+    def measure(path: Path) -> int:
+        return native.run(PROGRAM, [VERB, *selection, "--results", str(path)])
 
-        publish_study(study_of(gbench.read_document(path)), flags.out, flags.plot_formats)
+    with files.sole_writer_of(flags.out):
+        status, folder = measure_safely(measure, flags.out)
+        if folder:
+            from fftrig.plan_study.publish import publish_study  # Slow to load, so not before.
+
+            study = study_of(gbench.read_document(folder / RESULTS))
+            publish_study(study, folder, flags.plot_formats)
     return status

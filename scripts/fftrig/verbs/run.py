@@ -3,12 +3,14 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from fftrig import files, gbench, native
-from fftrig.errors import Exit
+from fftrig.earlier_results import measure_safely
+from fftrig.errors import Exit, InputError
 from fftrig.joining import join_processes
-from fftrig.sweep import read_sweep
+from fftrig.sweep import BASELINE_FIELD, OURS, read_sweep, sweep_of
 from fftrig.verbs import options
 
 PROGRAM = "fftrig-bench"
@@ -27,14 +29,19 @@ def main(arguments: Sequence[str]) -> int:
     if flags.out is None:
         parser.error("the following arguments are required: --out")
     options.require_report_libraries()
+    if flags.baseline:
+        _require_in_the_race(flags.baseline, selection)
 
-    flags.out.mkdir(parents=True, exist_ok=True)
-    path = flags.out / "results.json"
-    status, has_results = _measure(selection, path, flags.processes)
-    if has_results:
-        from fftrig.report.publish import publish_sweep  # Slow to load, so after usage errors.
+    def measure(path: Path) -> int:
+        status = _measure(selection, flags.processes, path)
+        return _judge_baseline(path, flags.baseline, status) if path.exists() else status
 
-        publish_sweep(read_sweep(path), flags.out, flags.plot_formats)
+    with files.sole_writer_of(flags.out):
+        status, folder = measure_safely(measure, flags.out)
+        if folder:
+            from fftrig.report.publish import publish_sweep  # Slow to load, so after usage errors.
+
+            publish_sweep(read_sweep(folder), folder, flags.plot_formats)
     return status
 
 
@@ -50,25 +57,55 @@ def _parser() -> argparse.ArgumentParser:
         metavar="N",
         help="repeat the sweep in N fresh processes, which `fftrig compare` judges best (1)",
     )
+    parser.add_argument(
+        "--baseline",
+        type=options.name,
+        metavar="NAME",
+        help=f"the library that is judged (default: {OURS} if it runs, else the first)",
+    )
     options.add_plot_formats(parser)
     return parser
 
 
-def _measure(selection: Sequence[str], path: Path, processes: int) -> tuple[int, bool]:
-    """Keeps all that was measured at `path`. Returns the exit status, and whether it wrote."""
+def _require_in_the_race(baseline: str, selection: Sequence[str]) -> None:
+    """Fails now, and not after a long sweep. With nothing listed, the run itself will say why."""
+    names = native.output_of(PROGRAM, [*selection, "--benchmark_list_tests"]).splitlines()
+    listed = dict.fromkeys(name.split("/")[0] for name in names)
+    libraries = [library for library in listed if library != "copy"]
+    if libraries and baseline not in libraries:
+        raise InputError(
+            f"--baseline {baseline} is not in the race, which has {', '.join(libraries)}"
+        )
+
+
+def _judge_baseline(path: Path, baseline: str | None, status: int) -> int:
+    """Records the baseline, and gives its status in place of the program's, which is fftrig's."""
+    document = gbench.read_document(path)
+    if baseline:
+        document = replace(document, context={**document.context, BASELINE_FIELD: baseline})
+        gbench.write_document(document)
+    sweep = sweep_of(document)
+    if status > Exit.FOUND_FAULT or sweep.baseline == OURS:
+        return status
+    return Exit.FOUND_FAULT if sweep.has_own_faults else Exit.FINE
+
+
+def _measure(selection: Sequence[str], processes: int, path: Path) -> int:
+    """Keeps all that was measured at `path`, and returns the exit status."""
+    if processes == 1:
+        return native.run(PROGRAM, [*selection, "--results", str(path)])
+    # Only the joined file knows how many processes are planned, so no other may bear its name.
+    target = path.with_name(".next-process.json")
+    target.unlink(missing_ok=True)
     documents = []
     worst = 0
-    for process in range(processes):
-        if processes > 1:
-            print(f"Process {process + 1} of {processes}", file=sys.stderr, flush=True)
-        target = path.with_name(".next-process.json") if process else path
-        earlier = files.identity(target)
+    for process in range(1, processes + 1):
+        print(f"Process {process} of {processes}", file=sys.stderr, flush=True)
         worst = max(worst, native.run(PROGRAM, [*selection, "--results", str(target)]))
-        if files.identity(target) != earlier:
+        if target.exists():
             documents.append(gbench.read_document(target))
-            if process:
-                gbench.write_document(join_processes(documents, path))
-                target.unlink()
+            gbench.write_document(join_processes(documents, path, planned=processes))
+            target.unlink()
         if worst > Exit.FOUND_FAULT:
             break
-    return worst, bool(documents)
+    return worst

@@ -1,0 +1,1 @@
+"""Turns the results of other benchmark tools into Google Benchmark's shape."""

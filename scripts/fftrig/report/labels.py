@@ -1,0 +1,56 @@
+"""How pages and plots name a transform, and the key to those names."""
+
+from collections.abc import Sequence
+
+from fftrig import charts
+from fftrig.grouping import grouped
+from fftrig.sweep import Case
+
+COUNT_KEY = "Ki is 1024, and Mi is 1024 × 1024."
+
+_TYPES = {"c2c": "complex", "r2c": "real to complex", "c2r": "complex to real"}
+
+
+def in_words(case: Case) -> str:
+    batch = f", batch of {case.batch}" if case.batch > 1 else ""
+    return f"{case.descriptor} ({_TYPES.get(case.type, case.type)}, {_size(case)}{batch})"
+
+
+def with_family(case: Case) -> str:
+    family = f"{charts.label(case.family, 12)}: " if case.family else ""
+    return family + charts.label(case.descriptor, 24)
+
+
+def short_labels(cases: Sequence[Case]) -> list[str]:
+    """Only the size and the type, wherever those tell the cases apart."""
+
+    def short(case: Case) -> str:
+        kind = "" if case.type == "c2c" else f"{case.type} "
+        return kind + _size(case) + (f" M={case.m}" if case.m > 1 else "")
+
+    alike = grouped(cases, short)
+    return [short(case) if len(alike[short(case)]) == 1 else case.descriptor for case in cases]
+
+
+def short_key(cases: Sequence[Case]) -> str:
+    parts = ["A short label is the size of a complex transform"]
+    parts += [f"{k} is {_TYPES[k]}" for k in ("r2c", "c2r") if any(c.type == k for c in cases)]
+    if m := next((case.m for case in cases if case.m > 1), None):
+        parts.append(f"M={m} means {m} interleaved transforms")
+    return "; ".join(parts) + "."
+
+
+def descriptor_key(cases: Sequence[Case]) -> str:
+    """Spells out the case that has the most parts."""
+    case = max(cases, key=lambda each: (each.m > 1, each.k > 1))
+    name = charts.label(case.descriptor, 40)
+    count = f"{case.m} interleaved transforms" if case.m > 1 else "a transform"
+    times = f", in a batch of {case.k}" if case.k > 1 else ""
+    return (
+        f"{name} is {count} of size {_size(case)}{times}. The four letters: single or double "
+        "precision, complex or real, forward or backward, in or out of place."
+    )
+
+
+def _size(case: Case) -> str:
+    return "×".join(map(str, case.lengths))
