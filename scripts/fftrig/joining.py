@@ -12,7 +12,8 @@ from fftrig.environment import environment_of, require_one_method
 from fftrig.errors import InputError
 from fftrig.gbench import Document, Fields, number, text
 from fftrig.grouping import grouped
-from fftrig.sweep import BASELINE_FIELD, Status
+from fftrig.race import BASELINE_FIELD
+from fftrig.sweep import Status
 
 # The gate judges these process by process, so they go onto the rows before the cases are joined.
 _PER_PROCESS = ("plan_cold_s", "rel_l2_error", "disturbed")
@@ -149,6 +150,6 @@ def _require_same_sweep(first: Document, other: Document) -> None:
     if not other.is_finished:
         raise InputError(f"{other.path}: the shard was cut short; run it again")
     require_same_device(first, other)
-    for key in ("commit", "libraries", "selection", BASELINE_FIELD):
+    for key in ("commit", "libraries", "adapters", "selection", BASELINE_FIELD):
         if first.context.get(key) != other.context.get(key):
             raise InputError(f"{first.path} and {other.path} differ in their {key}")

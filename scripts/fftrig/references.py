@@ -16,8 +16,8 @@ FOLDER = Path(__file__).with_name("reference_runs")
 # What a report reads. Host names and paths stay behind.
 _CONTEXT = (
     *("format_version", "date", "commit", "library_build_type", "device", "device_type", "driver"),
-    *("device_memory_bytes", "device_cache_bytes", "libraries", "residency", "launch"),
-    *("peak_flops_single", "peak_flops_double"),
+    *("device_memory_bytes", "device_cache_bytes", "libraries", "adapters"),
+    *("residency", "launch", "peak_flops_single", "peak_flops_double"),
 )
 _CASE = (
     *("descriptor", "family", "calls", "type", "precision", "lengths", "m", "k", "bytes", "flops"),

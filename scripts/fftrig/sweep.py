@@ -7,13 +7,12 @@ from enum import StrEnum
 from pathlib import Path
 from statistics import median
 
-from fftrig import gbench
+from fftrig import gbench, race
 from fftrig.errors import InputError
 from fftrig.gbench import Document, Fields, number, text
+from fftrig.race import OURS
 
-OURS = "fftrig"
-ONE_BATCH_AXIS = "cufft"  # Its adapter loops on the host over the other axis.
-BASELINE_FIELD = "baseline"  # In the context, if the run named one.
+ONE_BATCH_AXIS = "cufft"  # This adapter loops on the host over the other axis.
 REFERENCE_FIELD = "reference"  # In the context of a run that installs with the package.
 
 
@@ -31,6 +30,7 @@ class Result:
     """One library on one transform. Only an `ok` result has a time."""
 
     library: str
+    adapter: str
     status: Status
     reason: str
     median_s: float | None
@@ -101,7 +101,9 @@ class Case:
 
     def is_looped(self, library: str) -> bool:
         """Whether its time is that of a host loop of calls, which is no fair measure of it."""
-        return library == ONE_BATCH_AXIS and min(self.m, self.k) > 1 and bool(self.seconds(library))
+        if not self.seconds(library):
+            return False
+        return self.results[library].adapter == ONE_BATCH_AXIS and min(self.m, self.k) > 1
 
     def speedup_over(self, peer: str) -> float | None:
         return self._speedup_over_fastest([peer])
@@ -156,8 +158,7 @@ class Sweep:
 
     @property
     def has_own_faults(self) -> bool:
-        """Another library's count only if the run named it as its baseline."""
-        judged = text(self.context, BASELINE_FIELD) or OURS
+        judged = race.gated_library(self.context) or OURS
         own = (case.results.get(judged) for case in self.cases)
         return any(result and result.is_fault for result in own)
 
@@ -186,26 +187,25 @@ def sweep_of(document: Document) -> Sweep:
     cases = []
     for index, fields in enumerate(document.cases):
         try:
-            cases.append(_case(fields, samples))
+            cases.append(_case(fields, samples, document.context))
         except KeyError as error:
             raise InputError(f"{document.path}: cases[{index}] lacks {error}") from None
         except (TypeError, ValueError, AttributeError, OverflowError) as error:
             raise InputError(f"{document.path}: cases[{index}] is damaged: {error}") from None
 
-    listed = document.context.get("libraries")
-    versions = listed if isinstance(listed, dict) else {}
+    versions = race.libraries_of(document.context)
     names = [*versions, *(library for case in cases for library in case.results)]
     libraries = {name: text(versions, name) for name in names}
     sweep = Sweep(document.path, document.context, libraries, tuple(cases))
-    preferred = (text(document.context, BASELINE_FIELD), OURS, *names)
-    baseline = next((name for name in preferred if name in libraries), None)
-    return sweep.judging(baseline) if baseline is not None else sweep
+    return sweep.judging(race.baseline_among(libraries, document.context)) if libraries else sweep
 
 
-def _case(fields: Fields, samples: Mapping[str, list[float]]) -> Case:
+def _case(fields: Fields, samples: Mapping[str, list[float]], context: Fields) -> Case:
     copy = fields.get("copy") or {}
     copy_samples = samples.get(text(copy, "benchmark"))
-    results = [_result(each, samples.get(each["benchmark"], [])) for each in fields["results"]]
+    results = [
+        _result(each, samples.get(each["benchmark"], []), context) for each in fields["results"]
+    ]
     return Case(
         descriptor=fields["descriptor"].strip(),
         numpy=text(fields.get("numpy") or {}, "text"),
@@ -231,13 +231,14 @@ def _amount(value: float) -> float:
     return float(value)
 
 
-def _result(fields: Fields, samples: list[float]) -> Result:
+def _result(fields: Fields, samples: list[float], context: Fields) -> Result:
     status = Status(fields["status"])
     ordered = sorted(samples) if status is Status.OK else []
     quarter = len(ordered) // 4
     middle = median(ordered) if ordered else None
     return Result(
         library=fields["library"].strip(),
+        adapter=race.adapter_of(context, fields["library"].strip()),
         status=status,
         reason=text(fields, "reason"),
         median_s=middle,

@@ -8,7 +8,7 @@ from fftrig import benchmark_names
 from fftrig.environment import require_one_method
 from fftrig.errors import InputError
 from fftrig.formats.rows import SAMPLES_FIELD, SPREAD_FIELD
-from fftrig.gate import caveats, counters, metrics, noise, rule
+from fftrig.gate import baseline, caveats, counters, metrics, noise, rule
 from fftrig.gate.counters import Pair
 from fftrig.gate.findings import Finding, Question, decide
 from fftrig.gate.metrics import Metric
@@ -34,11 +34,13 @@ def compare(
     """`lenient` allows few processes more false alarms, for a caller that cannot add any."""
     sources = f"{base.source} and {new.source}"
     require_one_method([*base.contexts, *new.contexts], sources)
+    policy = baseline.following(policy, new, base)
     base = _renamed_like(base, new)
     names = {**base.trials, **new.trials}
     limits = {name: own for name in names if (own := policy.thresholds_for(name)) is not None}
     if not any(name in base.trials and name in new.trials for name in limits):
-        raise InputError(f"{sources} have no benchmark in common")
+        whose = f" of {policy.baseline}" if policy.baseline else ""
+        raise InputError(f"{sources} have no benchmark{whose} in common")
 
     pairs = {name: (base.trials.get(name, ()), new.trials.get(name, ())) for name in limits}
     pairs = {name: (b, n) for name, (b, n) in pairs.items() if _ran(b) or _ran(n)}
@@ -65,10 +67,12 @@ def compare(
     warnings = (
         *caveats.on_environments(base, new),
         *caveats.on_settings(policy, base, new),
+        *baseline.on_peers(policy, new),
+        *baseline.on_no_baseline(policy, new, judgements),
         *caveats.on_noise(weighing, policy.thresholds.min_effect),
         *(() if pasts is None else caveats.on_pasts(timed, weighing)),
     )
-    return Comparison(tuple(sorted(judgements, key=severity)), warnings)
+    return Comparison(tuple(sorted(judgements, key=severity)), warnings, baseline=policy.baseline)
 
 
 def _renamed_like(base: Results, new: Results) -> Results:

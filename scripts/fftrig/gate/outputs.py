@@ -35,6 +35,8 @@ def headline(comparison: Comparison, strict: bool) -> str:
     if comparison.suspects:
         parts[Verdict.INCONCLUSIVE] += f" ({counted(len(comparison.suspects), 'suspect')})"
     tally = ", ".join(parts.values())
+    if comparison.baseline:
+        tally += f"; only {comparison.baseline} is judged"
     if comparison.exit_status(strict):
         return f"Failed: {tally}"
     return f"Passed, with doubts: {tally}" if comparison.exit_status(True) else f"Passed: {tally}"
@@ -85,6 +87,7 @@ def as_json(comparison: Comparison, strict: bool) -> str:
     tree = {
         "format_version": JSON_VERSION,
         "passed": not comparison.exit_status(strict),
+        "baseline": comparison.baseline or None,
         "warnings": comparison.warnings,
         "settle_command": comparison.settle_command or None,
         "benchmarks": [entry(judgement) for judgement in comparison.judgements],
@@ -103,7 +106,7 @@ def as_markdown(comparison: Comparison, strict: bool) -> str:
     def page(count: int) -> str:
         return pages.render(
             "comparison.md.j2",
-            headline=headline(comparison, strict),
+            headline=_markdown_text(headline(comparison, strict)),
             warnings=warnings,
             columns=_COLUMNS,
             rows=rows[:count],

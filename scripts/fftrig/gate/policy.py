@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from fnmatch import fnmatchcase
 
+from fftrig.race import library_of
 from fftrig.toml_table import Table
 
 DIRECTIONS = ("lower", "higher")  # In which a counter is better.
@@ -44,8 +45,17 @@ class Policy:
     process_noise: float = 0.01  # Assumed where there are too few processes to measure it.
     # Google Benchmark's own measure of memory, which needs no setting to be understood.
     counters: tuple[GatedCounter, ...] = (GatedCounter("max_bytes_used", False, 0.25),)
+    baseline: str = ""  # The one library whose benchmarks are judged. Without it, all are.
 
     def thresholds_for(self, name: str) -> Thresholds | None:
+        """None if the benchmark is not judged."""
+        return None if self.is_peers(name) else self.listed_thresholds(name)
+
+    def is_peers(self, name: str) -> bool:
+        return bool(self.baseline) and library_of(name) != self.baseline
+
+    def listed_thresholds(self, name: str) -> Thresholds | None:
+        """Whichever library it is of. None if a pattern ignores it."""
         found = (each.thresholds for each in self.patterns if matches(each.match, name))
         return next(found, self.thresholds)
 
@@ -55,7 +65,9 @@ _THRESHOLD_KEYS = tuple(field.name for field in fields(Thresholds))
 
 def read_policy(settings: Table) -> Policy:
     gate = settings.table("gate")
-    gate.allow_only(*_THRESHOLD_KEYS, "false_alarm_rate", "process_noise", "pattern", "counter")
+    gate.allow_only(
+        *_THRESHOLD_KEYS, "false_alarm_rate", "process_noise", "pattern", "counter", "baseline"
+    )
     thresholds = _read_thresholds(gate, Thresholds())
     return Policy(
         thresholds,
@@ -63,6 +75,7 @@ def read_policy(settings: Table) -> Policy:
         gate.fraction("false_alarm_rate", Policy.false_alarm_rate),
         gate.fraction("process_noise", Policy.process_noise),
         _read_counters(gate.tables("counter"), thresholds),
+        gate.get("baseline", "").strip(),
     )
 
 

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fftrig import benchmark_names
+from fftrig import benchmark_names, race
 from fftrig.environment import environment_of
 from fftrig.formats.parsing import FORMAT_FIELD
 from fftrig.gate.verdicts import Comparison
@@ -23,6 +23,8 @@ def after_compare(comparison: Comparison, base: Results, new: Results) -> Compar
     )
     is_usable = not any(each == "unknown" or each.endswith("-dirty") for each in commits)
     selection = [] if FORMAT_FIELD in new.contexts[0] else _filter(names)
+    if comparison.baseline not in ("", race.OURS):  # Those are fftrig's, and not the baseline's.
+        return _with_command(comparison, PLACEHOLDERS, selection)
     if is_usable and _tell_apart(commits):
         return _with_command(comparison, commits, selection)
     if _tell_apart(programs):
@@ -48,10 +50,13 @@ def _filter(names: Sequence[str]) -> list[str]:
 def _own_selection(results: Results, names: Sequence[str]) -> list[str]:
     """fftrig's benchmark program has no transforms but those that it is given."""
     context = results.contexts[0]
-    if not isinstance(libraries := context.get("libraries"), dict):
+    if not (libraries := race.libraries_of(context)):
         return []
+    # A plug-in cannot be found by its name alone, so it is asked for only if it is a suspect.
+    suspected = set(map(race.library_of, names))
+    wanted = [name for name in libraries if name in suspected] or [*libraries][:1]
     descriptors = dict.fromkeys(name.split("/")[1] for name in names if "/" in name)
-    flags = {"--library": ",".join(libraries), "--device": text(context, "device_id")}
+    flags = {"--library": ",".join(wanted), "--device": text(context, "device_id")}
     flags |= {f"--{part}": value for part, value in environment_of(context).method.items()}
     return [*descriptors, *(word for pair in flags.items() if pair[1] for word in pair)]
 
@@ -59,5 +64,6 @@ def _own_selection(results: Results, names: Sequence[str]) -> list[str]:
 def _with_command(comparison: Comparison, words: Sequence[str], extra: Sequence[str]) -> Comparison:
     if not comparison.suspects:
         return comparison
-    command = shlex.join(["fftrig", "ab", *words, *(["--", *extra] if extra else [])])
+    baseline = [f"--baseline={comparison.baseline}"] if comparison.baseline else []
+    command = shlex.join(["fftrig", "ab", *words, *baseline, *(["--", *extra] if extra else [])])
     return replace(comparison, settle_command=command)

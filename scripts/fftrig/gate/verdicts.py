@@ -65,6 +65,7 @@ class Comparison:
     judgements: tuple[Judgement, ...]  # The worst first.
     warnings: tuple[str, ...]
     settle_command: str = ""  # Would decide the suspects.
+    baseline: str = ""  # The library that was judged, if not all were.
 
     @property
     def suspects(self) -> list[Judgement]:

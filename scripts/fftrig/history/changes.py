@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import groupby
 
@@ -40,6 +40,7 @@ class Cause(StrEnum):
 class State(StrEnum):
     ALERT = "alert"  # The code got worse, and still is.
     ENVIRONMENT = "environment"  # Worse, but not through the code.
+    PEER = "peer"  # It would be an alert, but another library is the one that is judged.
     RECOVERED = "recovered"
     ACCEPTED = "accepted"
     IMPROVED = "improved"
@@ -100,6 +101,7 @@ class Analysis:
     changes: Sequence[Change]
     shifts: Sequence[Shift] = ()  # Those that the series shows by itself.
     modes: Modes | None = None
+    is_peers: bool = False
 
     @property
     def mode_levels(self) -> list[float]:
@@ -110,8 +112,19 @@ class Analysis:
 
 def analyse_all(trends: Iterable[Trend], policy: Policy) -> Iterator[Analysis]:
     for trend in trends:
-        if thresholds := policy.thresholds_for(trend.name):
-            yield _analyse(trend, thresholds)
+        if thresholds := policy.listed_thresholds(trend.name):
+            analysis = _analyse(trend, thresholds)
+            own = replace(policy, baseline=policy.baseline or trend.baseline)
+            yield _without_alerts(analysis) if own.is_peers(trend.name) else analysis
+
+
+def _without_alerts(analysis: Analysis) -> Analysis:
+    """A peer's trend is still shown, as it tells a change of the machine from one of the code."""
+    changes = [
+        replace(change, state=State.PEER) if change.state is State.ALERT else change
+        for change in analysis.changes
+    ]
+    return replace(analysis, changes=changes, is_peers=True)
 
 
 def by_benchmark(analyses: Iterable[Analysis]) -> Iterator[list[Analysis]]:

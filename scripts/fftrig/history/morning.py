@@ -9,6 +9,7 @@ from fftrig.grouping import grouped
 from fftrig.history.ancestry import Ancestry, Commit
 from fftrig.history.changes import Change
 from fftrig.history.records import Night
+from fftrig.race import library_of
 
 MOST_FILTERED = 3  # Bisection follows only the worst few.
 
@@ -63,6 +64,8 @@ def _breakage(
 
     config = ["--config", place.settings] if place.settings not in ("", "fftrig.toml") else []
     bisect = ["fftrig", "bisect", *config, *_flag("--good", good), *_flag("--bad", bad)]
+    if changes[0].last_run.baseline:
+        bisect.append(f"--baseline={library_of(changes[0].name)}")
     if place.can_filter:
         names = [change.name for change in changes[:MOST_FILTERED]]
         bisect += ["--", f"--benchmark_filter={benchmark_names.readable_filter(names)}"]

@@ -46,6 +46,7 @@ class Run:
     environment: Environment
     hash: str = ""  # Empty if no repository has placed the commit.
     position: int = 0  # Among all runs, oldest code first.
+    baseline: str = ""  # The library that is judged, if not all are.
 
     @property
     def revision(self) -> str:
@@ -166,3 +167,4 @@ class Trend:
     acceptances: Sequence[Acceptance] = ()
     regressions: Sequence[Regression] = ()
     hardware: str = ""  # Named if other hardware took turns with the machine's usual one.
+    baseline: str = ""  # Of the last run that has the benchmark.

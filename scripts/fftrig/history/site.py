@@ -30,6 +30,7 @@ class _Row:
     changes: int
     has_two_modes: bool
     sparkline: sketch.Sketch | None
+    is_peers: bool
 
 
 def write_site(
@@ -80,9 +81,19 @@ def write_site(
         "site.html.j2",
         runs=runs,
         rows=sorted(
-            rows, key=lambda r: (r.machine not in current, r.status != "failed", -(r.overall or 1))
+            rows,
+            key=lambda r: (
+                r.machine not in current,
+                r.is_peers,
+                r.status != "failed",
+                -(r.overall or 1),
+            ),
         ),
-        failing=[row for row in rows if row.status == "failed" and row.machine in current],
+        failing=[
+            row
+            for row in rows
+            if row.status == "failed" and row.machine in current and not row.is_peers
+        ],
         changes=changes,
         broken=red,
         doubtful=morning.breakages((c for c in doubtful if c.machine in current), ancestry, place),
@@ -137,4 +148,5 @@ def _row(analysis: Analysis, shape: Shape | None, changes: int) -> _Row:
         changes,
         analysis.modes is not None,
         sketch.sketch(trend, shape, sketch.SPARK) if shape else None,
+        analysis.is_peers,
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from fftrig import gbench
+from fftrig import gbench, race
 from fftrig.environment import Environment, environment_of, require_one_method
 from fftrig.errors import InputError
 from fftrig.gate import metrics
@@ -66,7 +66,9 @@ class History:
         self.path = path
         self._execute, self._execute_many = database.execute, database.executemany
 
-    def add(self, results: Results, *, machine: str, commit: str, date: str) -> int:
+    def add(
+        self, results: Results, *, machine: str, commit: str, date: str, baseline: str = ""
+    ) -> int:
         """Returns the run's id. A run with the same machine, commit and date is replaced."""
         execute, key = self._execute, (machine, commit, date)
         methods = execute(
@@ -84,6 +86,9 @@ class History:
         )
         (run,) = execute(find, key).fetchone()
         execute("REPLACE INTO launches VALUES (?, ?)", (run, place.launch))
+        execute("DELETE FROM baselines WHERE run = ?", (run,))
+        if baseline := baseline or race.gated_library(*results.contexts):
+            execute("INSERT INTO baselines VALUES (?, ?)", (run, baseline))
         execute(
             "DELETE FROM measurements WHERE benchmark IN (SELECT id FROM benchmarks) AND run = ?",
             (run,),
@@ -151,7 +156,19 @@ class History:
         rows = self._execute(
             f"SELECT runs.*, {_LAUNCH}, hash FROM {_RUNS} LEFT JOIN hashes USING (commit_id)"
         )
-        runs = [Run(r[0], r[1], r[2], r[3], Environment(*r[4:10]), r[10] or "") for r in rows]
+        baselines = dict(self._execute("SELECT run, library FROM baselines"))
+        runs = [
+            Run(
+                r[0],
+                r[1],
+                r[2],
+                r[3],
+                Environment(*r[4:10]),
+                r[10] or "",
+                baseline=baselines.get(r[0], ""),
+            )
+            for r in rows
+        ]
         return self.ancestry().ordered(runs)
 
     def runs(self, machine: str | None = None) -> list[Run]:

@@ -45,6 +45,7 @@ def trends(history: History, machine: str | None = None) -> Iterator[Trend]:
                         [each for of, each in accepted if of == metric and each.first.id in ids],
                         own,
                         hardware,
+                        present[-1].baseline if present else latest.baseline,
                     )
 
 

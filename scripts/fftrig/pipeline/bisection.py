@@ -50,7 +50,9 @@ def bisect(
         if not (witnesses := witnesses[:MOST_WITNESSES]):
             return Finding(comparison, [])
         names = [each.name for each in witnesses]
-        halfway = findings.halfway(policy, map(_slowdown, witnesses))
+        halfway = findings.halfway(
+            replace(policy, baseline=comparison.baseline), map(_slowdown, witnesses)
+        )
 
         def judge(commit: str) -> str:
             try:

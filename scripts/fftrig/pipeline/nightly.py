@@ -13,6 +13,7 @@ from pathlib import Path
 
 from fftrig import benchmark_names, console, gbench
 from fftrig.errors import InputError
+from fftrig.gate import baseline
 from fftrig.gate.judge import compare
 from fftrig.gate.policy import Policy
 from fftrig.gate.verdicts import Judgement, Verdict, severity
@@ -87,6 +88,9 @@ class _Job:
             return Report(replace(night, outcome=Outcome.UNVERIFIED, headline=headline))
 
         results = self._workshop.measure(version)
+        self._policy = baseline.following(self._policy, results)
+        for warning in baseline.on_peers(self._policy, results):
+            console.progress(f"warning: {warning}")
         tonight = self._store(results, night)
         failing = self._failing(results)
         for name, message in failing.items():
@@ -94,10 +98,12 @@ class _Job:
         remeasured = self._review(results, tonight, version, failing)
         self._bisect(results, tonight)
         regressions = self._open(results, tonight)
-        doubts = {name for name, trials in results.trials.items() if _is_untimed(trials)}
+        own = {n: trials for n, trials in results.trials.items() if not self._policy.is_peers(n)}
+        whose = f" of {self._policy.baseline}" if self._policy.baseline else ""
+        doubts = {name for name, trials in own.items() if _is_untimed(trials)}
         doubts |= {each.name for _, each in remeasured if each.verdict is Verdict.INCONCLUSIVE}
         headline = (
-            f"{night.commit[:12]}: {counted(len(results.trials), 'benchmark')}, "
+            f"{night.commit[:12]}: {counted(len(own), 'benchmark')}{whose}, "
             f"{counted(len({each.name for _, each in remeasured}), 'suspect')}, "
             f"{counted(len({each.name for each in regressions}), 'regression')}, "
             f"{len(failing)} failing, {len(doubts)} inconclusive"
@@ -115,7 +121,13 @@ class _Job:
     def _store(self, results: Results, night: Night) -> Run:
         machine = self._workshop.schedule.machine or machines.default_machine(results.contexts[0])
         with open_history(self._folder.database, writing=True) as history:
-            added = history.add(results, machine=machine, commit=night.commit, date=night.date)
+            added = history.add(
+                results,
+                machine=machine,
+                commit=night.commit,
+                date=night.date,
+                baseline=self._policy.baseline,
+            )
             commit_graph.link(history, self._repository, self._workshop.project.commit_url)
             return next(run for run in history.runs() if run.id == added)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fftrig.gbench import text
 from fftrig.plan_study.start_up import StartUp, start_up_of
 from fftrig.plan_study.study import Study
-from fftrig.sweep import OURS
+from fftrig.race import OURS
 from fftrig.units import counted, duration, figure, percent
 
 NEGLIGIBLE = 0.01  # The share of a run's time below which planning is not worth a thought.

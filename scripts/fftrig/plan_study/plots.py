@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 
 from fftrig import charts, units
 from fftrig.plan_study.study import MODES, PARTS, Study
-from fftrig.sweep import OURS
+from fftrig.race import OURS
 
 _PART_COLOURS = (
     charts.GREEN,

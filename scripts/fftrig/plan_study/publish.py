@@ -8,8 +8,8 @@ from fftrig.plan_study import plots
 from fftrig.plan_study.advice import Advice, advise
 from fftrig.plan_study.start_up import start_up_of
 from fftrig.plan_study.study import MODE_TITLES, MODES, PARTS, Plan, Study
+from fftrig.race import OURS
 from fftrig.report.publish import draw_plots, write_page
-from fftrig.sweep import OURS
 
 _COLUMNS = (
     *("library", "descriptor", "mode", "status", "median_s", "samples"),

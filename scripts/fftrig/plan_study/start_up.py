@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from fftrig.plan_study.study import Study
-from fftrig.sweep import OURS
+from fftrig.race import OURS
 
 MODES = ("jit", "disk", "aot")  # A memory cache is empty when a process starts.
 

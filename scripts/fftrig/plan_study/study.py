@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fftrig import gbench
 from fftrig.gbench import Document, Fields, number, text
 from fftrig.grouping import grouped
-from fftrig.sweep import OURS
+from fftrig.race import OURS
 
 MODES = ("jit", "memory", "disk", "aot")
 MODE_TITLES = {"jit": "JIT", "memory": "Memory cache", "disk": "Disk cache", "aot": "AOT"}

@@ -7,8 +7,9 @@ from pathlib import Path
 from fftrig.environment import require_one_method
 from fftrig.errors import InputError
 from fftrig.gbench import number, text
+from fftrig.race import OURS
 from fftrig.report.summary import Ratios, caveats, ratios
-from fftrig.sweep import OURS, Case, Sweep, quotient
+from fftrig.sweep import Case, Sweep, quotient
 from fftrig.units import counted
 
 MOST_MACHINES = 16

@@ -13,11 +13,12 @@ from matplotlib.figure import Figure
 from fftrig import charts, console, files, pages
 from fftrig.authorship import PAGE, TABLE
 from fftrig.environment import environment_of
+from fftrig.race import OURS
 from fftrig.report import hardware_plots, plots, speedups, table, terminal
 from fftrig.report.hardware import Lineup
 from fftrig.report.summary import TIE, summarise
 from fftrig.report.verdict import verdict
-from fftrig.sweep import OURS, Sweep
+from fftrig.sweep import Sweep
 
 Subject = TypeVar("Subject")
 

@@ -7,7 +7,7 @@ from functools import partial
 from statistics import geometric_mean
 
 from fftrig.grouping import grouped
-from fftrig.sweep import ONE_BATCH_AXIS, Case, Result, Status, Sweep, quotient
+from fftrig.sweep import Case, Result, Status, Sweep, quotient
 from fftrig.units import counted, figure
 
 TIE = 1.03  # Speeds within this factor count as level.
@@ -122,13 +122,20 @@ def _gflops_per_price(sweep: Sweep) -> float | None:
 
 
 def _host_loops(sweep: Sweep) -> str:
-    if not (looped := [case for case in sweep.cases if case.is_looped(ONE_BATCH_AXIS)]):
+    looping = [name for name in sweep.libraries if any(c.is_looped(name) for c in sweep.cases)]
+    if not looping:
         return ""
+    looped = [case for case in sweep.cases if any(map(case.is_looped, looping))]
     note = (
-        f"Figures against {ONE_BATCH_AXIS} alone leave out {counted(len(looped), 'case')} with "
-        "M > 1 and K > 1, in which it is called in a host loop."
+        f"Figures against {' or '.join(looping)} alone leave out {counted(len(looped), 'case')} "
+        "with M > 1 and K > 1, in which it is called in a host loop."
     )
-    speeds = ratios(looped, lambda c: quotient(c.seconds(ONE_BATCH_AXIS), c.seconds(c.baseline)))
+
+    def over_the_fastest_loop(case: Case) -> float | None:
+        times = filter(None, (case.seconds(name) for name in looping if name != case.baseline))
+        return quotient(min(times, default=None), case.seconds(case.baseline))
+
+    speeds = ratios(looped, over_the_fastest_loop)
     if speeds and speeds.losses:
         return f"{note} {sweep.baseline} loses {speeds.losses} of those too."
     return note

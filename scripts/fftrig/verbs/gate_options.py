@@ -11,6 +11,7 @@ from fftrig.gate.policy import DIRECTIONS, GatedCounter, Policy, read_policy
 from fftrig.gate.verdicts import Comparison
 from fftrig.pipeline.project import DEFAULT_FILE
 from fftrig.toml_table import parse_fraction, read_settings
+from fftrig.verbs import options
 
 
 def add_policy(parser: argparse.ArgumentParser, config_help: str) -> None:
@@ -29,6 +30,12 @@ def add_policy(parser: argparse.ArgumentParser, config_help: str) -> None:
     parser.add_argument("--config", type=Path, metavar="TOML", help=config_help)
     parser.add_argument(
         "--min-effect", type=fraction, metavar="3%", help="the smallest change that matters"
+    )
+    parser.add_argument(
+        "--baseline",
+        type=options.name,
+        metavar="NAME",
+        help="the one library of a race that is judged (default: that of the results)",
     )
     parser.add_argument(
         "--counter",
@@ -52,7 +59,12 @@ def policy_from(flags: argparse.Namespace) -> Policy:
     )
     added = [GatedCounter(name, higher, thresholds.min_effect) for name, higher in flags.counter]
     counters = {counter.name: counter for counter in (*policy.counters, *added)}
-    return replace(policy, thresholds=thresholds, counters=tuple(counters.values()))
+    return replace(
+        policy,
+        thresholds=thresholds,
+        counters=tuple(counters.values()),
+        baseline=flags.baseline or policy.baseline,
+    )
 
 
 def add_outputs(parser: argparse.ArgumentParser) -> None:

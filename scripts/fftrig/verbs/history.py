@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
-from fftrig import authorship, console, files
+from fftrig import authorship, console, files, race
 from fftrig.errors import Exit, InputError
-from fftrig.gate.policy import matches
+from fftrig.gate.policy import Policy, matches
 from fftrig.history import outputs
 from fftrig.history.accepting import accept
 from fftrig.history.changes import (
@@ -20,7 +20,7 @@ from fftrig.history.changes import (
     worst_first,
 )
 from fftrig.history.site import write_site
-from fftrig.history.store import open_history
+from fftrig.history.store import History, open_history
 from fftrig.history.trends import trends
 from fftrig.history.warnings import warnings_about
 from fftrig.pipeline import commit_graph, git, remote_history
@@ -99,12 +99,18 @@ def _nearest_settings() -> Path:
     raise InputError(f"there is no {DEFAULT_FILE} here to name the history; give --db FILE")
 
 
+def _policy(flags: argparse.Namespace, history: History) -> Policy:
+    policy = gate_options.policy_from(flags)
+    race.require_benchmarks_of(policy.baseline, history.names(), history.path)
+    return policy
+
+
 def _changes(flags: argparse.Namespace) -> int:
     """Lists steps and drifts, the worst first. Exits with 1 if one of them is an alert."""
     changes: list[Change] = []
     two_modes: list[Analysis] = []
     with open_history(flags.db) as history:
-        for each in analyse_all(trends(history, flags.machine), gate_options.policy_from(flags)):
+        for each in analyse_all(trends(history, flags.machine), _policy(flags, history)):
             changes += (c for c in each.changes if flags.all or c.state is not State.ACCEPTED)
             two_modes += [each] if each.modes else []
         runs = history.runs(flags.machine)
@@ -134,7 +140,7 @@ def _accept(flags: argparse.Namespace) -> int:
         if repository:
             commit_graph.link(history, repository, url)
         chosen = (each for each in trends(history, flags.machine) if matches(flags.name, each.name))
-        changes = all_changes(chosen, gate_options.policy_from(flags))
+        changes = all_changes(chosen, _policy(flags, history))
         accepted = accept(history, changes, flags.commit, flags.note or "")
     for change in accepted:
         console.say(f"  {change.name}: {change.metric.label} {percent_change(change.ratio)}")
@@ -161,7 +167,7 @@ def _site(flags: argparse.Namespace) -> int:
     authorship.require_replaceable(folder, ["index.html"])
     settings = str(flags.config.absolute()) if flags.config else ""
     with open_history(flags.db) as history:
-        write_site(history, gate_options.policy_from(flags), folder, settings=settings)
+        write_site(history, _policy(flags, history), folder, settings=settings)
     console.say(f"Site: {folder.absolute() / 'index.html'}")
     return Exit.FINE
 
@@ -170,7 +176,7 @@ def _plot(flags: argparse.Namespace) -> int:
     """Draws the trends of some benchmarks as SVG, PNG and PDF files."""
     with open_history(flags.db) as history:
         own = (t for t in trends(history, flags.machine) if t.runs and matches(flags.name, t.name))
-        analyses = analyse_all(own, gate_options.policy_from(flags))
+        analyses = analyse_all(own, _policy(flags, history))
         chosen = list(islice(by_benchmark(analyses), MOST_PLOTS + 1))
     if not chosen:
         raise InputError(f"--name '{flags.name}' matches no benchmark that has been measured")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from fftrig import console, gbench
+from fftrig import console, gbench, race
 from fftrig.errors import Exit, InputError
 from fftrig.formats.parsing import GOOGLE_BENCHMARK
 from fftrig.gbench import Document
@@ -86,6 +86,13 @@ def add(flags: argparse.Namespace) -> int:
 def _commit(
     documents: Sequence[Document], flags: argparse.Namespace, repository: Path | None
 ) -> str:
+    baseline = race.gated_library(*(document.context for document in documents))
+    if not flags.commit and baseline not in ("", race.OURS):
+        # With the same commit in every run, each step would be put down to the machine.
+        raise InputError(
+            f"{flags.results} records the commit of {race.OURS}, but its baseline is {baseline}; "
+            f"give the commit or the version of {baseline} as --commit"
+        )
     if not (commit := flags.commit or recorded_commit(documents[0])):
         raise InputError(f"{flags.results} does not record its commit; give --commit")
     if not repository or commit_graph.lasting_hashes(repository, [commit]):

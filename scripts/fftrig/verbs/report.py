@@ -12,9 +12,10 @@ from fftrig.errors import Exit, InputError
 from fftrig.gbench import Document
 from fftrig.plan_study.publish import publish_study
 from fftrig.plan_study.study import is_study, study_of
+from fftrig.race import OURS
 from fftrig.report.hardware import line_up
 from fftrig.report.publish import publish_lineup, publish_sweep
-from fftrig.sweep import OURS, sweep_of
+from fftrig.sweep import sweep_of
 from fftrig.units import counted
 from fftrig.verbs import options
 

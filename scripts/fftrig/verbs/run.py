@@ -10,7 +10,8 @@ from fftrig import files, gbench, native
 from fftrig.earlier_results import measure_safely
 from fftrig.errors import Exit, InputError
 from fftrig.joining import join_processes
-from fftrig.sweep import BASELINE_FIELD, OURS, read_sweep, sweep_of
+from fftrig.race import BASELINE_FIELD, COPY, OURS
+from fftrig.sweep import read_sweep, sweep_of
 from fftrig.verbs import options
 
 PROGRAM = "fftrig-bench"
@@ -71,7 +72,7 @@ def _require_in_the_race(baseline: str, selection: Sequence[str]) -> None:
     """Fails now, and not after a long sweep. With nothing listed, the run itself will say why."""
     names = native.output_of(PROGRAM, [*selection, "--benchmark_list_tests"]).splitlines()
     listed = dict.fromkeys(name.split("/")[0] for name in names)
-    libraries = [library for library in listed if library != "copy"]
+    libraries = [library for library in listed if library != COPY]
     if libraries and baseline not in libraries:
         raise InputError(
             f"--baseline {baseline} is not in the race, which has {', '.join(libraries)}"
