@@ -344,7 +344,7 @@ def test_a_folder_of_the_first_release_carries_on(fftrig, toy):
     fftrig("nightly")
     (NIGHTLY / ".gitignore").unlink()
     with closing(sqlite3.connect(NIGHTLY / "history.db")) as database:
-        later = ("commits", "hashes", "regressions", "nights", "launches")
+        later = ("commits", "hashes", "regressions", "nights", "launches", "baselines")
         database.executescript(
             "".join(f"DROP TABLE {t};" for t in later) + "PRAGMA user_version = 1"
         )
