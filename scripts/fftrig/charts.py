@@ -2,6 +2,7 @@
 
 import base64
 import io
+import itertools
 import math
 import textwrap
 import warnings
@@ -23,13 +24,22 @@ from fftrig.console import printable, progress
 FORMATS = ("svg", "png", "pdf")
 WIDTH = 12.0  # Inches.
 _NOTE_LINE, _NOTE_CHARACTERS = 0.17, 180  # A footnote's line, in inches and in characters.
+_LEGEND_LINE, _LEGEND_CHARACTERS = 0.22, 135
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes differ as well.
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PURPLE, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#6B7280", "#1F2937"
-_COLOURS = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, INK)
-_MARKERS = "os^DvPX*"
-_LIBRARIES = ("fftrig", "vkfft", "cufft", "fftw", "clfft")
+# Five more make up a dozen. Those rely on their shapes for colour-blind readers.
+_COLOURS = (
+    *(BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, INK),
+    *("#999933", "#8C510A", "#882255", "#E7298A", "#6A3DE8"),
+)
+_MARKERS = "os^DvPX*<p>d"
+_LIBRARIES = (
+    *("fftrig", "vkfft", "cufft", "fftw", "clfft"),
+    *("numpy", "mkl", "ducc0", "scipy", "torch", "cupy"),
+)
+MOST_NAME_CHARACTERS = 32  # Of a library. Two names may differ in the last one alone.
 
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
@@ -102,22 +112,36 @@ def save(charts: Mapping[str, Chart | None], folder: Path) -> None:
                 files.write_atomically(path, chart.images[extension])
 
 
-def series_style(index: int) -> dict[str, Any]:
-    """The first series is drawn filled and on top."""
-    colour = _COLOURS[index % len(_COLOURS)]
+def series_style(index: int, *, leads: bool | None = None) -> dict[str, Any]:
+    """The leading series, by default the first, is drawn filled and on top."""
+    leads = index == 0 if leads is None else leads
+    lap, place = divmod(index, len(_COLOURS))
     return {
-        "color": colour,
-        "marker": _MARKERS[index % len(_MARKERS)],
-        "markerfacecolor": "none" if index else colour,
+        "color": _COLOURS[place],
+        "marker": _MARKERS[(place + lap) % len(_MARKERS)],
+        "markerfacecolor": _COLOURS[place] if leads else "none",
         "markeredgewidth": 1.2,
-        "zorder": 3 if index else 4,
+        "zorder": 4 if leads else 3,
     }
 
 
-def library_style(library: str, race: Iterable[str] = ()) -> dict[str, Any]:
-    """A built-in library looks the same in every plot. Others follow in the order of the race."""
-    index = list(dict.fromkeys([*_LIBRARIES, *race, library])).index(library)
-    return {**series_style(index), "label": label(library, 20)}
+def library_style(library: str, race: Iterable[str], baseline: str) -> dict[str, Any]:
+    """A shipped library looks the same in every race. Others take the looks that are left.
+
+    They do so by name and from the far end, so that the order of the race changes nothing, and
+    another shipped library seldom does.
+    """
+    names = {*race, library}
+    places = {name: index for index, name in enumerate(_LIBRARIES) if name in names}
+    free = [index for index in reversed(range(len(_COLOURS))) if index not in places.values()]
+    others = sorted(names - places.keys())
+    places |= zip(others, itertools.chain(free, itertools.count(len(_COLOURS))), strict=False)
+    style = series_style(places[library], leads=library == baseline)
+    return {**style, "label": library_label(library)}
+
+
+def library_label(library: str) -> str:
+    return label(library, MOST_NAME_CHARACTERS + 1)  # One for the space before an underscore.
 
 
 def panels(
@@ -155,21 +179,39 @@ def panels(
 
 
 def add_legend(figure: Figure) -> None:
-    """One legend for all panels. It moves below the title if the two would not fit on a line."""
+    """One legend for all panels. If it does not fit beside the title, it gets lines below it."""
     entries = {line.get_label(): line for axes in figure.axes for line in axes.get_lines()}
     shown = {str(name): line for name, line in entries.items() if not str(name).startswith("_")}
-    characters = 1.25 * len(figure.texts[0].get_text()) + sum(len(name) + 5 for name in shown)
-    drop = 0.08 if characters < 135 else 0.33
+    widths = [len(name) + 5 for name in shown]
+    is_beside = 1.25 * len(figure.texts[0].get_text()) + sum(widths) < _LEGEND_CHARACTERS
+    columns = max(len(shown), 1)
+    while columns > 1 and sum(sorted(widths)[-columns:]) > _LEGEND_CHARACTERS:
+        columns -= 1
+    if not is_beside:
+        _add_headroom(figure, _LEGEND_LINE * math.ceil(len(shown) / columns))
     figure.legend(
         list(shown.values()),
         list(shown),
         loc="upper right",
-        bbox_to_anchor=(1, 1 - drop / figure.get_figheight()),
-        ncols=max(len(shown), 1),
+        bbox_to_anchor=(1, 1 - (0.08 if is_beside else 0.36) / figure.get_figheight()),
+        ncols=columns,
         borderaxespad=0.2,
         handletextpad=0.3,
         columnspacing=1.0,
     )
+
+
+def _add_headroom(figure: Figure, inches: float) -> None:
+    """Between the title and the panels, which keep their size."""
+    scale = figure.get_figheight() / (figure.get_figheight() + inches)
+    figure.set_figheight(figure.get_figheight() + inches)
+    for axes in figure.axes:
+        box = axes.get_position()
+        axes.set_position((box.x0, box.y0 * scale, box.width, box.height * scale))
+    title, *notes = figure.texts
+    title.set_y(1 - (1 - title.get_position()[1]) * scale)
+    for note in notes:
+        note.set_y(note.get_position()[1] * scale)
 
 
 def label(text: str, most: int) -> str:

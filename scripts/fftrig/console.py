@@ -18,6 +18,12 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text)
 
 
+def abridged(text: str, most: int = 300) -> str:
+    """A plug-in may give a whole build log as its version, or a traceback as its reason."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def say(text: str = "", style: str = "") -> None:
     _console().print(Text(printable(text), style), soft_wrap=True)
 

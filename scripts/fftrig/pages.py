@@ -4,7 +4,7 @@ import functools
 
 import jinja2
 
-from fftrig import __version__, units
+from fftrig import __version__, console, units
 
 
 def render(template: str, **values: object) -> str:
@@ -24,7 +24,8 @@ def _environment() -> jinja2.Environment:
     )
     spellings = (
         *(units.duration, units.figure, units.factor),
-        *(units.percent, units.percent_change, units.counted),
+        *(units.percent, units.percent_change, units.counted, units.share_of),
+        console.abridged,
     )
     environment.filters.update({spell.__name__: spell for spell in spellings})
     environment.globals.update(version=__version__, missing=units.MISSING)

@@ -36,5 +36,12 @@ def percent(share: float) -> str:
     return f"{share:.0%}" if 0.1 <= share <= 0.99 else f"{share:.1%}"
 
 
+def share_of(ratio: float | None) -> str:
+    """A percentage, so that it is not taken for a speed-up, for which more is better."""
+    if ratio is None:
+        return MISSING
+    return f"{ratio:.0%}" if ratio >= 0.1 else percent(ratio)
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"

@@ -64,6 +64,31 @@ def sweep(suite, seconds, libraries=("fftrig", "cufft"), **context):
     return {"context": own | versions | context, "benchmarks": rows, "cases": cases}
 
 
+def study(times, execution_s=1e-3, calls=1, **context):
+    """`times[library][mode]` has the seconds of each transform's plan, or None if it failed."""
+    rows, cases = [], {}
+
+    def add(name, index, seconds, **facts):
+        descriptor = f"scfo{16 * (index + 1)}"
+        name = name.replace("*", descriptor)
+        rows.append(row(name, seconds, "s") if seconds else failed_row(name))
+        status = {"status": "ok" if seconds else "failed", "reason": "" if seconds else "boom"}
+        result = {"benchmark": name, "descriptor": descriptor, "calls": calls} | status | facts
+        cases.setdefault(descriptor, []).append(result)
+
+    for index, _ in enumerate(times.get("fftrig", {}).get("jit", ())):
+        add("execution/fftrig/*", index, execution_s, experiment="execution", library="fftrig")
+    for library, modes in times.items():
+        for mode, own in modes.items():
+            for index, seconds in enumerate(own):
+                facts = {"experiment": "plan", "library": library, "mode": mode}
+                parts = {"loading_s": seconds} if library == "fftrig" else {}
+                add(f"plan/{library}/*/{mode}", index, seconds, **facts, **parts)
+    own = {"format_version": 1, "device": "Test GPU", "libraries": dict.fromkeys(times, "1.0")}
+    listed = [{"name": name, "results": results} for name, results in cases.items()]
+    return {"context": own | context, "benchmarks": rows, "cases": listed}
+
+
 def write_tree(path, tree):
     path.write_text(json.dumps(tree))
     return path

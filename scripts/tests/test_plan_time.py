@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from fftrig import files, gbench, native
+from fftrig.plan_study import peers
 from fftrig.plan_study.advice import advise
 from fftrig.plan_study.start_up import start_up_of
 from fftrig.plan_study.study import study_of
@@ -48,8 +49,8 @@ def test_every_mode_is_verified_and_only_jit_compiles(fftrig, bin_dir, monkeypat
     rows = rows_of("out/results.csv")
     assert {row["status"] for row in rows.values()} == {"ok"}
     ours = {mode: row["compilations"] for (name, mode), row in rows.items() if name == "fftrig"}
-    assert ours == {"jit": "1", "memory": "0", "disk": "0", "aot": "0"}
-    assert [mode for name, mode in rows if name == "fftw"] == ["jit", "memory", "disk"]
+    assert ours == {"default": "0", "jit": "1", "memory": "0", "disk": "0", "aot": "0"}
+    assert [mode for name, mode in rows if name == "fftw"] == ["default", "jit", "memory", "disk"]
 
     study = study_of(gbench.read_document(Path("out/results.json")))
     assert {ranks.cache: ranks.compilations for ranks in study.ranks} == {"cold": 1, "warm": 0}
@@ -116,7 +117,7 @@ def test_the_figures_follow_from_the_times():
         | {"programs/fft/2/1": 0.1 + 2 * 0.3, "programs/fft/2/2": 2 * 0.1 + 2 * 0.3}
     )
     assert study.median_break_even("jit") == pytest.approx(500)
-    assert study.comparisons()[0].speedup == pytest.approx(4)
+    assert peers.comparisons(study)[0].speedup == pytest.approx(4)
     [fft] = (each for each in study.programs if each.kind == "fft")
     assert (fft.per_program_s, fft.per_kernel_s) == pytest.approx((0.1, 0.3))
 
@@ -130,15 +131,14 @@ def timed(disk, aot, calls):
 @pytest.mark.parametrize(
     ("disk", "aot", "calls", "mode", "said"),
     [
-        (0.01, 0.01, 1000, "disk", "from 1.00 s (50% of the run) with JIT to 10.0 ms (1.0% of"),
-        (0.01, 0.01, 199_000, "jit", "no cache: with JIT, start-up takes 1.00 s (0.5% of the run)"),
-        (0.01, 0.001, 10, "aot", "to 1.00 ms (9.1% of the run), which is 1000 times as fast"),
-        (0.01, 0.001, 10_000, "disk", "100 times as fast"),
+        (0.01, 0.01, 1000, "disk", "on by default, and after the first run start-up takes 10.0 ms"),
+        (0.01, 0.001, 10, "aot", "to 1.00 ms (9.1% of the run), which is 10.0 times as fast"),
+        (0.01, 0.001, 10_000, "disk", "You need set nothing"),
         (0.9, 0.01, 1000, "aot", "Compile ahead of time"),
-        (0.9, 0.8, 1000, "jit", "No cache gains much"),
+        (0.9, 0.8, 1000, "disk", "No other way gains much"),
     ],
 )
-def test_the_advice_follows_from_the_times_and_the_calls(disk, aot, calls, mode, said):
+def test_the_advice_of_an_older_study_takes_disk_for_the_default(disk, aot, calls, mode, said):
     advice = advise(timed(disk, aot, calls))
     assert (advice.mode, said in advice.sentences[0]) == (mode, True), advice.sentences[0]
 
@@ -164,7 +164,9 @@ def test_start_up_sums_the_transforms_that_have_every_time():
 def test_the_commands_can_be_pasted(bin_dir, aot, made):
     script = "\n".join(advise(timed(0.01, aot, 1)).commands)
     paths = {"HOME": str(Path.cwd()), "PATH": f"{bin_dir}:{os.environ['PATH']}"}
-    subprocess.run(["sh", "-ec", script], env=os.environ | paths, check=True)
+    settings = ("XDG_CACHE_HOME", "FFTRIG_CACHE")
+    unset = {name: value for name, value in os.environ.items() if not name.startswith(settings)}
+    subprocess.run(["sh", "-ec", script], env=unset | paths, check=True)
     assert Path(made).is_file() or any(path.is_file() for path in Path(made).rglob("*"))
 
 

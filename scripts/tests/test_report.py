@@ -152,7 +152,7 @@ def test_one_set_of_results_is_judged_for_the_library_that_is_asked_for(fftrig, 
     reply = fftrig("report", results, flag, "cufft", "--out", "out")
     assert (reply.status, "there are fftrig, fftw" in reply.err) == (2, True)
     study = samples.DATA / "plan-time-v1.json"
-    assert fftrig("report", study, flag, "fftw", "--out", "out").status == 2
+    assert fftrig("report", study, flag, "cufft", "--out", "out").status == 2
 
 
 def test_without_fftrig_the_first_library_is_judged():
@@ -160,8 +160,6 @@ def test_without_fftrig_the_first_library_is_judged():
     means = {peer: own.mean for peer, own in summarise(sweep).overall.peers.items()}
     assert (sweep.baseline, means) == ("mkl", pytest.approx({"ducc0": 2, "numpy": 8}))
     assert read_sweep(sweep_file("s", {"mkl": [1] * 3, "fftrig": [1] * 3})).baseline == "fftrig"
-    styles = [charts.library_style(library, sweep.libraries) for library in sweep.libraries]
-    assert len({(style["color"], style["marker"]) for style in styles}) == 3
 
 
 def test_a_peer_beyond_the_bound_is_timed_but_not_counted_as_verified(fftrig):

@@ -24,11 +24,11 @@ class Advice:
 
 def advise(study: Study) -> Advice:
     if not (start_up := start_up_of(study)):
-        cause = "No plan of fftrig was timed in every mode, so there is nothing to advise."
-        return Advice(None, (cause,))
+        return Advice(None, tuple(_on_plans_alone(study)))
     mode = _simplest_that_serves(start_up)
     sentences = (
         _answer(start_up, mode),
+        _on_the_first_run(start_up, mode),
         *_on_the_mix(study, start_up),
         *_on_repeated_plans(study),
         *_on_ranks(study),
@@ -37,29 +37,68 @@ def advise(study: Study) -> Advice:
     return Advice(mode, sentences, *_commands(study, start_up, mode))
 
 
+def _on_plans_alone(study: Study) -> Iterator[str]:
+    """Without executions there is no run of which start-up could be a share."""
+    name = study.baseline
+    first, later = study.times(name, "jit"), study.times(name, "default")
+    if shared := first.keys() & later.keys():
+        first_s, later_s = (sum(times[each] for each in shared) for times in (first, later))
+        yield (
+            f"With nothing set, {name} makes {counted(len(shared), 'plan')} in "
+            f"{duration(later_s)}, after {duration(first_s)} in the first run on a machine."
+        )
+    elif first:
+        yield (
+            f"With every cache empty, {name} makes {counted(len(first), 'plan')} in "
+            f"{duration(sum(first.values()))}."
+        )
+    else:
+        yield f"No first plan of {name} was timed."
+    if name == OURS:
+        yield f"No transform of {OURS} was timed in every mode, so there is nothing to advise."
+
+
 def _simplest_that_serves(start_up: StartUp) -> str:
-    chosen, seconds = "jit", start_up.planning_s
-    for mode in ("disk", "aot"):
-        if start_up.share(chosen) > NEGLIGIBLE and seconds[chosen] > WORTHWHILE * seconds[mode]:
-            chosen = mode
-    return chosen
+    """The disk cache is no step to take, since it is on already."""
+    usual, seconds = start_up.usual_mode, start_up.planning_s
+    is_worth_it = (
+        start_up.share(usual) > NEGLIGIBLE and seconds[usual] > WORTHWHILE * seconds["aot"]
+    )
+    return "aot" if is_worth_it else usual
+
+
+def _cost(start_up: StartUp, mode: str) -> str:
+    return f"{duration(start_up.planning_s[mode])} ({percent(start_up.share(mode))} of the run)"
 
 
 def _answer(start_up: StartUp, mode: str) -> str:
-    def cost(way: str) -> str:
-        return f"{duration(start_up.planning_s[way])} ({percent(start_up.share(way))} of the run)"
-
-    if mode == "jit" and start_up.share(mode) <= NEGLIGIBLE:
-        return f"You need no cache: with JIT, start-up takes {cost('jit')}."
-    if mode == "jit":
+    usual = start_up.usual_mode
+    if mode == usual and start_up.share(usual) > NEGLIGIBLE:
         return (
-            f"No cache gains much here: start-up takes {cost('jit')} with JIT, and "
-            f"{cost('disk')} with a disk cache."
+            "No other way gains much here: with nothing set, start-up takes "
+            f"{_cost(start_up, usual)} after the first run."
         )
-    gain = figure(start_up.planning_s["jit"] / start_up.planning_s[mode])
+    if mode == usual:
+        return (
+            "You need set nothing: the disk cache is on by default, and after the first run "
+            f"start-up takes {_cost(start_up, usual)}."
+        )
+    gain = figure(start_up.planning_s[usual] / start_up.planning_s[mode])
     return (
-        f"{'Use the disk cache' if mode == 'disk' else 'Compile ahead of time'}: start-up falls "
-        f"from {cost('jit')} with JIT to {cost(mode)}, which is {gain} times as fast."
+        f"Compile ahead of time: start-up falls from {_cost(start_up, usual)} with nothing set "
+        f"to {_cost(start_up, mode)}, which is {gain} times as fast."
+    )
+
+
+def _on_the_first_run(start_up: StartUp, mode: str) -> str:
+    fact = f"The first run on a machine compiles, and starts in {_cost(start_up, 'jit')}."
+    if start_up.share("jit") <= NEGLIGIBLE:
+        return fact
+    if mode == "aot":
+        return f"{fact} A bundle spares that too."
+    return (
+        f"{fact} So does every run in a fresh container, unless FFTRIG_CACHE_DIR names a folder "
+        "that lasts."
     )
 
 
@@ -75,7 +114,7 @@ def _on_the_mix(study: Study, start_up: StartUp) -> Iterator[str]:
         yield f"Left out, as not timed in every mode: {counted(left_out, 'transform')}."
     if start_up.share("jit") > NEGLIGIBLE:
         enough = float(f"{start_up.planning_s['jit'] / NEGLIGIBLE:.2g}")
-        yield f"JIT would be {NEGLIGIBLE:.0%} of a run of about {duration(enough)}."
+        yield f"The first start-up would be {NEGLIGIBLE:.0%} of a run of about {duration(enough)}."
 
 
 def _commands(study: Study, start_up: StartUp, mode: str) -> tuple[str, tuple[str, ...]]:
@@ -90,11 +129,8 @@ def _commands(study: Study, start_up: StartUp, mode: str) -> tuple[str, tuple[st
     if mode == "aot":
         lead_in = "To make the bundle, which your program then registers with an aot_cache:"
         return lead_in, (f"fftrig aot --out=kernels.aot {arguments}",)
-    lead_in = "To fill a disk cache" + (" all the same" if mode == "jit" else "")
-    return f"{lead_in}, which programs started from this shell then use:", (
-        'export FFTRIG_CACHE_DIR="$HOME/.cache/fftrig"',
-        f"fftrig cache warm {arguments}",
-    )
+    lead_in = "To spare the first run its compiling, fill the cache beforehand:"
+    return lead_in, (f"fftrig cache warm {arguments}",)
 
 
 def _on_repeated_plans(study: Study) -> Iterator[str]:

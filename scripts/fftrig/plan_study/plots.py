@@ -15,49 +15,48 @@ _PART_COLOURS = (
     charts.SKY,
 )
 _KINDS = {"trivial": "trivial kernels", "fft": "FFT kernels"}
-_MODE_KEY = (
-    "jit: compiled in a new process. memory: the same plan again, from a cache in memory. "
-    "disk: from a cache on disk. aot: from a bundle compiled ahead of time."
-)
-
-
-def spell_mode(library: str, mode: str) -> str:
-    if library == OURS:
-        return mode
-    return {"jit": "first plan", "memory": "again", "disk": "with wisdom"}.get(mode, mode)
+_INCHES_PER_CHARACTER = 0.095
 
 
 def times_by_mode(study: Study) -> Figure | None:
-    rows = [(lib, mode) for lib in study.libraries for mode in MODES if study.times(lib, mode)]
+    """A band for each mode, all on one scale."""
+    rows = {m: [lib for lib in study.libraries if study.times(lib, m)] for m in study.modes}
     if not rows:
         return None
+    lines = [line for mode, own in rows.items() for line in ((mode, ""), *((mode, n) for n in own))]
+    left = 0.3 + _INCHES_PER_CHARACTER * max(8, *(len(charts.library_label(n)) for _, n in lines))
     title = f"Time to make a plan on {study.device}"
-    figure, [axes] = charts.panels(title, 1, columns=1, height=0.4 * len(rows), notes=[_MODE_KEY])
+    figure, [axes] = charts.panels(
+        title, 1, columns=1, height=0.27 * len(lines), left=left, notes=[study.mode_key]
+    )
     box = axes.get_position()
-    axes.set_position((0.16, box.y0, 0.75, box.height))
-    for row, (library, mode) in enumerate(rows):
+    axes.set_position((box.x0, box.y0, 0.92 - box.x0, box.height))
+    beside = axes.get_yaxis_transform()
+    for row, (mode, library) in enumerate(lines):
+        if not library:
+            axes.axhspan(row - 0.5, row + 0.5, color="#F1F3F6", linewidth=0, zorder=2)
+            axes.text(0.005, row, mode, transform=beside, va="center", weight="bold")
+            continue
         times = list(study.times(library, mode).values())
         median = study.median_s(library, mode) or 0.0
-        style = charts.library_style(library)
-        axes.plot(times, [row] * len(times), linestyle="none", alpha=0.6, **style)
+        style = charts.library_style(library, study.libraries, study.baseline)
+        axes.plot(times, [row] * len(times), linestyle="none", alpha=0.7, **style)
         axes.plot([median] * 2, [row - 0.35, row + 0.35], color=charts.INK, linewidth=2, zorder=5)
-        axes.text(
-            1.01, row, units.duration(median), transform=axes.get_yaxis_transform(), va="center"
-        )
-    names = [charts.label(f"{lib}, {spell_mode(lib, mode)}", 22) for lib, mode in rows]
-    axes.set_yticks(range(len(rows)), names)
-    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel="to the first result; bars mark the medians")
+        axes.text(1.01, row, units.duration(median), transform=beside, va="center")
+    names = {row: charts.library_label(name) for row, (_, name) in enumerate(lines) if name}
+    axes.set_yticks(list(names), list(names.values()))
+    axes.set(ylim=(len(lines) - 0.5, -0.5), xlabel="to the first result; bars mark the medians")
     charts.log_scale(axes.xaxis, charts.spell_seconds)
     return figure
 
 
 def time_by_part(study: Study) -> Figure | None:
     modes = [mode for mode in MODES if study.times(OURS, mode)]
-    if not modes:
+    if not modes or study.baseline != OURS:
         return None
-    title = f"Where the time goes on {study.device}"
+    title = f"Where the time of {OURS} goes on {study.device}"
     figure, panels = charts.panels(
-        title, len(modes), columns=2, height=1.7, below=0.3, notes=[_MODE_KEY]
+        title, len(modes), columns=2, height=1.7, below=0.3, notes=[study.mode_key]
     )
     for axes, mode in zip(panels, modes, strict=True):
         seconds = [study.part_s(mode, part) or 0.0 for part in PARTS]

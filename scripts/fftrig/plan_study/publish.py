@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fftrig import console, files, units
-from fftrig.plan_study import plots
+from fftrig.plan_study import peers, plots
 from fftrig.plan_study.advice import Advice, advise
 from fftrig.plan_study.start_up import start_up_of
-from fftrig.plan_study.study import MODE_TITLES, MODES, PARTS, Plan, Study
+from fftrig.plan_study.study import MODE_TITLES, PARTS, Plan, Study
 from fftrig.race import OURS
 from fftrig.report.publish import draw_plots, write_page
+
+MOST_FAULTS_SHOWN = 3
 
 _COLUMNS = (
     *("library", "descriptor", "mode", "status", "median_s", "samples"),
@@ -25,7 +27,7 @@ _PLOTS = {
 
 def publish_study(study: Study, folder: Path, formats: Sequence[str]) -> None:
     files.write_csv(folder / "results.csv", _COLUMNS, (_row(study, plan) for plan in study.plans))
-    caveats = [*([] if study.is_finished else ["The study was cut short."]), *study.faults]
+    caveats = _caveats(study)
     advice = advise(study)
     _print_summary(study, caveats, advice)
     write_page(
@@ -34,11 +36,21 @@ def publish_study(study: Study, folder: Path, formats: Sequence[str]) -> None:
         study=study,
         titles=MODE_TITLES,
         start_up=start_up_of(study),
-        spell_mode=plots.spell_mode,
+        shares=peers.shares(study),
+        comparisons=peers.comparisons(study),
         caveats=caveats,
         advice=advice,
         charts=draw_plots(_PLOTS, study, folder, formats),
     )
+
+
+def _caveats(study: Study) -> list[str]:
+    """One broken plug-in fails in every mode of every transform, and would bury the answer."""
+    found = [] if study.is_finished else ["The study was cut short."]
+    found += [console.abridged(fault) for fault in study.faults[:MOST_FAULTS_SHOWN]]
+    if more := len(study.faults[MOST_FAULTS_SHOWN:]):
+        found.append(f"results.json has {more} more that failed or came out wrong.")
+    return found
 
 
 def _row(study: Study, plan: Plan) -> list[object]:
@@ -56,11 +68,13 @@ def _print_summary(study: Study, caveats: Sequence[str], advice: Advice) -> None
     transforms = units.counted(len(study.descriptors), "transform")
     console.say(f"Plan times on {study.device}: medians over {transforms}", "bold")
     rows = (
-        [library, *(units.duration(study.median_s(library, mode)) for mode in MODES)]
+        [library, *(units.duration(study.median_s(library, mode)) for mode in study.modes)]
         for library in study.libraries
     )
-    console.print_table(["Library", *MODES], rows, align="lrrrr")
+    console.print_table(["Library", *study.modes], rows, align="l" + "r" * len(study.modes))
+    console.say(study.mode_key, "dim")
     console.say()
+    _print_shares(study)
     if start_up := start_up_of(study):
         totals = (
             [mode, units.duration(seconds), units.percent(start_up.share(mode))]
@@ -76,3 +90,17 @@ def _print_summary(study: Study, caveats: Sequence[str], advice: Advice) -> None
         console.say()
         for line in (advice.lead_in, *advice.commands):
             console.say(line)
+
+
+def _print_shares(study: Study) -> None:
+    if not (shares := peers.shares(study)):
+        return
+    console.say(
+        f"Time of {study.baseline} as a share of each peer's; under 100% is quicker", "bold"
+    )
+    rows = (
+        [peer, *(units.share_of(each.share if each else None) for each in own)]
+        for peer, own in shares.by_peer.items()
+    )
+    console.print_table(["Peer", *shares.titles], rows, align="l" + "r" * len(shares.titles))
+    console.say()

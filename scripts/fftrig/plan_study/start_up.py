@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fftrig.plan_study.study import Study
 from fftrig.race import OURS
 
-MODES = ("jit", "disk", "aot")  # A memory cache is empty when a process starts.
+MODES = ("default", "jit", "disk", "aot")  # A memory cache is empty when a process starts.
 
 
 @dataclass(frozen=True)
@@ -15,13 +15,23 @@ class StartUp:
     execution_s: float  # Of all those calls.
     planning_s: Mapping[str, float]  # Of all those plans, by mode.
 
+    @property
+    def usual_mode(self) -> str:
+        """What a user who sets nothing gets after the first run. The disk cache is then on."""
+        return "default" if "default" in self.planning_s else "disk"
+
     def share(self, mode: str) -> float:
         """Of a run that does nothing but plan and execute."""
         return self.planning_s[mode] / (self.planning_s[mode] + self.execution_s)
 
 
 def start_up_of(study: Study) -> StartUp | None:
+    """Only fftrig's executions are timed, so another baseline has none."""
+    if study.baseline != OURS:
+        return None
     times = {mode: study.times(OURS, mode) for mode in MODES}
+    if all(plan.mode != "default" for plan in study.plans):  # An older study.
+        del times["default"]
     calls = {
         plan.descriptor: plan.calls
         for plan in study.plans

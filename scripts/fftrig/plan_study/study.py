@@ -2,15 +2,29 @@
 
 import statistics
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from fftrig import gbench
+from fftrig import gbench, race
+from fftrig.errors import InputError
 from fftrig.gbench import Document, Fields, number, text
 from fftrig.grouping import grouped
 from fftrig.race import OURS
 
-MODES = ("jit", "memory", "disk", "aot")
-MODE_TITLES = {"jit": "JIT", "memory": "Memory cache", "disk": "Disk cache", "aot": "AOT"}
+MODE_TITLES = {
+    "default": "Default",
+    "jit": "JIT",
+    "memory": "Memory cache",
+    "disk": "Disk cache",
+    "aot": "AOT",
+}
+MODES = tuple(MODE_TITLES)
+MODE_MEANINGS = {
+    "default": "the first plan of a second process, with nothing set",
+    "jit": "the first plan on a machine, with every cache empty",
+    "memory": "the same plan again in one process",
+    "disk": "from what the library saved on disk",
+    "aot": "from a bundle compiled ahead of time",
+}
 PARTS = ("planning", "generation", "compilation", "loading", "tables", "first_launch")
 
 
@@ -70,22 +84,6 @@ class Programs:
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """Medians over the transforms that both sides planned."""
-
-    mode: str
-    peer: str
-    peer_mode: str
-    transforms: int
-    ours_s: float
-    peer_s: float
-
-    @property
-    def speedup(self) -> float:
-        return self.peer_s / self.ours_s
-
-
-@dataclass(frozen=True)
 class Study:
     context: Fields
     is_finished: bool
@@ -94,6 +92,13 @@ class Study:
     ranks: tuple[Ranks, ...]
     programs: tuple[Programs, ...]
     faults: tuple[str, ...]
+    baseline: str = OURS  # The library that the summary is about.
+
+    def judging(self, library: str) -> "Study":
+        if library not in self.libraries:
+            known = ", ".join(self.libraries)
+            raise InputError(f"the study has no library '{library}'; there are {known}")
+        return replace(self, baseline=library)
 
     @property
     def device(self) -> str:
@@ -102,6 +107,16 @@ class Study:
     @property
     def libraries(self) -> list[str]:
         return list(dict.fromkeys(plan.library for plan in self.plans))
+
+    @property
+    def modes(self) -> list[str]:
+        """Those in which some library was timed."""
+        timed = {plan.mode for plan in self.plans if plan.median_s}
+        return [mode for mode in MODES if mode in timed]
+
+    @property
+    def mode_key(self) -> str:
+        return " ".join(f"{mode}: {MODE_MEANINGS[mode]}." for mode in self.modes)
 
     @property
     def descriptors(self) -> list[str]:
@@ -116,7 +131,7 @@ class Study:
         return median_of(self.times(library, mode).values())
 
     def part_s(self, mode: str, part: str) -> float | None:
-        return median_of(plan.parts[part] for plan in self.plans if plan.mode == mode)
+        return median_of(p.parts[part] for p in self.plans if (p.library, p.mode) == (OURS, mode))
 
     def break_even(self, plan: Plan) -> float | None:
         """How many executions take as long as the plan did."""
@@ -128,22 +143,8 @@ class Study:
         )
 
     def median_break_even(self, mode: str) -> float | None:
-        return median_of(self.break_even(plan) for plan in self.plans if plan.mode == mode)
-
-    def comparisons(self) -> list[Comparison]:
-        """Each of our modes against the peer's same one or, if it has none, its first plan."""
-        found = []
-        for peer in (library for library in self.libraries if library != OURS):
-            for mode in MODES:
-                wanted = "disk" if mode == "aot" else mode
-                peer_mode = wanted if self.times(peer, wanted) else "jit"
-                ours, theirs = self.times(OURS, mode), self.times(peer, peer_mode)
-                if shared := ours.keys() & theirs.keys():
-                    medians = (
-                        statistics.median(side[d] for d in shared) for side in (ours, theirs)
-                    )
-                    found.append(Comparison(mode, peer, peer_mode, len(shared), *medians))
-        return found
+        own = (plan for plan in self.plans if (plan.library, plan.mode) == (self.baseline, mode))
+        return median_of(map(self.break_even, own))
 
 
 def is_study(document: Document) -> bool:
@@ -161,11 +162,17 @@ def study_of(document: Document) -> Study:
     }
     kinds = grouped(timed.get("programs", []), lambda pair: text(pair[0], "kind"))
     programs = (_programs(kind, pairs) for kind, pairs in kinds.items())
+    plans = _in_order_of_modes(_plan(*pair) for pair in by_experiment.get("plan", []))
+    libraries = dict.fromkeys(plan.library for plan in plans)
     return Study(
         context=document.context,
         is_finished=document.is_finished,
-        plans=tuple(_plan(*pair) for pair in by_experiment.get("plan", [])),
-        execution_s={text(r, "descriptor"): time for r, time in timed.get("execution", [])},
+        plans=plans,
+        execution_s={
+            text(r, "descriptor"): time
+            for r, time in timed.get("execution", [])
+            if text(r, "library") in (OURS, "")
+        },
         ranks=tuple(_ranks(*pair) for pair in by_experiment.get("ranks", [])),
         programs=tuple(each for each in programs if len(each.seconds) > 1 and each.kernels > 0),
         faults=tuple(
@@ -173,6 +180,16 @@ def study_of(document: Document) -> Study:
             for r, _ in results
             if text(r, "status") in ("wrong", "failed")
         ),
+        baseline=race.baseline_among(libraries, document.context),
+    )
+
+
+def _in_order_of_modes(plans: Iterable[Plan]) -> tuple[Plan, ...]:
+    """`default` is shown first, in whichever order the modes were measured."""
+    rank = {mode: index for index, mode in enumerate(MODES)}
+    groups = grouped(plans, lambda plan: (plan.descriptor, plan.library)).values()
+    return tuple(
+        plan for own in groups for plan in sorted(own, key=lambda p: rank.get(p.mode, len(rank)))
     )
 
 

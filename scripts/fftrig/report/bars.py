@@ -54,7 +54,10 @@ def by_case(
                 mark = "► " if unit and value > top else ""
                 axes.bar_label(bar, [f"{mark}{spell(value)}  {each.name}"], padding=4, size=9)
     axes.set_yticks(range(len(cases)), [labels.with_family(case) for case in cases], fontsize=9)
-    axes.set(xlim=(0, 1.4 * top if unit else 1.55), ylim=(len(cases) - 0.5, -0.5), xlabel=unit)
+    # The longest bar must leave room for the longest name, of about 110 characters on the axis.
+    room = 1 / (1 - (12 + max(len(each.name) for each in series)) / 110)
+    right = max(1.4, 1.1 * room) * top if unit else max(1.55, room)
+    axes.set(xlim=(0, right), ylim=(len(cases) - 0.5, -0.5), xlabel=unit)
     axes.grid(visible=False)
     if not unit:
         axes.set_xticks([])

@@ -7,6 +7,7 @@ from pathlib import Path
 from fftrig.environment import require_one_method
 from fftrig.errors import InputError
 from fftrig.gbench import number, text
+from fftrig.grouping import grouped
 from fftrig.race import OURS
 from fftrig.report.summary import Ratios, caveats, ratios
 from fftrig.sweep import Case, Sweep, quotient
@@ -192,6 +193,10 @@ def _caveats(machines: Sequence[Machine], left_out: int) -> tuple[str, ...]:
     users = [machine for machine in machines if not machine.sweep.is_reference]
     if len({tuple(case.calls for case in machine.cases) for machine in users}) > 1:
         found.append(f"The suites differ in their calls; those of {users[0].name} are used.")
-    if len({text(machine.sweep.context, "commit") for machine in machines}) > 1:
+    ours = [machine.sweep for machine in machines if OURS in machine.sweep.libraries]
+    if len({text(sweep.context, "commit") for sweep in ours}) > 1:
         found.append("The machines ran different commits of fftrig.")
+    for library, alike in grouped(machines, lambda machine: machine.library).items():
+        if library != OURS and len({each.sweep.libraries[library] for each in alike}) > 1:
+            found.append(f"The machines ran different versions of {library}.")
     return tuple(found)

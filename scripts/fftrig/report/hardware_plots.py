@@ -39,7 +39,7 @@ def mix_time(lineup: Lineup) -> Figure:
         seconds, colour = machine.mix_s_by_library[library], _style(index, machine)["color"]
         shade = 1 if library == machine.library else 0.45
         axes.barh(-row, seconds, height=0.4, color=colour, alpha=shade)
-        name = f"{charts.label(machine.name, 70)} with {charts.label(library, 20)}"
+        name = f"{charts.label(machine.name, 70)} with {charts.library_label(library)}"
         note = ", off the scale" if seconds > 1.1 * top else ""
         axes.text(0, 0.28 - row, f" {name}: {units.duration(seconds)}{note}")
     axes.set(yticks=[], xlim=(0, 1.1 * top), ylim=(0.6 - len(rows), 0.6))

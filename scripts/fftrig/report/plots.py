@@ -74,7 +74,7 @@ def speedup_by_case(sweep: Sweep) -> Figure | None:
     groups = _rows_of_cases(sweep)
     peers = ", ".join(sweep.peers)
     rivals = peers if len(peers) <= 30 else counted(len(sweep.peers), "peer")
-    title = f"{charts.label(sweep.baseline, 20)} against the fastest of {rivals}"
+    title = f"{charts.library_label(sweep.baseline)} against the fastest of {rivals}"
     figure, panels = _case_panels(sweep, title, groups)
     for axes, (precision, cases) in zip(panels, groups.items(), strict=True):
         speedups = map(Case.speedup_over_fastest_peer, _lay_out_cases(axes, cases))
@@ -174,7 +174,7 @@ def plan_times(sweep: Sweep) -> Figure | None:
 
 
 def _style(sweep: Sweep, library: str) -> dict[str, Any]:
-    return charts.library_style(library, sweep.libraries)
+    return charts.library_style(library, sweep.libraries, sweep.baseline)
 
 
 def _title(sweep: Sweep, subject: str) -> str:
@@ -209,7 +209,7 @@ def _case_panels(
     if any(len(cases) > FEW_CASES for cases in rows.values()):
         notes.append(labels.short_key(sweep.cases))
     if sweep.peers:
-        name = charts.label(sweep.baseline, 20)
+        name = charts.library_label(sweep.baseline)
         notes.append(
             f"Over each band: {name} against the fastest peer in each case, as a geometric mean. "
             f"Above 1× {name} is faster."

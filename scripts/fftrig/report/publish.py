@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from fftrig import charts, console, files, pages
 from fftrig.authorship import PAGE, TABLE
 from fftrig.environment import environment_of
-from fftrig.race import OURS
+from fftrig.race import OURS, adapter_of
 from fftrig.report import hardware_plots, plots, speedups, table, terminal
 from fftrig.report.hardware import Lineup
 from fftrig.report.summary import TIE, summarise
@@ -49,6 +49,7 @@ def publish_sweep(sweep: Sweep, folder: Path, formats: Sequence[str]) -> None:
         "report.html.j2",
         sweep=sweep,
         summary=summary,
+        adapters={name: adapter_of(sweep.context, name) for name in sweep.libraries},
         environment=environment_of(sweep.context),
         charts=draw_plots(_SWEEP_PLOTS, sweep, folder, formats),
     )

@@ -1,6 +1,6 @@
 """The verdict of a report, for the terminal."""
 
-from fftrig.console import Cell, print_table, say
+from fftrig.console import Cell, abridged, print_table, say
 from fftrig.environment import environment_of
 from fftrig.report.hardware import Lineup
 from fftrig.report.summary import TIE, Ratios, Standing, Summary
@@ -9,6 +9,8 @@ from fftrig.sweep import Status, Sweep, quotient
 from fftrig.units import MISSING, counted, duration, factor, figure
 
 MOST_FAULTS_SHOWN = 10
+MOST_PEER_COLUMNS = 3  # More would not fit a terminal, and get a row each.
+MOST_VERSION_CHARACTERS = 60
 
 
 def print_summary(sweep: Sweep, summary: Summary) -> None:
@@ -19,7 +21,8 @@ def print_summary(sweep: Sweep, summary: Summary) -> None:
         verified = f"{totals.verified} of {len(sweep.cases)} verified"
         if totals.beyond_bound:
             verified += f", {totals.beyond_bound}"
-        say(f"  {library} {sweep.libraries[library]}: {verified}{''.join(others)}")
+        version = abridged(sweep.libraries[library], MOST_VERSION_CHARACTERS)
+        say(f"  {f'{library} {version}'.strip()}: {verified}{''.join(others)}")
     if summary.overall.timed:
         say()
         say(f"Speed of {sweep.baseline}: geometric mean (worst case)", "bold")
@@ -31,7 +34,9 @@ def print_summary(sweep: Sweep, summary: Summary) -> None:
         say()
     for case, result in summary.faults[:MOST_FAULTS_SHOWN]:
         style = "red" if result.library == sweep.baseline else "yellow"
-        say(f"{result.status}: {result.library} {case.descriptor}: {result.reason}", style)
+        say(
+            f"{result.status}: {result.library} {case.descriptor}: {abridged(result.reason)}", style
+        )
     if len(summary.faults) > MOST_FAULTS_SHOWN:
         say(f"The report lists {len(summary.faults) - MOST_FAULTS_SHOWN} more.")
     for caveat in summary.caveats:
@@ -71,10 +76,12 @@ def _print_method(sweep: Sweep) -> None:
 
 def _print_standings(sweep: Sweep, summary: Summary) -> None:
     has_choice = len(sweep.peers) > 1
-    rivals = [*sweep.peers, *(["fastest"] if has_choice else [])]
+    peers = sweep.peers if len(sweep.peers) <= MOST_PEER_COLUMNS else []
+    rivals = [*peers, *(["fastest"] if has_choice else [])]
 
     def row(name: str, standing: Standing) -> list[Cell]:
-        speedups = [*standing.peers.values(), *([standing.fastest_peer] if has_choice else [])]
+        speedups = [standing.peers[peer] for peer in peers]
+        speedups += [standing.fastest_peer] if has_choice else []
         copy = standing.copy
         fraction = f"{copy.mean:.2f} ({copy.worst:.2f})" if copy else MISSING
         return [name, f"{standing.verified}/{standing.cases}", fraction, *map(_cell, speedups)]
@@ -92,7 +99,14 @@ def _print_losses(sweep: Sweep, summary: Summary) -> None:
     if len(rivals) > 1:
         rivals["the fastest peer"] = summary.overall.fastest_peer
     losses = [f"{own.losses} of {own.count} to {rival}" for rival, own in rivals.items() if own]
-    if losses:
+    if len(sweep.peers) > MOST_PEER_COLUMNS:
+        say()
+        rows: list[list[Cell]] = [
+            [rival, _cell(own), f"{own.losses} of {own.count}" if own else MISSING]
+            for rival, own in rivals.items()
+        ]
+        print_table(["against", "all families", f"lost by over {TIE - 1:.0%}"], rows, align="lrr")
+    elif losses:
         say(f"Cases that {sweep.baseline} loses by over {TIE - 1:.0%}: {', '.join(losses)}.")
     if summary.host_loops:
         say(summary.host_loops)

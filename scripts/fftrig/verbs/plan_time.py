@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from fftrig import files, gbench, native
+from fftrig import files, gbench, native, race
 from fftrig.authorship import RESULTS
 from fftrig.earlier_results import measure_safely
-from fftrig.plan_study.study import study_of
+from fftrig.errors import Exit
+from fftrig.plan_study.study import Study, study_of
 from fftrig.verbs import options
 
 PROGRAM, VERB = "fftrig-bench", "plan-time"
@@ -38,4 +39,14 @@ def main(arguments: Sequence[str]) -> int:
 
             study = study_of(gbench.read_document(folder / RESULTS))
             publish_study(study, folder, flags.plot_formats)
+            status = _of_the_baseline(study, status)
     return status
+
+
+def _of_the_baseline(study: Study, status: int) -> int:
+    """The program's own status is about fftrig."""
+    judged = race.gated_library(study.context)
+    if status > Exit.FOUND_FAULT or judged in ("", race.OURS):
+        return status
+    statuses = {plan.status for plan in study.plans if plan.library == judged}
+    return Exit.FOUND_FAULT if statuses & {"wrong", "failed"} else Exit.FINE

@@ -105,10 +105,9 @@ def _report_study(documents: Sequence[Document], flags: argparse.Namespace) -> N
     study = next(filter(is_study, documents))
     if len(documents) > 1:
         raise InputError(f"{study.path}: a study of plan times is rendered by itself")
-    if flags.baseline not in (None, OURS):
-        raise InputError(
-            f"a study of plan times judges {OURS} alone; leave out --baseline and --library"
-        )
     if flags.label or flags.price:
         raise InputError("a study of plan times takes neither --label nor --price")
-    publish_study(study_of(study), flags.out, flags.plot_formats)
+    whole = study_of(study)
+    publish_study(
+        whole.judging(flags.baseline) if flags.baseline else whole, flags.out, flags.plot_formats
+    )
