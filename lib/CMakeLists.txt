@@ -68,6 +68,11 @@ include(${PROJECT_SOURCE_DIR}/cmake/CodeDigest.cmake)
 fftrig_code_digest(digest ${printers})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${printers})
 set_property(SOURCE codegen/code_hash.cpp PROPERTY COMPILE_DEFINITIONS FFTRIG_PRINTER_DIGEST="${digest}")
+# A stored launch list is good only for the code that planned it.
+file(GLOB planners core/* planner/* algorithms/* codegen/* runtime/blueprint.* runtime/launch_list.*)
+fftrig_code_digest(digest ${planners} ${printers})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${planners})
+set_property(SOURCE runtime/launch_list.cpp PROPERTY COMPILE_DEFINITIONS FFTRIG_PLANNER_DIGEST="${digest}")
 
 add_objects(tune tune tune/*.cpp)
 target_link_libraries(fftrig-tune PUBLIC fftrig-files)

@@ -5,6 +5,8 @@
 
 #include <fftrig/kernel_override.hpp>
 
+#include <cstdlib>
+
 namespace fftrig::verify {
 
 std::vector<sweep_case> select_cases(sweep_options const& options) {
@@ -21,6 +23,13 @@ std::vector<sweep_case> select_cases(sweep_options const& options) {
         all.descriptors.insert(all.descriptors.end(), overridden.begin(), overridden.end());
     }
     return select_cases(all);
+}
+
+void spare_default_cache(std::size_t cases) {
+    constexpr std::size_t most_cached_cases = 16;
+    if (cases > most_cached_cases) {
+        setenv("FFTRIG_CACHE", "off", 0);
+    }
 }
 
 } // namespace fftrig::verify

@@ -18,4 +18,8 @@ struct sweep_options {
 /// The selection's cases, and those that have an override for the device.
 std::vector<sweep_case> select_cases(sweep_options const& options);
 
+/// Keeps a long sweep out of the default disk cache, unless FFTRIG_CACHE says otherwise. Its
+/// kernels would push out those of the user's programs, and PoCL takes long to give them.
+void spare_default_cache(std::size_t cases);
+
 } // namespace fftrig::verify

@@ -71,6 +71,19 @@ def test_an_architecture_is_described_and_compiled_for_unless_the_toolkit_lacks_
     assert b"\x7fELF" in Path("k").read_bytes()
 
 
+def test_with_nothing_set_the_users_folder_is_the_cache(monkeypatch, tmp_path):
+    monkeypatch.delenv("FFTRIG_CACHE")
+    monkeypatch.setenv("POCL_CACHE_DIR", str(tmp_path / "pocl"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    run("verify", "scfo2*100")
+    run("verify", "scfo2*200", FFTRIG_JIT="forbid")
+    run("verify", "--sizes", "2", "--batches", "100..116", FFTRIG_JIT="forbid", status=2)
+    assert "1 there already" in run("cache", "warm", "scfo2*100").stdout
+    assert "1 removed" in run("cache", "clear").stdout
+    assert "no home" in run("cache", "list", status=2, HOME="", XDG_CACHE_HOME="").stderr
+    assert not [path for path in Path("fftrig").rglob("*") if path.is_file()]
+
+
 def test_a_recording_warms_a_cache_that_then_serves_the_run():
     verify = ("verify", "scfo2*100", "--exact-buffers")
     refused = run(*verify, status=2, FFTRIG_JIT="forbid")
@@ -109,7 +122,6 @@ def test_an_override_is_checked_and_raced_however_its_file_is_saved():
         (["aot", "scfo8", "--device", "sm_1", "--out", "kept"], "sm_1" if HAS_CUDA else "CUDA"),
         (["aot", "scfo0", "--out", "kept"], "N1 is 0"),
         (["generate", "scfo8", "--device-info", "{1}", "--out", "kept"], "--device-info"),
-        (["cache", "list"], "FFTRIG_CACHE_DIR"),
         (["cache", "clear", "--dir", "kept"], "not a folder"),
         (["verify", "--overrides", "kept"], "kept:1: expected the line 'fftrig-overrides 1'"),
     ],

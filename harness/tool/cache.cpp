@@ -20,7 +20,11 @@ std::string choose_folder(std::string folder) {
         folder = named;
     }
     if (folder.empty()) {
-        throw usage_error("name the cache's folder with --dir DIR or FFTRIG_CACHE_DIR");
+        folder = disk_cache::default_folder();
+    }
+    if (folder.empty()) {
+        throw usage_error(
+            "there is no home; name the cache's folder with --dir DIR or FFTRIG_CACHE_DIR");
     }
     if (std::filesystem::exists(folder) && !std::filesystem::is_directory(folder)) {
         throw usage_error(folder + ": not a folder");
@@ -69,6 +73,7 @@ void warm(disk_cache& cache, cache_options const& options) {
     std::filesystem::create_directories(cache.folder());
     // The folder that was named is the only one to be filled.
     unsetenv("FFTRIG_CACHE_DIR");
+    setenv("FFTRIG_CACHE", "off", 1);
     open_device(dev.id)->warm_cache(cfgs, &cache);
 
     cache_counts const done = cache.counts();
@@ -87,6 +92,7 @@ int run_cache(cache_options const& options) {
     if (options.action == "list") {
         list(cache);
     } else if (options.action == "clear") {
+        disk_cache(cache.folder() + '/' + disk_cache::launches_subfolder).clear();
         fmt::print("{}: {} removed\n", cache.folder(), cache.clear());
     } else if (options.action == "warm") {
         warm(cache, options);

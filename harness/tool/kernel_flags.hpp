@@ -42,7 +42,9 @@ inline CLI::App* add_cache(CLI::App& app, cache_options& options) {
     auto* const verb = app.add_subcommand("cache", "Show, list, clear or warm the disk cache");
     verb->require_subcommand(0, 1);
     auto const add_folder = [&](CLI::App* to) {
-        to->add_option("--dir", options.folder, "By default FFTRIG_CACHE_DIR")->type_name("DIR");
+        to->add_option("--dir", options.folder,
+                       "By default FFTRIG_CACHE_DIR, or else ~/.cache/fftrig")
+            ->type_name("DIR");
         return to;
     };
     auto const add_action = [&](char const* name, char const* help) {

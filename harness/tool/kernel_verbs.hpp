@@ -43,7 +43,7 @@ int run_aot(aot_options const& options);
 
 struct cache_options {
     std::string action = "show";
-    std::string folder; ///< Empty for FFTRIG_CACHE_DIR.
+    std::string folder; ///< Empty for FFTRIG_CACHE_DIR, or else the default.
     selection cases;
     std::string device;
 };

@@ -145,6 +145,7 @@ int print_results(std::vector<sweep_case> const& cases, std::vector<outcome> con
 
 int run_verify(verify_options const& options) {
     auto const cases = select_cases(options.sweep);
+    spare_default_cache(cases.size());
     auto const dev = choose_device(options.sweep.device);
     work_list list(cases, dev.memory_bytes);
     if (options.exact_buffers) {

@@ -257,7 +257,7 @@ class scheduler {
                             m_begin, m_end, m_chunk});
         for (kernel const& k : w.phases.back().kernels) {
             // Some drivers count a launch's work items in 32 bits.
-            u64 const launchable = (u64{1} << 31) / (k.groups(1) * k.threads);
+            u64 const launchable = (u64{1} << 31) / (k.grid().groups(1) * k.threads);
             tiled_pass const& first = k.passes.front();
             w.most_k = std::min(w.most_k, launchable * first.block(first.dimensions.size() - 1));
         }
@@ -274,39 +274,6 @@ class scheduler {
 };
 
 } // namespace
-
-u64 schedule::k_chunk(walk const& w, u64 batch_count) const {
-    u64 most = w.most_k;
-    if (u64 const elements = w.scratch_per_k + w.parked_per_k; elements > 0) {
-        most = std::min(most, std::max(slab * batch_count, least_scratch_limit) / elements);
-    }
-    return batch_count == 0
-               ? 0
-               : ceil_div(batch_count,
-                          ceil_div(batch_count, std::clamp<u64>(most, 1, batch_count)));
-}
-
-u64 schedule::scratch_bytes(u64 batch_count) const {
-    u64 elements = 0;
-    for (walk const& w : walks) {
-        elements = std::max(elements, (w.scratch_per_k + w.parked_per_k) * k_chunk(w, batch_count));
-    }
-    return elements * complex_bytes(fp);
-}
-
-std::vector<kernel const*> schedule::kernels() const {
-    std::vector<kernel const*> all;
-    auto const add = [&](std::vector<kernel> const& some) {
-        std::ranges::transform(some, std::back_inserter(all), [](kernel const& k) { return &k; });
-    };
-    add(setup);
-    for (walk const& w : walks) {
-        for (phase const& p : w.phases) {
-            add(p.kernels);
-        }
-    }
-    return all;
-}
 
 schedule sketch_schedule(problem const& p, target const& on) {
     require_plausible(on.device);

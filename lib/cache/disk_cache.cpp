@@ -187,7 +187,12 @@ void disk_cache::keep(binary_key const& key, std::vector<std::uint8_t> const& bi
     } catch (std::system_error const&) {
         // A full disk costs later plans a compilation, and is no reason to fail this one.
     }
-    evict(folder_, options_.size_limit);
+    // Processes share no count of what they wrote, so the entry's hash draws lots.
+    constexpr std::uint64_t evictions_per_limit = 64;
+    if (!options_.evicts_rarely ||
+        stable_hash(bytes) % (options_.size_limit / evictions_per_limit + 1) < bytes.size()) {
+        evict(folder_, options_.size_limit);
+    }
 }
 
 std::string disk_cache::explain_miss(jit_cache_key const& /*key*/) const {

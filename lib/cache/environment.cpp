@@ -31,7 +31,51 @@ std::uint64_t parse_size(std::string const& text) {
                                    "'; write a number of bytes, KiB, MiB or GiB, such as 512MiB"));
 }
 
+bool default_cache_is_on() {
+    std::string const text = variable("FFTRIG_CACHE");
+    std::string const value = lower_case(text);
+    if (value == "off" || value == "0") {
+        return false;
+    }
+    if (value.empty() || value == "on" || value == "1") {
+        return variable("FFTRIG_CACHE_DIR").empty();
+    }
+    throw bad_configuration(concat("FFTRIG_CACHE is '", text, "'; write on or off"));
+}
+
+std::optional<disk_cache> default_cache(std::string const& subfolder, std::uint64_t parts) {
+    std::string const folder = default_cache_is_on() ? disk_cache::default_folder() : "";
+    if (folder.empty()) {
+        return std::nullopt;
+    }
+    return disk_cache(folder + subfolder,
+                      {.size_limit = disk_cache_options::from_environment().size_limit / parts,
+                       .evicts_rarely = true});
+}
+
 } // namespace
+
+std::string disk_cache::default_folder() {
+    // A binary is code, so a program with raised privileges takes none from its caller's home.
+    auto const absolute_path = [](char const* name) {
+        char const* const value = secure_getenv(name);
+        return std::string(value != nullptr && *value == '/' ? value : "");
+    };
+    if (std::string const caches = absolute_path("XDG_CACHE_HOME"); !caches.empty()) {
+        return caches + "/fftrig";
+    }
+    std::string const home = absolute_path("HOME");
+    return home.empty() ? "" : home + "/.cache/fftrig";
+}
+
+std::optional<disk_cache> default_kernel_cache() {
+    return default_cache("", 1);
+}
+
+std::optional<disk_cache> default_launch_cache() {
+    constexpr std::uint64_t parts_of_the_limit = 64;
+    return default_cache(concat('/', disk_cache::launches_subfolder), parts_of_the_limit);
+}
 
 disk_cache_options disk_cache_options::from_environment() {
     std::string const size = variable("FFTRIG_CACHE_SIZE");

@@ -2,6 +2,7 @@
 
 #include "fftrig/disk_cache.hpp"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,11 @@ jit_policy jit_policy_from_environment();
 
 /// The folders of FFTRIG_CACHE_READ_ONLY, and then FFTRIG_CACHE_DIR.
 std::vector<disk_cache> disk_caches_from_environment();
+
+/// Those in the user's cache folder, for kernels and for launch lists. There are none if
+/// FFTRIG_CACHE is off, or FFTRIG_CACHE_DIR names another.
+std::optional<disk_cache> default_kernel_cache();
+std::optional<disk_cache> default_launch_cache();
 
 /// FFTRIG_RECORD, or "".
 std::string recording_folder_from_environment();

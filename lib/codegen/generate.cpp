@@ -88,7 +88,7 @@ class kernel_emitter {
         // groups that have started, as in the decoupled look-back of CUB's scans.
         tiled_pass const& first = k_.passes.front();
         u64 const k_block = first.block(first.dimensions.size() - 1);
-        units_ = (batch_count(b_) + (k_block - 1)) / k_block * first.units(1);
+        units_ = (batch_count(b_) + (k_block - 1)) / k_block * first.units().of(1);
         leads_ = equals(b_.input(ir::builtin::thread, k_.threads - 1), 0);
         share_out(0, b_.take_ticket(leads_, max_group), true);
     }
@@ -122,7 +122,7 @@ class kernel_emitter {
         auto const groups = [&](std::size_t pass) { return k_.passes[pass].groups_per_unit(); };
         auto const counter = [&](std::size_t handover) {
             return group / groups(i) * k_.handovers.size() +
-                   (kernel::first_unit_counter + handover);
+                   (launch_grid::first_unit_counter + handover);
         };
         if (i > 0) {
             b_.branch(leads_, [&] {

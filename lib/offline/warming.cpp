@@ -1,13 +1,11 @@
 #include "offline/warming.hpp"
 
 #include "fftrig/layered_cache.hpp"
-#include "offline/cores.hpp"
 #include "offline/module_source.hpp"
+#include "runtime/cores.hpp"
 #include "runtime/limits.hpp"
 #include "runtime/modules.hpp"
 
-#include <atomic>
-#include <future>
 #include <mutex>
 
 namespace fftrig {
@@ -65,31 +63,11 @@ void warm_on_all_cores(std::vector<configuration> const& cfgs, jit_cache* cache,
     auto const kernels = needed_kernels(cfgs, dev.properties().info, dev.properties().device_id);
 
     one_at_a_time shared{cache};
-    std::atomic<std::size_t> next = 0;
-    std::vector<std::exception_ptr> failures(kernels.size());
-    auto const work = [&] {
-        for (std::size_t i = next++; i < kernels.size(); i = next++) {
-            try {
-                compile_ahead(
-                    recipe_for(*kernels[i].code, *kernels[i].whole, kernels[i].whole->problem, dev),
-                    dev, &shared);
-            } catch (std::runtime_error const&) {
-                failures[i] = std::current_exception();
-            }
-        }
-    };
-    std::vector<std::future<void>> threads(std::min(usable_cores(), kernels.size()));
-    for (auto& thread : threads) {
-        thread = std::async(std::launch::async, work);
-    }
-    for (auto& thread : threads) {
-        thread.get();
-    }
-    for (std::exception_ptr const& failure : failures) {
-        if (failure) {
-            std::rethrow_exception(failure);
-        }
-    }
+    on_all_cores(kernels.size(), [&](std::size_t i) {
+        compile_ahead(
+            recipe_for(*kernels[i].code, *kernels[i].whole, kernels[i].whole->problem, dev), dev,
+            &shared);
+    });
 }
 
 } // namespace fftrig

@@ -89,19 +89,14 @@ u64 kernel::groups_per_unit(std::size_t first) const {
                                   : passes[first].groups_per_unit() + groups_per_unit(first + 1);
 }
 
-u64 kernel::groups(u64 batch_count) const {
-    // Each pass alternates evenly with the later ones, until they have caught up.
-    u64 count = passes.back().units(batch_count) * passes.back().groups_per_unit();
-    for (std::size_t i = handovers.size(); i-- > 0;) {
-        count = ceil_div((count + handovers[i].lag) * groups_per_unit(i), groups_per_unit(i + 1));
+launch_grid kernel::grid() const {
+    launch_grid g{passes.front().units(), passes.back().units(), {}, {}};
+    // Passes that have no handovers yet count as their last.
+    for (std::size_t i = passes.size() - 1 - handovers.size(); i < passes.size(); ++i) {
+        g.groups_per_unit.push_back(groups_per_unit(i));
     }
-    return count;
-}
-
-u64 kernel::counters(u64 batch_count) const {
-    return handovers.empty()
-               ? 0
-               : first_unit_counter + passes.front().units(batch_count) * handovers.size();
+    std::ranges::transform(handovers, std::back_inserter(g.lags), &handover::lag);
+    return g;
 }
 
 kernel sketch_kernel(std::span<pass const> passes, target const& on) {

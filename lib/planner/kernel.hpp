@@ -36,12 +36,7 @@ struct kernel {
     /// Of the passes from `first` on.
     [[nodiscard]] u64 groups_per_unit(std::size_t first = 0) const;
     [[nodiscard]] u64 unit_bytes() const;
-    [[nodiscard]] u64 groups(u64 batch_count) const;
-
-    /// The first 32-bit counter gives out tickets, and has a cache line to itself.
-    static constexpr u64 first_unit_counter = 32;
-    /// They must be 0 at the start, and are 0 again at the end.
-    [[nodiscard]] u64 counters(u64 batch_count) const;
+    [[nodiscard]] launch_grid grid() const;
 };
 
 /// Tiles the passes for one launch, with the same threads. The caller adds the handovers.

@@ -93,13 +93,13 @@ void add_batch_factors(tiled_pass& k, target const& on) {
     }
 }
 
-u64 count_tiles(tiled_pass const& k, u64 batch_count, bool of_units) {
+/// Along the dimensions other than K that count units, or else along those that do not.
+u64 count_tiles(tiled_pass const& k, bool of_units) {
     u64 count = 1;
     for (std::size_t i = 0; i < k.dimensions.size(); ++i) {
         dimension const& d = k.dimensions[i];
-        bool const open = d.role == role::open_batch;
-        if ((open || d.counts_units) == of_units) {
-            count *= ceil_div(open ? batch_count : d.extent, k.block(i));
+        if (d.role != role::open_batch && d.counts_units == of_units) {
+            count *= ceil_div(d.extent, k.block(i));
         }
     }
     return count;
@@ -123,12 +123,14 @@ u64 tiled_pass::block(std::size_t dimension) const {
     return held;
 }
 
-u64 tiled_pass::units(u64 batch_count) const {
-    return count_tiles(*this, batch_count, true);
+unit_count tiled_pass::units() const {
+    auto const open = std::ranges::find(dimensions, role::open_batch, &dimension::role);
+    return {count_tiles(*this, true),
+            open == dimensions.end() ? 0 : block(open - dimensions.begin())};
 }
 
 u64 tiled_pass::groups_per_unit() const {
-    return count_tiles(*this, 1, false);
+    return count_tiles(*this, false);
 }
 
 u64 tiled_pass::tile_bytes() const {

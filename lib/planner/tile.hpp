@@ -1,5 +1,6 @@
 #pragma once
 
+#include "planner/grid.hpp"
 #include "planner/pass.hpp"
 #include "planner/preferences.hpp"
 #include "planner/table_set.hpp"
@@ -112,7 +113,7 @@ struct tiled_pass : pass {
     /// How much of a dimension one tile holds.
     [[nodiscard]] u64 block(std::size_t dimension) const;
     /// Tiles along the dimensions that count units, and along the others.
-    [[nodiscard]] u64 units(u64 batch_count) const;
+    [[nodiscard]] unit_count units() const;
     [[nodiscard]] u64 groups_per_unit() const;
     [[nodiscard]] u64 weight(factor const& m, side s) const {
         return s == time_side() ? m.time_weight : m.frequency_weight;

@@ -231,7 +231,7 @@ class demand {
 
   private:
     static double groups_per_block(tiled_pass const& p) {
-        return real(p.units(1)) * real(p.groups_per_unit());
+        return real(p.units().of(1)) * real(p.groups_per_unit());
     }
 
     void add_stages(tiled_pass const& p, double share) {

@@ -10,25 +10,11 @@
 
 namespace fftrig {
 
-namespace {
-
-std::string name_of(table_set const& tables, precision fp) {
-    std::vector<u64> fields = {real_bytes(fp)};
-    for (auto const& [what, order, sign, columns, numbers] : tables.entries()) {
-        fields.insert(fields.end(), {static_cast<u64>(what), order, static_cast<u64>(sign), columns,
-                                     numbers.size()});
-        fields.insert(fields.end(), numbers.begin(), numbers.end());
-    }
-    return "tables " + hexadecimal(stable_hash(fields));
-}
-
-} // namespace
-
 blueprint::blueprint(fftrig::problem const& p, target const& on)
     : problem(p), schedule(make_schedule(p, on)) {
     for (kernel const* const k : schedule.kernels()) {
         ir::function code = code_of(*k);
-        signatures[k] = {code.name, std::move(code.parameters), name_of(k->tables, p.compute)};
+        signatures[k] = {code.name, std::move(code.parameters)};
     }
 }
 

@@ -13,7 +13,6 @@ namespace fftrig {
 struct kernel_signature {
     std::string name;
     std::vector<ir::parameter> parameters;
-    std::string tables_name; ///< Equal for equal tables.
 };
 
 /// All of a plan that needs no device, for any K of its class and any scale. Caches keep it.
@@ -49,6 +48,7 @@ class blueprint_source {
     /// Holds everything that `make` depends on, and needs no planning.
     [[nodiscard]] std::string key() const;
     [[nodiscard]] shared_blueprint make() const;
+    [[nodiscard]] bool is_tuned() const { return entry_ != nullptr; }
 
   private:
     problem const& problem_;

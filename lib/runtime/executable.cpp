@@ -7,6 +7,7 @@
 #include "runtime/modules.hpp"
 #include "runtime/reuse.hpp"
 #include "runtime/stopwatch.hpp"
+#include "runtime/stored_launches.hpp"
 #include "runtime/tables.hpp"
 
 #include <algorithm>
@@ -40,15 +41,18 @@ class executable::uploader {
     std::unique_ptr<queue> queue_;
 };
 
-executable::executable(problem const& p, std::shared_ptr<device> dev, plan_options const& options,
+executable::executable(problem const& p, std::shared_ptr<device> dev, plan_options options,
                        scratch_use scratch, shared_blueprint const& given)
     : problem_(p), device_(std::move(dev)), checks_(p), runs_in_place_(may_run_in_place(p)),
       lends_scratch_(!options.external_workspace && scratch == scratch_use::per_queue) {
     held_->overrides = loaded_overrides(p, *device_, options);
-    if (!held_->overrides.serve_every_call()) {
-        plan_and_load(p, options, given);
+    if (options.cache == nullptr && !given) {
+        options.cache = &shared_;
     }
-    if (blueprint_) {
+    if (!held_->overrides.serve_every_call()) {
+        plan_and_load(options, given);
+    }
+    if (launches_) {
         stopwatch const timing(options.profile, &plan_profile::tables_s);
         if (!options.external_workspace && !lends_scratch_) {
             held_->shared_scratch = allocate(workspace_bytes_, "scratch");
@@ -71,20 +75,15 @@ executable::~executable() {
     device_->release_after(uses, held_);
 }
 
-void executable::plan_and_load(problem const& p, plan_options const& options,
-                               shared_blueprint const& given) {
+void executable::plan_and_load(plan_options const& options, shared_blueprint const& given) {
     device_properties const& real = device_->properties();
-    machine on = require_fit(p, real, options);
-    for (int tries_left = given ? 0 : 4; !p.is_empty(); --tries_left) {
-        {
-            stopwatch const timing(options.profile, &plan_profile::planning_s);
-            blueprint_source const source(p, class_of(p, on), on, real.device_id, options.tuning);
-            blueprint_ =
-                given ? given : reuse(options.cache, {source.key()}, [&] { return source.make(); });
-            require_fit(p, blueprint_->schedule, real, options);
-        }
+    machine& on = planned_for_ = require_fit(problem_, real, options);
+    for (int tries_left = given ? 0 : 4; !problem_.is_empty(); --tries_left) {
         try {
-            return load_kernels(options);
+            return given ? load_kernels(list_launches(given), options)
+                         : load_planned({problem_, class_of(problem_, on), on, real.device_id,
+                                         options.tuning},
+                                        options);
         } catch (kernel_too_large const& limit) {
             if (tries_left == 0) {
                 throw;
@@ -95,20 +94,31 @@ void executable::plan_and_load(problem const& p, plan_options const& options,
     }
 }
 
-void executable::load_kernels(plan_options const& options) {
-    schedule const& planned = blueprint_->schedule;
-    held_->kernels.clear();
-    for (kernel const* const k : planned.kernels()) {
-        held_->kernels[k] = {
-            &blueprint_->signatures.at(k),
-            obtain_kernel(recipe_for(*k, *blueprint_, problem_, *device_), *device_, options),
-            {}};
+void executable::load_planned(blueprint_source const& source, plan_options const& options) {
+    auto const obtain = [&](bool may_be_stored) {
+        stopwatch const timing(options.profile, &plan_profile::planning_s);
+        return obtain_launches(source, options.cache, may_be_stored);
+    };
+    try {
+        load_kernels(obtain(true), options);
+    } catch (code_is_needed const&) {
+        load_kernels(obtain(false), options);
     }
-    workspace_bytes_ = planned.scratch_bytes(problem_.batch_count());
-    for (walk const& w : planned.walks) {
-        for (phase const& p : w.phases) {
-            for (kernel const& k : p.kernels) {
-                u64 const count = k.counters(planned.k_chunk(w, problem_.batch_count()));
+}
+
+void executable::load_kernels(shared_launch_list launches, plan_options const& options) {
+    launches_ = std::move(launches);
+    require_fit(problem_, *launches_, device_->properties(), options);
+    held_->kernels.clear();
+    for (kernel_handle& handle :
+         obtain_kernels(recipes_for(*launches_, problem_, *device_), *device_, options)) {
+        held_->kernels.push_back({std::move(handle), {}});
+    }
+    workspace_bytes_ = launches_->scratch_bytes(problem_.batch_count());
+    for (auto const& w : launches_->walks) {
+        for (auto const& p : w.phases) {
+            for (listed_kernel const& k : p.kernels) {
+                u64 const count = k.grid.counters(launches_->k_chunk(w, problem_.batch_count()));
                 counter_bytes_ = std::max(counter_bytes_, count * sizeof(std::uint32_t));
             }
         }
@@ -116,19 +126,18 @@ void executable::load_kernels(plan_options const& options) {
 }
 
 void executable::load_tables(plan_options const& options) {
-    schedule const& planned = blueprint_->schedule;
     uploader up(*this);
     equip(*held_->areas.all().emplace_back(std::make_shared<work_area>()), lends_scratch_, up);
-    for (auto& each : held_->kernels) {
-        each.second.tables =
-            reuse(options.cache, key_on(*device_, each.second.signature->tables_name), [&] {
-                return up.upload(compute_tables(each.first->tables, planned.fp), "tables",
+    for (listed_kernel const* const k : launches_->kernels()) {
+        held_->kernels[k->index].tables =
+            reuse(options.cache, key_on(*device_, k->tables_name), [&] {
+                return up.upload(compute_tables(k->tables, launches_->fp), "tables",
                                  memory_kind::tables);
             });
     }
     // They are as large as the data, so no cache keeps them.
-    held_->chirps = up.upload(compute_tables(planned.chirps, planned.fp), "tables");
-    for (kernel const& k : planned.setup) {
+    held_->chirps = up.upload(compute_tables(launches_->chirps, launches_->fp), "tables");
+    for (listed_kernel const& k : launches_->setup) {
         start_one(k, {}, {}, {}, [&](std::string const& /*name*/, launch const& work) {
             up.own_queue().start(work);
         });
@@ -158,8 +167,14 @@ std::string executable::describe() const {
     if (held_->overrides.serve_every_call()) {
         return held_->overrides.describe();
     }
-    return held_->overrides.describe() +
-           fftrig::describe(blueprint_ ? blueprint_->schedule : schedule(), problem_.batch_count());
+    schedule planned;
+    if (launches_ && launches_->origin) {
+        planned = launches_->origin->schedule;
+    } else if (launches_) { // Only an untuned plan is stored.
+        planned = make_schedule(
+            problem_, default_target(problem_, class_of(problem_, planned_for_), planned_for_));
+    }
+    return held_->overrides.describe() + fftrig::describe(planned, problem_.batch_count());
 }
 
 void executable::check_workspace(device_pointer workspace) const {
@@ -167,7 +182,7 @@ void executable::check_workspace(device_pointer workspace) const {
 }
 
 void executable::execute(queue& q, call const& given, launch_starter const& start) const {
-    if (!blueprint_ && !held_->overrides.serve_every_call()) {
+    if (!launches_ && !held_->overrides.serve_every_call()) {
         return;
     }
     call c = given;
@@ -228,16 +243,16 @@ void executable::start_all(call const& c, bool in_place, device_pointer counters
         return;
     }
     u64 const batch_count = problem_.batch_count();
-    for (walk const& w : blueprint_->schedule.walks) {
+    for (auto const& w : launches_->walks) {
         bool const is_skipped =
             w.serves == (in_place ? placement::out_of_place : placement::in_place);
-        u64 const k_chunk = blueprint_->schedule.k_chunk(w, batch_count);
+        u64 const k_chunk = launches_->k_chunk(w, batch_count);
         for (u64 k = 0; k < batch_count && !is_skipped; k += k_chunk) {
-            for (phase const& p : w.phases) {
+            for (auto const& p : w.phases) {
                 for (u64 m = p.m_begin; m < p.m_end; m += p.m_chunk) {
                     chunk const part{m, k, std::min(k_chunk, batch_count - k),
                                      w.scratch_per_k * k_chunk};
-                    for (kernel const& each : p.kernels) {
+                    for (listed_kernel const& each : p.kernels) {
                         start_one(each, c, counters, part, start);
                     }
                 }
@@ -246,31 +261,30 @@ void executable::start_all(call const& c, bool in_place, device_pointer counters
     }
 }
 
-void executable::start_one(kernel const& k, call const& c, device_pointer counters,
+void executable::start_one(listed_kernel const& k, call const& c, device_pointer counters,
                            chunk const& part, launch_starter const& start) const {
-    loaded_kernel const& loaded = held_->kernels.at(&k);
-    std::vector<ir::parameter> const& parameters = loaded.signature->parameters;
-    auto const pointer = [&](view const& v) {
+    loaded_kernel const& loaded = held_->kernels[k.index];
+    auto const pointer = [&](argument_rule const& v) {
         return std::array{c.in, c.out, c.workspace, c.workspace,
                           held_->chirps.get()}[static_cast<std::size_t>(v.at.where)];
     };
-    auto const offset = [&](view const& v) {
+    auto const offset = [&](argument_rule const& v) {
         return v.at.offset + part.m * v.at.m_stride + part.k * v.at.k_stride +
                (v.at.where == buffer::parked ? part.parked_offset : 0) +
-               (v.moves_pointer() ? 0 : pointer(v).offset / v.element.bytes());
+               (v.element_bytes == 0 ? 0 : pointer(v).offset / v.element_bytes);
     };
     auto const single_scale = static_cast<float>(c.scale);
     // A small transform takes less time than its launch, so that allocates nothing.
     std::array<std::byte, 1024> room;
     std::pmr::monotonic_buffer_resource on_stack(room.data(), room.size());
-    std::pmr::vector<u64> numbers(parameters.size(), &on_stack);
-    std::pmr::vector<launch_argument> arguments(parameters.size(), &on_stack);
-    for (std::size_t i = 0; i < parameters.size(); ++i) {
+    std::pmr::vector<u64> numbers(k.arguments.size(), &on_stack);
+    std::pmr::vector<launch_argument> arguments(k.arguments.size(), &on_stack);
+    for (std::size_t i = 0; i < k.arguments.size(); ++i) {
         auto const number = [&](u64 value) { return as_scalar(numbers[i] = value); };
         arguments[i] = [&]() -> launch_argument {
             using needs = ir::parameter::kind;
-            view const& data = k.data(parameters[i].place);
-            switch (parameters[i].what) {
+            argument_rule const& data = k.arguments[i];
+            switch (data.what) {
             case needs::data:
                 return pointer(data);
             case needs::counters:
@@ -296,12 +310,12 @@ void executable::start_one(kernel const& k, call const& c, device_pointer counte
                                                       : as_scalar(c.scale);
         }();
     }
-    start(loaded.signature->name, {loaded.handle.get(),
-                                   {k.groups(part.count), 1, 1},
-                                   {k.threads, 1, 1},
-                                   k.launched_local_bytes,
-                                   arguments,
-                                   true});
+    start(k.name, {loaded.handle.get(),
+                   {k.grid.groups(part.count), 1, 1},
+                   {k.threads, 1, 1},
+                   k.local_bytes,
+                   arguments,
+                   true});
 }
 
 } // namespace fftrig

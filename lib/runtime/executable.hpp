@@ -1,8 +1,9 @@
 #pragma once
 
 #include "fftrig/plan_options.hpp"
-#include "runtime/blueprint.hpp"
 #include "runtime/buffer_checks.hpp"
+#include "runtime/launch_list.hpp"
+#include "runtime/living_parts.hpp"
 #include "runtime/overrides.hpp"
 #include "runtime/work_areas.hpp"
 
@@ -21,7 +22,7 @@ enum class scratch_use {
 class executable : public std::enable_shared_from_this<executable> {
   public:
     /// The problem must be valid. A blueprint that is given must have been made for it.
-    executable(problem const& p, std::shared_ptr<device> dev, plan_options const& options,
+    executable(problem const& p, std::shared_ptr<device> dev, plan_options options,
                scratch_use scratch = scratch_use::per_queue,
                shared_blueprint const& given = nullptr);
     executable(executable const&) = delete;
@@ -38,14 +39,13 @@ class executable : public std::enable_shared_from_this<executable> {
 
   private:
     struct loaded_kernel {
-        kernel_signature const* signature;
         kernel_handle handle;
         device_memory tables;
     };
 
     /// All that the device may still be using when the plan goes.
     struct resources {
-        std::map<kernel const*, loaded_kernel> kernels;
+        std::vector<loaded_kernel> kernels; ///< By their index.
         device_memory chirps;
         device_memory shared_scratch;
         loaded_overrides overrides;
@@ -62,9 +62,9 @@ class executable : public std::enable_shared_from_this<executable> {
 
     class uploader;
 
-    void plan_and_load(problem const& p, plan_options const& options,
-                       shared_blueprint const& given);
-    void load_kernels(plan_options const& options);
+    void plan_and_load(plan_options const& options, shared_blueprint const& given);
+    void load_planned(blueprint_source const& source, plan_options const& options);
+    void load_kernels(shared_launch_list launches, plan_options const& options);
     void load_tables(plan_options const& options);
     void equip(work_area& area, bool needs_scratch, uploader& up) const;
     [[nodiscard]] device_memory allocate(std::size_t bytes, char const* purpose,
@@ -72,15 +72,17 @@ class executable : public std::enable_shared_from_this<executable> {
     void start_in_work_area(queue& q, call c, bool in_place, launch_starter const& start) const;
     void start_all(call const& c, bool in_place, device_pointer counters,
                    launch_starter const& start) const;
-    void start_one(kernel const& k, call const& c, device_pointer counters, chunk const& part,
-                   launch_starter const& start) const;
+    void start_one(listed_kernel const& k, call const& c, device_pointer counters,
+                   chunk const& part, launch_starter const& start) const;
 
     problem problem_;
     std::shared_ptr<device> device_;
     buffer_checks checks_;
     bool runs_in_place_;
     bool lends_scratch_;
-    shared_blueprint blueprint_; ///< Null if the batch is empty, or overrides serve every call.
+    machine planned_for_;
+    living_parts shared_;
+    shared_launch_list launches_; ///< Null if the batch is empty, or overrides serve every call.
     u64 workspace_bytes_ = 0;
     u64 counter_bytes_ = 0;
     std::shared_ptr<resources> held_ = std::make_shared<resources>();

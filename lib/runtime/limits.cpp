@@ -46,7 +46,7 @@ machine require_fit(problem const& p, device_properties const& device,
     return wanted;
 }
 
-void require_fit(problem const& p, schedule const& planned, device_properties const& device,
+void require_fit(problem const& p, launch_list const& planned, device_properties const& device,
                  plan_options const& options) {
     u64 const scratch = planned.scratch_bytes(p.batch_count());
     u64 const tables = planned.chirps.size() * complex_bytes(p.compute);

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/layered_cache.hpp"
+#include "runtime/cores.hpp"
 #include "runtime/stopwatch.hpp"
 
 #include <algorithm>
@@ -57,24 +58,43 @@ class exclusive_search {
 
 enum class occasion { plan, warming };
 
-/// The way to one module: through the caches, and failing them the compiler.
+/// The way to one module: through the caches, and failing them the compiler. Only `compile` may
+/// run on another thread, as it alone calls no cache.
 class module_search {
   public:
     module_search(module_recipe const& recipe, device& dev, plan_options const& options,
-                  occasion why)
+                  occasion why, bool may_wait)
         : recipe_(recipe), dev_(dev), cache_(options.cache), profile_(options.profile), why_(why),
-          key_(key_on(dev, recipe.name)) {}
+          key_(key_on(dev, recipe.name)), mine_(cache_, key_), module_(find_module()) {
+        if (!module_) {
+            ask_for_binary(may_wait);
+        }
+    }
 
-    shared_module run() {
-        exclusive_search const mine(cache_, key_);
-        if (shared_module kept = find_module()) {
-            return kept;
+    [[nodiscard]] bool must_compile() const { return source_.has_value(); }
+
+    void compile() {
+        // Some drivers take far longer to give a binary than a module.
+        if (!found_.keep && why_ == occasion::plan) {
+            module_ = dev_.build(source_.value());
+        } else {
+            found_.binary = dev_.build_binary(source_.value(),
+                                              recipe_.generated ? recipe_.generated()
+                                                                : std::vector<generated_kernel>());
         }
-        shared_module made = load_or_compile();
-        if (cache_ != nullptr) {
-            cache_->store(key_, made);
+    }
+
+    shared_module finish() {
+        if (must_compile() && !module_) {
+            module_ = load(found_.binary);
+            if (found_.keep) {
+                found_.keep(found_.binary);
+            }
         }
-        return made;
+        if (cache_ != nullptr && is_new_) {
+            cache_->store(key_, module_);
+        }
+        return module_;
     }
 
   private:
@@ -84,30 +104,37 @@ class module_search {
         return kept && dev_.can_run(kept.get()) ? kept : shared_module{};
     }
 
-    shared_module load_or_compile() {
-        std::vector<disk_cache> folders = disk_caches_from_environment();
+    void ask_for_binary(bool may_wait) {
+        is_new_ = true;
+        folders_ = disk_caches_from_environment();
         std::vector<jit_cache*> layers = {cache_};
-        for (disk_cache& folder : folders) {
+        for (disk_cache& folder : folders_) {
             layers.push_back(&folder);
+        }
+        // Whoever tests a bundle or a folder with FFTRIG_JIT wants the answer for that alone.
+        if (why_ == occasion::warming || jit_policy_from_environment() == jit_policy::allow ||
+            layered_cache(layers).explain_miss(key_).empty()) {
+            default_folder_ = default_kernel_cache();
+            layers.push_back(default_folder_ ? &*default_folder_ : nullptr);
         }
         layered_cache all(layers);
 
-        binary_lookup const found = find_binary(all);
-        if (found.binary.empty()) {
-            return compile(found, all.explain_miss(key_));
+        found_ = find_binary(all, may_wait);
+        if (found_.binary.empty()) {
+            return prepare_source(all.explain_miss(key_));
         }
         try {
-            return load(found.binary);
+            module_ = load(found_.binary);
         } catch (std::runtime_error const& refusal) {
-            return compile(found, concat("the driver refused the cached one: ", refusal.what()));
+            prepare_source(concat("the driver refused the cached one: ", refusal.what()));
         }
     }
 
-    binary_lookup find_binary(jit_cache& cache) const {
+    binary_lookup find_binary(jit_cache& cache, bool may_wait) const {
         stopwatch const timing(profile_, &plan_profile::loading_s);
         return cache.find_binary(
             {recipe_.name, concat(dev_.architecture(), "; ", dev_.toolchain()), recipe_.descriptor},
-            true);
+            may_wait);
     }
 
     shared_module load(std::vector<std::uint8_t> const& binary) {
@@ -115,7 +142,11 @@ class module_search {
         return dev_.load(binary, module_format::native);
     }
 
-    shared_module compile(binary_lookup const& missed, std::string const& reason) {
+    void prepare_source(std::string const& reason) {
+        {
+            stopwatch const timing(profile_, &plan_profile::generation_s);
+            source_ = recipe_.write_source();
+        }
         if (why_ == occasion::plan) {
             apply_policy(concat(reason.empty() ? "no cache holds it" : reason,
                                 recipe_.has_callbacks
@@ -123,30 +154,6 @@ class module_search {
                                       "so pass its configuration to compile_aot or warm_cache"
                                     : ""));
         }
-        std::string const source = generate_source();
-        std::vector<std::uint8_t> binary;
-        {
-            stopwatch const timing(profile_, &plan_profile::compilation_s);
-            if (profile_ != nullptr) {
-                ++profile_->compilations;
-            }
-            // Some drivers take far longer to give a binary than a module.
-            if (!missed.keep && why_ == occasion::plan) {
-                return dev_.build(source);
-            }
-            binary = dev_.build_binary(source, recipe_.generated ? recipe_.generated()
-                                                                 : std::vector<generated_kernel>());
-        }
-        shared_module loaded = load(binary);
-        if (missed.keep) {
-            missed.keep(binary);
-        }
-        return loaded;
-    }
-
-    [[nodiscard]] std::string generate_source() const {
-        stopwatch const timing(profile_, &plan_profile::generation_s);
-        return recipe_.write_source();
     }
 
     void apply_policy(std::string const& reason) const {
@@ -167,7 +174,47 @@ class module_search {
     plan_profile* profile_;
     occasion why_;
     jit_cache_key key_;
+    exclusive_search mine_;
+    shared_module module_;
+    bool is_new_ = false;
+    std::vector<disk_cache> folders_;
+    std::optional<disk_cache> default_folder_;
+    binary_lookup found_; ///< It refers to the folders.
+    std::optional<std::string> source_;
 };
+
+std::map<std::string, shared_module> obtain_modules(std::span<module_recipe const> recipes,
+                                                    device& dev, plan_options const& options,
+                                                    occasion why) {
+    // A search holds a claim. All plans make them in the order of the names, so none can deadlock.
+    std::map<std::string_view, module_recipe const*> by_name;
+    for (module_recipe const& recipe : recipes) {
+        by_name.emplace(recipe.name, &recipe);
+    }
+    std::map<std::string, shared_module> modules;
+    std::vector<std::pair<std::string, std::unique_ptr<module_search>>> missing;
+    for (auto const& [name, recipe] : by_name) {
+        // Others may be waiting for the first that is missing, so after it we wait for no process.
+        auto search = std::make_unique<module_search>(*recipe, dev, options, why, missing.empty());
+        if (search->must_compile()) {
+            missing.emplace_back(name, std::move(search));
+        } else {
+            modules.emplace(name, search->finish());
+        }
+    }
+    if (!missing.empty()) {
+        stopwatch const timing(options.profile, &plan_profile::compilation_s);
+        if (options.profile != nullptr) {
+            options.profile->compilations += missing.size();
+        }
+        on_all_cores(missing.size(), [&](std::size_t i) { missing[i].second->compile(); });
+    }
+    // The first is kept last, so that those who wait for it then find the rest too.
+    for (auto each = missing.rbegin(); each != missing.rend(); ++each) {
+        modules.emplace(each->first, each->second->finish());
+    }
+    return modules;
+}
 
 } // namespace
 
@@ -200,14 +247,20 @@ jit_cache_key key_on(device const& dev, std::string name) {
     return {std::move(name), dev.properties().device_id, dev.properties().context_id};
 }
 
-kernel_handle obtain_kernel(module_recipe const& recipe, device& dev, plan_options const& options) {
-    shared_module const mod = module_search(recipe, dev, options, occasion::plan).run();
+std::vector<kernel_handle> obtain_kernels(std::span<module_recipe const> recipes, device& dev,
+                                          plan_options const& options) {
+    auto const modules = obtain_modules(recipes, dev, options, occasion::plan);
     stopwatch const timing(options.profile, &plan_profile::loading_s);
-    return dev.find_kernel(mod, recipe.entry_point, recipe.needs);
+    std::vector<kernel_handle> kernels;
+    for (module_recipe const& recipe : recipes) {
+        kernels.push_back(
+            dev.find_kernel(modules.at(recipe.name), recipe.entry_point, recipe.needs));
+    }
+    return kernels;
 }
 
 void compile_ahead(module_recipe const& recipe, device& dev, jit_cache* cache) {
-    module_search(recipe, dev, {cache}, occasion::warming).run();
+    obtain_modules({&recipe, 1}, dev, {cache}, occasion::warming);
 }
 
 } // namespace fftrig

@@ -28,9 +28,11 @@ generated_kernel generated_from(kernel const& k, blueprint const& whole);
 /// The key of something that belongs to the device's context.
 jit_cache_key key_on(device const& dev, std::string name);
 
-/// The kernel, ready to launch. It comes from the cache's modules, its binaries, the disk caches of
-/// the environment or else, if FFTRIG_JIT allows, the compiler.
-kernel_handle obtain_kernel(module_recipe const& recipe, device& dev, plan_options const& options);
+/// The kernels, ready to launch. Each comes from the cache's modules, its binaries, the disk caches
+/// of the environment or else, if FFTRIG_JIT allows, the compiler. They are compiled side by side,
+/// but only the calling thread asks the caches.
+std::vector<kernel_handle> obtain_kernels(std::span<module_recipe const> recipes, device& dev,
+                                          plan_options const& options);
 
 /// Leaves the kernel in the caches with nothing more to compile, whatever FFTRIG_JIT says.
 void compile_ahead(module_recipe const& recipe, device& dev, jit_cache* cache);

@@ -44,8 +44,10 @@ loaded_overrides::loaded_overrides(problem const& p, device& dev, plan_options c
         std::string const descriptor = call.to_string();
         if (auto const written = options.cache->find_override(descriptor, dev.source_kind())) {
             require_fit(*written, descriptor, dev.properties().info);
-            kernels_.push_back({call.placement == placement::in_place, written,
-                                obtain_kernel(recipe_for(*written, descriptor), dev, options)});
+            kernels_.push_back(
+                {call.placement == placement::in_place, written,
+                 obtain_kernels(std::array{recipe_for(*written, descriptor)}, dev, options)
+                     .front()});
         }
     }
     serve_every_call_ = kernels_.size() == calls.size();

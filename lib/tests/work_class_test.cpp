@@ -57,7 +57,8 @@ TEST_CASE("a few transforms are spread over many groups") {
         schedule const planned = schedule_of(descriptor);
         for (kernel const* const k : planned.kernels()) {
             INFO(descriptor);
-            CHECK(k->groups(to_problem(parse_fft_descriptor(descriptor)).batch_count()) >= 16);
+            CHECK(k->grid().groups(to_problem(parse_fft_descriptor(descriptor)).batch_count()) >=
+                  16);
         }
     }
 }

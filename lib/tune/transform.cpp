@@ -197,7 +197,7 @@ tuning_entry tune_transform(compute_device const& device, configuration const& c
     problem const p = checked_problem(cfg);
     device_properties const& limits = device.back_end().device->properties();
     machine const on = require_fit(p, limits, {});
-    require_fit(p, blueprint_with({}, p, on)->schedule, limits, {});
+    require_fit(p, *list_launches(blueprint_with({}, p, on)), limits, {});
     require_data(cfg, data);
     tuning_entry start{
         .device_id = device.id(), .device = device.info(), .descriptor = cfg.to_string()};

@@ -1,7 +1,7 @@
 #include "fftrig/tune/tuner.hpp"
 
 #include "core/text.hpp"
-#include "offline/cores.hpp"
+#include "runtime/cores.hpp"
 #include "tune/median.hpp"
 #include "tune/searcher.hpp"
 #include "tune/session.hpp"

@@ -44,6 +44,12 @@ opencl_device::opencl_device(cl_context context, cl_device_id id)
 }
 
 shared_module opencl_device::build(std::string const& source) {
+    // Oclgrind crashes if two threads build at once.
+    static std::mutex one_build;
+    std::unique_lock turn(one_build, std::defer_lock);
+    if (toolchain().find("Oclgrind") != std::string::npos) {
+        turn.lock();
+    }
     // PoCL counts its warnings, such as those on wide vectors, on the user's stderr.
     bool const silences_itself = source.find(strict_pointers) != std::string::npos;
     return own_module(

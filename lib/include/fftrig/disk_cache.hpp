@@ -15,6 +15,9 @@ struct disk_cache_options {
     std::uint64_t size_limit = std::uint64_t{512} << 20;
     /// Takes no locks and writes nothing, not even times of use.
     bool read_only = false;
+    /// Looks for entries to remove only about once in each 64th of the limit that is written, since
+    /// listing a full folder can take longer than compiling.
+    bool evicts_rarely = false;
 
     /// The defaults, with the limit of FFTRIG_CACHE_SIZE. Throws `bad_configuration`.
     static disk_cache_options from_environment();
@@ -33,6 +36,11 @@ struct disk_entry {
 /// ahead of it if plans repeat.
 class disk_cache : public jit_cache {
   public:
+    /// `fftrig` in XDG_CACHE_HOME, or else in ~/.cache. Empty if there is no home.
+    static std::string default_folder();
+    /// In it, where plans keep what saves a later process from planning.
+    static constexpr char const* launches_subfolder = "launches";
+
     /// The folder is made at the first miss.
     explicit disk_cache(std::string folder, disk_cache_options const& options = {});
 

@@ -1,8 +1,10 @@
 set(library_dir ${PROJECT_SOURCE_DIR}/lib)
 
 fftrig_add_catch_test(fftrig-cache-tests
-  SOURCES aot_and_overrides_test.cpp disk_cache_test.cpp files_test.cpp threads_test.cpp
-  LIBRARIES fftrig::fftrig fftrig-inner Threads::Threads)
+  SOURCES aot_and_overrides_test.cpp default_cache_test.cpp disk_cache_test.cpp
+    files_test.cpp threads_test.cpp
+  LIBRARIES fftrig::fftrig fftrig-inner Threads::Threads
+  MAY_SKIP side-by-side)
 target_compile_definitions(fftrig-cache-tests
   PRIVATE FFTRIG_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
@@ -16,7 +18,7 @@ if(FFTRIG_HAS_THREAD_SANITIZER AND FFTRIG_SETARCH AND NOT CMAKE_CXX_FLAGS MATCHE
   set(shared_state
     cache/aot_cache.cpp cache/disk_cache.cpp cache/jit_cache_all.cpp cache/layered_cache.cpp
     cache/override_store.cpp files/environment_tuning.cpp files/recording.cpp offline/warming.cpp
-    runtime/executable.cpp runtime/modules.cpp runtime/work_areas.cpp)
+    runtime/executable.cpp runtime/living_parts.cpp runtime/modules.cpp runtime/work_areas.cpp)
   list(TRANSFORM shared_state PREPEND ${library_dir}/)
   set_source_files_properties(${shared_state} DIRECTORY ${library_dir}
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -61,6 +61,7 @@ class scoped_variable {
 struct clean_environment {
     scoped_variable writable{"FFTRIG_CACHE_DIR", ""};
     scoped_variable read_only{"FFTRIG_CACHE_READ_ONLY", ""};
+    scoped_variable by_default{"FFTRIG_CACHE", "off"};
     scoped_variable policy{"FFTRIG_JIT", ""};
 };
 

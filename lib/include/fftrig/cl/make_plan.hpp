@@ -41,7 +41,7 @@ opencl_plan make_plan(configuration const& cfg, cl_command_queue queue,
                       plan_options const& options);
 
 /// Puts the kernels of all these transforms into the cache, on all cores. With a null cache they
-/// go to FFTRIG_CACHE_DIR alone. Throws as `make_plan` does, once the other kernels are stored.
+/// go to the disk cache alone. Throws as `make_plan` does, once the other kernels are stored.
 void warm_cache(std::vector<configuration> const& cfgs, cl_command_queue queue, jit_cache* cache);
 
 } // namespace fftrig

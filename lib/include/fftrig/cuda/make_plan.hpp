@@ -37,7 +37,7 @@ cuda_plan make_plan(configuration const& cfg, CUstream stream, jit_cache* cache 
 cuda_plan make_plan(configuration const& cfg, CUstream stream, plan_options const& options);
 
 /// Puts the kernels of all these transforms into the cache, on all cores. With a null cache they
-/// go to FFTRIG_CACHE_DIR alone. Throws as `make_plan` does, once the other kernels are stored.
+/// go to the disk cache alone. Throws as `make_plan` does, once the other kernels are stored.
 void warm_cache(std::vector<configuration> const& cfgs, CUstream stream, jit_cache* cache);
 
 } // namespace fftrig

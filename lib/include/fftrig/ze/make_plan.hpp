@@ -25,7 +25,7 @@ level_zero_plan make_plan(configuration const& cfg, ze_command_list_handle_t lis
                           plan_options const& options);
 
 /// Puts the kernels of all these transforms into the cache, on all cores. With a null cache they
-/// go to FFTRIG_CACHE_DIR alone.
+/// go to the disk cache alone.
 void warm_cache(std::vector<configuration> const& cfgs, ze_context_handle_t context,
                 ze_device_handle_t device, jit_cache* cache);
 
