@@ -1,7 +1,3 @@
-option(FFTRIG_WITH_CUFFT "Benchmark cuFFT if it is found" ON)
-option(FFTRIG_WITH_VKFFT "Benchmark VkFFT if it is found" ON)
-option(FFTRIG_WITH_CLFFT "Benchmark clFFT if it is found" ON)
-
 find_package(benchmark 1.7 REQUIRED)
 
 set(commit_source ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
@@ -13,14 +9,17 @@ add_custom_target(fftrig-commit
   VERBATIM)
 
 add_library(fftrig-bench-core STATIC
-  adapters/axes.cpp
-  adapters/cufft_layout.cpp
-  adapters/fftrig.cpp
-  adapters/fftw.cpp
-  adapters/library.cpp
-  adapters/override.cpp
-  adapters/vkfft_layout.cpp
   command_line.cpp
+  libraries/adapted.cpp
+  libraries/adapter_problem.cpp
+  libraries/fftrig.cpp
+  libraries/inspection.cpp
+  libraries/library.cpp
+  libraries/override.cpp
+  libraries/plug_in.cpp
+  libraries/roster.cpp
+  libraries/selection.cpp
+  libraries/shared_objects.cpp
   measure/conditions.cpp
   measure/device_copy.cpp
   measure/energy.cpp
@@ -48,7 +47,8 @@ add_library(fftrig-bench-core STATIC
 add_dependencies(fftrig-bench-core fftrig-commit)
 target_link_libraries(fftrig-bench-core
   PUBLIC fftrig-flags
-  PRIVATE benchmark::benchmark CLI11::CLI11 FFTW::single FFTW::double ${CMAKE_DL_LIBS})
+  PRIVATE benchmark::benchmark CLI11::CLI11 ${CMAKE_DL_LIBS})
+target_include_directories(fftrig-bench-core PUBLIC adapters/include)
 # Large header-only libraries, outside all timing: optimising them only slows the build.
 set_source_files_properties(command_line.cpp sweep/results_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(sweep/results_file.cpp PROPERTIES
@@ -57,64 +57,43 @@ set_source_files_properties(sweep/results_file.cpp PROPERTIES
 set_source_files_properties(measure/google_benchmark.cpp PROPERTIES COMPILE_DEFINITIONS
   FFTRIG_BENCHMARK_SECONDS_SUFFIX="$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>")
 
-set(peers FFTW)
-
-macro(add_peer name)
-  list(APPEND peers ${name})
-  set_property(SOURCE adapters/library.cpp APPEND PROPERTY COMPILE_DEFINITIONS FFTRIG_BENCH_${name})
-endmacro()
-
-function(add_vkfft back_end number)
-  set(target fftrig-vkfft-${back_end})
-  add_library(${target} OBJECT adapters/vkfft.cpp)
-  target_include_directories(${target} SYSTEM PRIVATE ${FFTRIG_VKFFT_INCLUDE_DIR})
-  target_compile_definitions(${target} PRIVATE VKFFT_BACKEND=${number} CL_TARGET_OPENCL_VERSION=300)
-  # Optimised in every build, to be fair to its plan time, most of which is the driver's compiler.
-  # Its code is inlined into ours, where the optimiser's warnings no longer count as a header's.
-  target_compile_options(${target} PRIVATE -O1 -w)
-  target_link_libraries(${target} PRIVATE fftrig-verify)
-  target_sources(fftrig-bench-core PRIVATE $<TARGET_OBJECTS:${target}>)
-endfunction()
-
-if(FFTRIG_WITH_CUFFT AND FFTRIG_HAS_CUDA AND TARGET CUDA::cufft)
-  add_peer(CUFFT)
-  target_sources(fftrig-bench-core PRIVATE adapters/cufft.cpp)
-  target_link_libraries(fftrig-bench-core PRIVATE CUDA::cufft)
-endif()
-
-if(FFTRIG_WITH_VKFFT)
-  find_path(FFTRIG_VKFFT_INCLUDE_DIR vkFFT.h DOC "The folder that holds vkFFT.h")
-  if(FFTRIG_VKFFT_INCLUDE_DIR)
-    if(FFTRIG_HAS_OPENCL)
-      add_peer(VKFFT_OPENCL)
-      add_vkfft(opencl 3)
-    endif()
-    if(FFTRIG_HAS_CUDA)
-      add_peer(VKFFT_CUDA)
-      add_vkfft(cuda 1)
-      target_sources(fftrig-bench-core PRIVATE adapters/cuda_driver.cpp)
-      # Not CUDA::nvrtc, which in older CMake brings the driver with it.
-      target_link_libraries(fftrig-bench-core PRIVATE CUDA::cudart_static ${CUDA_nvrtc_LIBRARY})
-    endif()
-  endif()
-endif()
-
-if(FFTRIG_WITH_CLFFT AND FFTRIG_HAS_OPENCL)
-  find_path(FFTRIG_CLFFT_INCLUDE_DIR clFFT.h)
-  find_library(FFTRIG_CLFFT_LIBRARY clFFT)
-  if(FFTRIG_CLFFT_INCLUDE_DIR AND FFTRIG_CLFFT_LIBRARY)
-    add_peer(CLFFT)
-    target_sources(fftrig-bench-core PRIVATE adapters/clfft.cpp)
-    target_include_directories(fftrig-bench-core SYSTEM PRIVATE ${FFTRIG_CLFFT_INCLUDE_DIR})
-    target_link_libraries(fftrig-bench-core PRIVATE ${FFTRIG_CLFFT_LIBRARY})
-  endif()
-endif()
-
-list(JOIN peers ", " peers)
-message(STATUS "fftrig: peers: ${peers}")
-
 add_executable(fftrig-bench main.cpp)
 target_link_libraries(fftrig-bench PRIVATE fftrig-bench-core)
+
+# The program finds its adapters by this way, both here and where it is installed.
+set(adapter_folder $<TARGET_FILE_DIR:fftrig-bench>/../libexec/fftrig)
+if(FFTRIG_INSTALL)
+  include(GNUInstallDirs)
+  cmake_path(SET FFTRIG_ADAPTER_DESTINATION NORMALIZE ${CMAKE_INSTALL_BINDIR}/../libexec/fftrig)
+endif()
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${adapter_folder})
+add_subdirectory(adapters)
+
+add_library(fftrig-bench-in-python MODULE python_module.cpp)
+target_link_libraries(fftrig-bench-in-python PRIVATE fftrig-bench-core -Wl,--exclude-libs,ALL)
+set_target_properties(fftrig-bench-in-python PROPERTIES
+  OUTPUT_NAME bench PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${adapter_folder}/python)
+file(GLOB python_files CONFIGURE_DEPENDS adapters/python/*.py)
+foreach(python_file IN LISTS python_files)
+  cmake_path(GET python_file FILENAME name)
+  file(GENERATE OUTPUT ${adapter_folder}/python/${name} INPUT ${python_file})
+endforeach()
+add_dependencies(fftrig-bench fftrig-adapters fftrig-bench-in-python)
+unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY)
+
+if(FFTRIG_INSTALL)
+  cmake_path(ABSOLUTE_PATH FFTRIG_ADAPTER_DESTINATION BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
+    OUTPUT_VARIABLE installed_adapters)
+  file(RELATIVE_PATH libraries ${installed_adapters}/python ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(fftrig-bench-in-python PROPERTIES
+    INSTALL_RPATH $ORIGIN/${libraries} INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS fftrig-bench-in-python
+    DESTINATION ${FFTRIG_ADAPTER_DESTINATION}/python COMPONENT command)
+  install(FILES ${python_files} DESTINATION ${FFTRIG_ADAPTER_DESTINATION}/python COMPONENT command)
+  install(DIRECTORY adapters/include/ TYPE INCLUDE COMPONENT command)
+  install(DIRECTORY adapters DESTINATION ${CMAKE_INSTALL_DATADIR}/fftrig COMPONENT command
+    PATTERN python EXCLUDE)
+endif()
 
 if(FFTRIG_BUILD_TESTS)
   add_subdirectory(tests)

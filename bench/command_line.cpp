@@ -15,6 +15,10 @@ constexpr char const* footer = R"(Google Benchmark's own flags work too, such as
   --benchmark_min_time=T      The least length of a sample (default 0.005 seconds)
   --benchmark_list_tests      Print the names and run nothing)";
 
+constexpr char const* library_help =
+    "fftrig, fftw, cufft, vkfft, clfft (by default, those that suit the device); numpy, scipy, "
+    "ducc0, mkl, torch, cupy; or NAME=PATH for a plug-in (.so or .py), a libcufft or a libfftw3";
+
 bool asks_for_list(std::string const& flag) {
     constexpr std::string_view name = "--benchmark_list_tests";
     if (!flag.starts_with(name)) {
@@ -34,8 +38,7 @@ std::variant<command_line, int> parse_command_line(int argc, char** argv) {
     app.set_version_flag("--version", "fftrig " FFTRIG_VERSION);
     verify::add_sweep_flags(app, c.sweep, {"128MiB"});
     verify::add_overrides_flag(app, c.sweep);
-    verify::add_list(app, "--library", c.libraries,
-                     "fftrig, fftw, cufft, vkfft, clfft; by default all that suit the device");
+    verify::add_list(app, "--library", c.libraries, library_help);
     app.add_option("--results", c.results, "Run in worker processes, and keep this file current")
         ->type_name("FILE");
     app.add_flag("--no-plan-time", c.no_plan_time, "Skip the cold and cached plan times");
@@ -73,7 +76,8 @@ std::variant<command_line, int> parse_command_line(int argc, char** argv) {
         residency::cold) { // Emptying the cache takes far longer than most transforms.
         c.benchmark_flags.insert(c.benchmark_flags.begin(), one_execution_per_sample());
     }
-    if (std::any_of(c.benchmark_flags.begin(), c.benchmark_flags.end(), asks_for_list)) {
+    c.lists_names = std::ranges::any_of(c.benchmark_flags, asks_for_list);
+    if (c.lists_names) {
         c.results.clear();
     }
     for (auto const& flag : c.benchmark_flags) {
@@ -90,7 +94,7 @@ std::variant<plan_study_options, int> parse_plan_study(int argc, char** argv) {
     CLI::App app("Times the making of plans: JIT, memory cache, disk cache and AOT.",
                  "fftrig plan-time");
     verify::add_sweep_flags(app, o.sweep, {"128MiB"});
-    verify::add_list(app, "--library", o.libraries, "By default all that suit the device");
+    verify::add_list(app, "--library", o.libraries, library_help);
     app.add_option("--results", o.results, "Keep this file current")->type_name("FILE")->required();
     auto const add_count = [&](char const* name, unsigned& count, char const* help) {
         app.add_option(name, count, help)->transform(verify::whole_number(1, 256))->type_name("N");

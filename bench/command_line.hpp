@@ -17,6 +17,7 @@ struct command_line {
     bool no_plan_time = false;
     bool no_ceilings = false;
     bool energy = false;
+    bool lists_names = false;
     std::size_t retries = 2;
     timing_mode mode;
     std::optional<shard> part;

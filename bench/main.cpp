@@ -1,5 +1,5 @@
 #include "bench/program.hpp"
 
 int main(int argc, char** argv) {
-    return fftrig::bench::run_program(argc, argv, fftrig::bench::built_libraries());
+    return fftrig::bench::run_program(argc, argv, {{fftrig::bench::fftrig_library()}});
 }

@@ -1,7 +1,8 @@
 #include "bench/program.hpp"
 
-#include "bench/adapters/override.hpp"
 #include "bench/command_line.hpp"
+#include "bench/libraries/inspection.hpp"
+#include "bench/libraries/override.hpp"
 #include "bench/plan_study/study.hpp"
 #include "bench/plan_study/workers.hpp"
 #include "bench/sweep/interrupt.hpp"
@@ -51,9 +52,10 @@ void refuse_what_cannot_be_measured(command_line const& c, verify::device_descri
         throw verify::usage_error("--launch graph needs a CUDA device, and not " + dev.id);
     }
     for (auto const& l : libraries) {
-        if (c.mode.how == launching::graph && l.runs_on_host) {
-            throw verify::usage_error(
-                fmt::format("--launch graph cannot replay {}, which runs on the host", l.name));
+        if (c.mode.how == launching::graph && (l.runs_on_host || l.runs_in_python)) {
+            throw verify::usage_error(fmt::format("--launch graph cannot replay {}, which runs {}",
+                                                  l.name,
+                                                  l.runs_on_host ? "on the host" : "in Python"));
         }
         if (c.mode.where == residency::cold && l.runs_on_host &&
             dev.info.type != device_type::cpu) {
@@ -64,19 +66,25 @@ void refuse_what_cannot_be_measured(command_line const& c, verify::device_descri
     }
 }
 
-int run(command_line const& c, std::vector<library> const& built) {
+int run(command_line const& c, own_libraries own, std::span<char*> arguments) {
     apply_benchmark_flags(c.benchmark_flags);
     auto const cases = verify::select_cases(c.sweep);
+    verify::spare_default_cache(cases.size());
     offer_overrides(c.sweep.overrides);
+    own.linked = with_overrides(own.linked);
     if (!c.results.empty()) {
         hold_interrupts();
     }
     auto const dev = verify::choose_device(c.sweep.device);
-    auto const libraries = choose_libraries(with_overrides(built), c.libraries, dev);
+    auto const libraries =
+        choose_libraries(own, c.libraries, dev, verify::seconds(c.sweep.timeout_s));
     refuse_what_cannot_be_measured(c, dev, libraries);
     auto const all = make_fixtures(cases, libraries);
     auto const fixtures = c.part.value_or(shard{}).share_of(all);
     if (c.results.empty()) {
+        if (own.open_python == nullptr && !c.lists_names) {
+            move_into_python_if_needed(arguments);
+        }
         return run_plainly(fixtures, libraries, dev, c.mode);
     }
 
@@ -98,23 +106,37 @@ int run(command_line const& c, std::vector<library> const& built) {
                      file);
 }
 
+[[noreturn]] void work_as(std::string const& role, own_libraries own, std::span<char*> arguments) {
+    try {
+        if (own.open_python == nullptr) {
+            move_into_python_if_needed(arguments);
+        }
+    } catch (std::runtime_error const& error) {
+        verify::serve([&](auto const&...) -> verify::message { throw error; });
+    }
+    serve_if_inspecting(role, own.open_python);
+    serve_if_in_plan_study(role, own.with_plug_ins());
+    own.linked = with_overrides(own.linked);
+    serve_as(role, own.with_plug_ins());
+}
+
 } // namespace
 
-int run_program(int argc, char** argv, std::vector<library> const& built) {
+int run_program(int argc, char** argv, own_libraries const& own) {
+    std::span const arguments(argv, argc);
     try {
         if (std::string const role = verify::worker_role(argc, argv); !role.empty()) {
-            serve_if_in_plan_study(role, built);
-            serve_as(role, with_overrides(built));
+            work_as(role, own, arguments);
         }
         if (argc > 1 && argv[1] == std::string_view("plan-time")) {
             auto const parsed = parse_plan_study(argc - 1, argv + 1);
             auto const* const status = std::get_if<int>(&parsed);
             return status != nullptr ? *status
-                                     : run_plan_study(std::get<plan_study_options>(parsed), built);
+                                     : run_plan_study(std::get<plan_study_options>(parsed), own);
         }
         auto const parsed = parse_command_line(argc, argv);
         auto const* const status = std::get_if<int>(&parsed);
-        return status != nullptr ? *status : run(std::get<command_line>(parsed), built);
+        return status != nullptr ? *status : run(std::get<command_line>(parsed), own, arguments);
     } catch (std::exception const& error) {
         fmt::print(stderr, "fftrig: {}\n", error.what());
         return verify::exit_usage;

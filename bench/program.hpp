@@ -1,12 +1,10 @@
 #pragma once
 
-#include "bench/adapters/library.hpp"
-
-#include <vector>
+#include "bench/libraries/selection.hpp"
 
 namespace fftrig::bench {
 
-/// The whole of `fftrig-bench`, for any set of adapters. Returns the exit status.
-int run_program(int argc, char** argv, std::vector<library> const& built);
+/// The whole of `fftrig-bench`. Returns the exit status.
+int run_program(int argc, char** argv, own_libraries const& own);
 
 } // namespace fftrig::bench

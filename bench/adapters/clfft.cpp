@@ -1,114 +1,127 @@
-#include "bench/adapters/axes.hpp"
-#include "bench/adapters/library.hpp"
-#include "verify/check/error_bound.hpp"
-
-#include <fftrig/cl/error.hpp>
-
-#include <fftrig/bad_configuration.hpp>
-#include <fftrig/layout.hpp>
+#include "adapter_of.hpp"
 
 #include <clFFT.h>
-#include <fmt/core.h>
 
-namespace fftrig::bench {
+#include <memory>
+
+namespace fftrig::adapters {
 namespace {
 
 void check(clfftStatus status, char const* call) {
     if (status == CLFFT_NOTIMPLEMENTED) {
-        throw bad_configuration(fmt::format("{} does not implement this size or layout", call));
+        throw refusal(call + std::string(" does not implement this size or layout"));
     }
     if (status != CLFFT_SUCCESS) {
-        throw std::runtime_error(
-            fmt::format("{} failed with status {}", call, static_cast<int>(status)));
+        throw std::runtime_error(call + (" failed with status " + std::to_string(status)));
     }
 }
 
-clfftLayout element_kind(side_layout const& side, transform_type type) {
-    if (type == transform_type::c2c) {
+bool has_small_factors(std::ptrdiff_t length) {
+    for (int const prime : {2, 3, 5, 7, 11, 13}) {
+        while (length % prime == 0) {
+            length /= prime;
+        }
+    }
+    return length == 1;
+}
+
+clfftLayout element_kind(problem const& p, fftrig_adapter_type real_here) {
+    if (p.type == FFTRIG_ADAPTER_C2C) {
         return CLFFT_COMPLEX_INTERLEAVED;
     }
-    return side.is_complex ? CLFFT_HERMITIAN_INTERLEAVED : CLFFT_REAL;
+    return p.type == real_here ? CLFFT_REAL : CLFFT_HERMITIAN_INTERLEAVED;
 }
 
-class clfft_contender final : public contender {
+struct clfft_library {
+    static constexpr char const* back_end = "opencl";
+    static constexpr bool stores_plans = false;
+
+    explicit clfft_library(fftrig_adapter_request const&) {}
+
+    static std::string version() {
+        cl_uint major = 0;
+        cl_uint minor = 0;
+        cl_uint patch = 0;
+        clfftGetVersion(&major, &minor, &patch);
+        return std::to_string(major) + "." + std::to_string(minor) + "." + std::to_string(patch);
+    }
+};
+
+class clfft_transform {
   public:
-    explicit clfft_contender(problem const& p)
-        : device_(p.device), queue_(device_.queue()), input_(p.input.handle()),
-          output_(p.output.handle()),
-          direction_(p.cfg.dir == direction::forward ? CLFFT_FORWARD : CLFFT_BACKWARD) {
-        axes const a = simplest_axes(p.cfg);
-        if (!verify::is_smooth(points_per_transform(p.cfg))) {
-            throw bad_configuration("clFFT has no prime factors above 13");
+    clfft_transform(clfft_library const&, problem const& p)
+        : queue_(static_cast<cl_command_queue>(p.queue)), input_(static_cast<cl_mem>(p.input)),
+          output_(static_cast<cl_mem>(p.output)),
+          direction_(p.sign < 0 ? CLFFT_FORWARD : CLFFT_BACKWARD) {
+        for (int i = 0; i < p.rank; ++i) {
+            if (!has_small_factors(p.axes[i].length)) {
+                throw refusal("clFFT has no prime factors above 13");
+            }
         }
-        if (a.batch.size() > 1) {
-            throw bad_configuration("clFFT has one batch axis, and no offsets to loop with");
+        if (p.batch_rank > 1) {
+            throw refusal("clFFT has one batch axis, and no offsets to loop with");
         }
-        require_separate_real_rows(p.cfg);
+        require_separate_real_rows(p);
 
         // It may be called again. Without a teardown, clFFT keeps its kernels for later plans.
         clfftSetupData setup;
         check(clfftInitSetupData(&setup), "clfftInitSetupData");
         check(clfftSetup(&setup), "clfftSetup");
-        configure(p.cfg, a);
-        check(clfftBakePlan(plan_.get(), 1, &queue_, nullptr, nullptr), "clfftBakePlan");
+        configure(p);
+        check(clfftBakePlan(plan_, 1, &queue_, nullptr, nullptr), "clfftBakePlan");
     }
 
-    void execute() override {
-        check(clfftEnqueueTransform(plan_.get(), direction_, 1, &queue_, 0, nullptr, nullptr,
-                                    &input_, input_ == output_ ? nullptr : &output_, nullptr),
+    void execute() {
+        check(clfftEnqueueTransform(plan_, direction_, 1, &queue_, 0, nullptr, nullptr, &input_,
+                                    input_ == output_ ? nullptr : &output_, nullptr),
               "clfftEnqueueTransform");
     }
 
   private:
-    void configure(configuration const& cfg, axes const& a) {
+    void configure(problem const& p) {
         std::vector<std::size_t> lengths;
         std::vector<std::size_t> in_strides;
         std::vector<std::size_t> out_strides;
-        for (axis const& t : a.transform) {
+        for (axis const& t : fastest_first(p.axes, p.rank)) {
             lengths.push_back(t.length);
-            in_strides.push_back(t.in_stride);
-            out_strides.push_back(t.out_stride);
+            in_strides.push_back(t.input_stride);
+            out_strides.push_back(t.output_stride);
         }
-        auto const dim = static_cast<clfftDim>(lengths.size());
-        axis const batch = single_batch_axis(cfg, a);
+        auto const dim = static_cast<clfftDim>(p.rank);
+        axis const& batch = *p.batch;
 
-        clfftPlanHandle plan = 0;
-        check(clfftCreateDefaultPlan(&plan, device_.context(), dim, lengths.data()),
-              "clfftCreateDefaultPlan");
-        plan_ = {plan, [](clfftPlanHandle p) { clfftDestroyPlan(&p); }};
+        check(
+            clfftCreateDefaultPlan(&plan_, static_cast<cl_context>(p.context), dim, lengths.data()),
+            "clfftCreateDefaultPlan");
+        owner_.reset(&plan_, clfftDestroyPlan);
         for (clfftStatus const status : {
-                 clfftSetPlanPrecision(plan,
-                                       cfg.fp == precision::f32 ? CLFFT_SINGLE : CLFFT_DOUBLE),
-                 clfftSetLayout(plan, element_kind(input_layout(cfg), cfg.type),
-                                element_kind(output_layout(cfg), cfg.type)),
-                 clfftSetResultLocation(plan, input_ == output_ ? CLFFT_INPLACE : CLFFT_OUTOFPLACE),
-                 clfftSetPlanInStride(plan, dim, in_strides.data()),
-                 clfftSetPlanOutStride(plan, dim, out_strides.data()),
-                 clfftSetPlanDistance(plan, batch.in_stride, batch.out_stride),
-                 clfftSetPlanBatchSize(plan, batch.length),
-                 clfftSetPlanScale(plan, CLFFT_BACKWARD, 1),
+                 clfftSetPlanPrecision(plan_, p.is_double != 0 ? CLFFT_DOUBLE : CLFFT_SINGLE),
+                 clfftSetLayout(plan_, element_kind(p, FFTRIG_ADAPTER_R2C),
+                                element_kind(p, FFTRIG_ADAPTER_C2R)),
+                 clfftSetResultLocation(plan_,
+                                        input_ == output_ ? CLFFT_INPLACE : CLFFT_OUTOFPLACE),
+                 clfftSetPlanInStride(plan_, dim, in_strides.data()),
+                 clfftSetPlanOutStride(plan_, dim, out_strides.data()),
+                 clfftSetPlanDistance(plan_, batch.input_stride, batch.output_stride),
+                 clfftSetPlanBatchSize(plan_, batch.length),
+                 clfftSetPlanScale(plan_, CLFFT_BACKWARD, 1),
              }) {
             check(status, "setting up clFFT's plan");
         }
     }
 
-    verify::device& device_;
     cl_command_queue queue_;
     cl_mem input_;
     cl_mem output_;
     clfftDirection direction_;
-    shared_handle<clfftPlanHandle> plan_;
+    clfftPlanHandle plan_ = 0;
+    std::shared_ptr<clfftPlanHandle> owner_;
 };
 
 } // namespace
+} // namespace fftrig::adapters
 
-library clfft_library() {
-    cl_uint major = 0;
-    cl_uint minor = 0;
-    cl_uint patch = 0;
-    clfftGetVersion(&major, &minor, &patch);
-    return {"clfft", fmt::format("{}.{}.{}", major, minor, patch), "opencl",
-            plan_with<clfft_contender>};
+fftrig_adapter const* fftrig_open_adapter(fftrig_adapter_request const* request, char* message) {
+    using namespace fftrig::adapters;
+    return adapter_of<clfft_library, clfft_transform>::open(*request, message);
 }
-
-} // namespace fftrig::bench

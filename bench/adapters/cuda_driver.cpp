@@ -1,5 +1,5 @@
 // The functions of the CUDA driver that VkFFT calls, forwarded to a driver that is
-// loaded on first use. Linking libcuda would keep the programs from starting where there is none.
+// loaded on first use. Linking libcuda would need the driver, or a stub of it, to build.
 
 #include <cuda.h>
 #include <dlfcn.h>

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <fftrig/configuration.hpp>
+#include "problem.hpp"
 
 #include <vector>
 
-namespace fftrig::bench {
+namespace fftrig::adapters {
 
-/// A configuration in the terms of cuFFT's advanced data layout. It needs no CUDA, and so can be
+/// A problem in the terms of cuFFT's advanced data layout. It needs no CUDA, and so can be
 /// tested anywhere.
 struct cufft_layout {
     struct side {
@@ -23,7 +23,7 @@ struct cufft_layout {
     side output;
 };
 
-/// The layout with the fewest calls. Throws `bad_configuration` if there is none.
-cufft_layout to_cufft_layout(configuration const& cfg);
+/// The layout with the fewest calls. Throws `refusal` if there is none.
+cufft_layout to_cufft_layout(problem const& p);
 
-} // namespace fftrig::bench
+} // namespace fftrig::adapters

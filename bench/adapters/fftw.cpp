@@ -1,139 +1,156 @@
-#include "bench/adapters/axes.hpp"
-#include "bench/adapters/library.hpp"
-#include "harness/process/cores.hpp"
-#include "verify/check/fftw_api.hpp"
+#include "adapter_of.hpp"
 
-#include <fftrig/bad_configuration.hpp>
+#include <fftw3.h>
 
-#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <optional>
 
-namespace fftrig::bench {
+namespace fftrig::adapters {
 namespace {
 
 // FFTW then keeps the best plan that it has measured. Only very long transforms reach it.
 constexpr double most_planning_seconds = 60;
 
-/// Slowest first: FFTW halves the last.
-std::vector<fftw_iodim64> to_dims(std::vector<axis> const& list) {
-    std::vector<fftw_iodim64> dims;
-    for (axis const& a : list) {
-        dims.insert(dims.begin(), {static_cast<std::ptrdiff_t>(a.length),
-                                   static_cast<std::ptrdiff_t>(a.in_stride),
-                                   static_cast<std::ptrdiff_t>(a.out_stride)});
+/// FFTW's functions for one precision. The two differ only in what their pointers point to.
+struct fftw_functions {
+    fftw_functions(void* library, void* threads, std::string const& prefix)
+        : library(library), threads(threads), prefix(prefix) {}
+
+    void* library;
+    void* threads; ///< Null for a build without them.
+    std::string prefix;
+
+#define FFTRIG_BIND(name)                                                                          \
+    decltype(&fftw_##name) name = symbol_of<decltype(fftw_##name)>(library, prefix + #name)
+    // NOLINTBEGIN(bugprone-macro-parentheses)
+    FFTRIG_BIND(set_timelimit);
+    FFTRIG_BIND(plan_guru64_dft);
+    FFTRIG_BIND(plan_guru64_dft_r2c);
+    FFTRIG_BIND(plan_guru64_dft_c2r);
+    FFTRIG_BIND(execute);
+    FFTRIG_BIND(destroy_plan);
+    FFTRIG_BIND(export_wisdom_to_filename);
+    FFTRIG_BIND(import_wisdom_from_filename);
+    // NOLINTEND(bugprone-macro-parentheses)
+#undef FFTRIG_BIND
+
+    void use_threads(int count) const {
+        if (threads != nullptr) {
+            symbol_of<decltype(fftw_init_threads)>(threads, prefix + "init_threads")();
+            symbol_of<decltype(fftw_plan_with_nthreads)>(threads,
+                                                         prefix + "plan_with_nthreads")(count);
+        }
     }
-    return dims;
-}
+};
 
-shared_handle<void*> aligned_memory(std::size_t bytes) {
-    void* const memory = fftw_malloc(bytes);
-    if (memory == nullptr) {
-        throw std::bad_alloc();
-    }
-    return {memory, fftw_free};
-}
-
-/// Works on host copies of the device's buffers. Transfers are never timed.
-template <typename Real>
-class fftw_contender final : public contender {
-    using api = verify::fftw_api<Real>;
-
+class fftw_library {
   public:
-    explicit fftw_contender(problem const& p)
-        : problem_(p), input_(aligned_memory(p.input.bytes)),
-          output_(in_place() ? input_ : aligned_memory(p.output.bytes)) {
-        auto* const plan = make_plan();
-        if (plan == nullptr) {
-            throw bad_configuration("FFTW has no plan for this layout");
+    static constexpr char const* back_end = "host";
+    static constexpr bool stores_plans = true;
+
+    explicit fftw_library(fftrig_adapter_request const& request) {
+        if (request.library != nullptr) {
+            load_beside(request.library);
+            return;
         }
-        plan_ = {plan, api::destroy};
+        // The one that this plug-in is linked with.
+        Dl_info self{};
+        dladdr(reinterpret_cast<void*>(&fftrig_open_adapter), &self);
+        void* const linked = loaded(dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD));
+        single_.emplace(linked, linked, "fftwf_");
+        double_.emplace(linked, linked, "fftw_");
     }
 
-    /// Both buffers travel whole and both ways, so that the verifier sees all that FFTW did.
-    void execute() override {
-        fetch(input_, problem_.input);
-        if (!in_place()) {
-            fetch(output_, problem_.output);
-        }
-        api::execute(plan_.get());
-        problem_.device.upload(problem_.input, input_.get(), problem_.input.bytes);
-        if (!in_place()) {
-            problem_.device.upload(problem_.output, output_.get(), problem_.output.bytes);
-        }
+    [[nodiscard]] std::string version() const {
+        fftw_functions const& f = single_ ? *single_ : double_.value();
+        // Such as fftw-3.3.10-sse2-avx.
+        std::string const text = symbol_of<char const>(f.library, f.prefix + "version");
+        return text.substr(text.find('-') + 1) + (f.threads != nullptr ? "" : " on one thread");
     }
 
-    /// Its data is on the host already, so it has no transfers to pay for.
-    double time(verify::timer& /*clock*/, std::size_t count, routine const& around) override {
-        std::chrono::duration<double> total{};
-        for (std::size_t i = 0; i <= count; ++i) {
-            if (around.restore_input) {
-                around.restore_input();
-                fetch(input_, problem_.input);
-            }
-            if (around.empty_caches) {
-                around.empty_caches();
-                problem_.device.finish();
-            }
-            auto const start = std::chrono::steady_clock::now();
-            api::execute(plan_.get());
-            if (i > 0) { // The first is the warm-up.
-                total += std::chrono::steady_clock::now() - start;
-            }
+    [[nodiscard]] fftw_functions const& functions(bool is_double) const {
+        auto const& chosen = is_double ? double_ : single_;
+        if (!chosen) {
+            throw refusal(is_double ? "this FFTW has no libfftw3 beside it"
+                                    : "this FFTW has no libfftw3f beside it");
         }
-        return total.count();
+        return *chosen;
     }
 
   private:
-    [[nodiscard]] bool in_place() const { return problem_.cfg.placement == placement::in_place; }
-
-    void fetch(shared_handle<void*> const& to, verify::buffer const& from) {
-        problem_.device.download(to.get(), from, from.bytes);
-    }
-
-    typename api::plan make_plan() {
-        using complex = typename api::complex;
-        api::init_threads();
-        api::use_threads(static_cast<int>(verify::usable_cores()));
-        api::limit_time(most_planning_seconds);
-
-        axes const a = simplest_axes(problem_.cfg);
-        auto const dims = to_dims(a.transform);
-        auto const batch = to_dims(a.batch);
-        auto const call = [&](auto planner, auto... rest) {
-            return planner(static_cast<int>(dims.size()), dims.data(),
-                           static_cast<int>(batch.size()), batch.data(), rest..., FFTW_MEASURE);
+    /// Each precision and its threads are a file of their own. They go into a new namespace, or
+    /// they would be bound to the FFTW that the verifier has loaded.
+    void load_beside(std::filesystem::path const& named) {
+        Lmid_t space = 0;
+        dlinfo(loaded(dlmopen(LM_ID_NEWLM, named.c_str(), RTLD_NOW)), RTLD_DI_LMID, &space);
+        std::string const name = named.filename();
+        std::string const ending = name.substr(name.find(".so"));
+        auto const load = [&](std::string const& stem) -> void* {
+            auto const file = named.parent_path() / (stem + ending);
+            return exists(file) ? loaded(dlmopen(space, file.c_str(), RTLD_NOW)) : nullptr;
         };
-        void* const in = input_.get();
-        void* const out = output_.get();
-        switch (problem_.cfg.type) {
-        case transform_type::r2c:
-            return call(api::r2c, static_cast<Real*>(in), static_cast<complex*>(out));
-        case transform_type::c2r:
-            return call(api::c2r, static_cast<complex*>(in), static_cast<Real*>(out));
-        default:
-            return call(api::c2c, static_cast<complex*>(in), static_cast<complex*>(out),
-                        static_cast<int>(problem_.cfg.dir));
+        for (std::string const letter : {"f", ""}) {
+            if (void* const library = load("libfftw3" + letter)) {
+                std::string const prefix = "fftw" + letter + "_";
+                bool const is_combined = dlsym(library, (prefix + "init_threads").c_str());
+                void* const threads =
+                    is_combined ? library : load("libfftw3" + letter + "_threads");
+                (letter.empty() ? double_ : single_).emplace(library, threads, prefix);
+            }
         }
     }
 
-    problem problem_;
-    shared_handle<void*> input_;
-    shared_handle<void*> output_;
-    shared_handle<typename api::plan> plan_;
+    std::optional<fftw_functions> single_;
+    std::optional<fftw_functions> double_;
+};
+
+class fftw_transform {
+  public:
+    fftw_transform(fftw_library const& library, problem const& p)
+        : fftw_(library.functions(p.is_double != 0)), plan_(nullptr, fftw_.destroy_plan) {
+        fftw_.use_threads(p.threads); // First, as wisdom names threaded solvers.
+        fftw_.set_timelimit(most_planning_seconds);
+        if (p.load_from != nullptr && fftw_.import_wisdom_from_filename(p.load_from) == 0) {
+            throw std::runtime_error(p.load_from + std::string(": FFTW cannot read its wisdom"));
+        }
+        plan_.reset(make_plan(p));
+        if (!plan_) {
+            throw refusal("FFTW has no plan for this layout");
+        }
+        if (p.store_to != nullptr && fftw_.export_wisdom_to_filename(p.store_to) == 0) {
+            throw std::runtime_error(p.store_to + std::string(": FFTW cannot write its wisdom"));
+        }
+    }
+
+    void execute() { fftw_.execute(plan_.get()); }
+
+  private:
+    [[nodiscard]] fftw_plan make_plan(problem const& p) const {
+        auto const call = [&](auto planner, auto... rest) {
+            return planner(p.rank, reinterpret_cast<fftw_iodim64 const*>(p.axes), p.batch_rank,
+                           reinterpret_cast<fftw_iodim64 const*>(p.batch), rest..., FFTW_MEASURE);
+        };
+        auto* const in = static_cast<fftw_complex*>(p.input);
+        auto* const out = static_cast<fftw_complex*>(p.output);
+        switch (p.type) {
+        case FFTRIG_ADAPTER_R2C:
+            return call(fftw_.plan_guru64_dft_r2c, static_cast<double*>(p.input), out);
+        case FFTRIG_ADAPTER_C2R:
+            return call(fftw_.plan_guru64_dft_c2r, in, static_cast<double*>(p.output));
+        default:
+            return call(fftw_.plan_guru64_dft, in, out, p.sign);
+        }
+    }
+
+    fftw_functions const& fftw_;
+    std::unique_ptr<fftw_plan_s, decltype(&fftw_destroy_plan)> plan_;
 };
 
 } // namespace
+} // namespace fftrig::adapters
 
-library fftw_library() {
-    std::string const version = fftw_version; // Such as fftw-3.3.10-sse2-avx.
-    return {.name = "fftw",
-            .version = version.substr(version.find('-') + 1),
-            .back_end = "",
-            .plan =
-                [](problem const& p) {
-                    return p.cfg.fp == precision::f32 ? plan_with<fftw_contender<float>>(p)
-                                                      : plan_with<fftw_contender<double>>(p);
-                },
-            .runs_on_host = true};
+fftrig_adapter const* fftrig_open_adapter(fftrig_adapter_request const* request, char* message) {
+    using namespace fftrig::adapters;
+    return adapter_of<fftw_library, fftw_transform>::open(*request, message);
 }
-
-} // namespace fftrig::bench

@@ -1,27 +1,27 @@
-// Compiled once for each of VkFFT's back ends, which VKFFT_BACKEND selects. Its types differ
-// between the two, so they must stay out of anything with external linkage, templates included.
+// Built once for each of VkFFT's back ends, which VKFFT_BACKEND selects.
 
-#include "bench/adapters/library.hpp"
-#include "bench/adapters/vkfft_layout.hpp"
-
-#include <fftrig/bad_configuration.hpp>
+#include "adapter_of.hpp"
+#include "vkfft_layout.hpp"
 
 #include <vkFFT.h>
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
 
-namespace fftrig::bench {
+namespace fftrig::adapters {
 namespace {
 
 /// VkFFT keeps pointers to the driver's handles, so they need a home.
 #if VKFFT_BACKEND == 1
 struct handles {
     using memory = void*;
+    static constexpr char const* back_end = "cuda";
 
-    explicit handles(verify::device& dev)
-        : device(static_cast<CUdevice>(reinterpret_cast<std::intptr_t>(dev.id().value))),
-          stream(dev.queue()) {}
+    explicit handles(problem const& p)
+        : device(static_cast<CUdevice>(reinterpret_cast<std::intptr_t>(p.device))),
+          stream(static_cast<cudaStream_t>(p.queue)) {}
 
     void attach(VkFFTConfiguration& c, VkFFTLaunchParams&) {
         c.device = &device;
@@ -35,9 +35,11 @@ struct handles {
 #else
 struct handles {
     using memory = cl_mem;
+    static constexpr char const* back_end = "opencl";
 
-    explicit handles(verify::device& dev)
-        : device(dev.id()), context(dev.context()), queue(dev.queue()) {
+    explicit handles(problem const& p)
+        : device(static_cast<cl_device_id>(p.device)), context(static_cast<cl_context>(p.context)),
+          queue(static_cast<cl_command_queue>(p.queue)) {
         clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
     }
 
@@ -61,57 +63,88 @@ void check(VkFFTResult status, char const* call) {
     }
     std::string const text = std::string(call) + " returned " + std::to_string(status);
     if (status >= VKFFT_ERROR_UNSUPPORTED_RADIX && status <= VKFFT_ERROR_UNSUPPORTED_FFT_OMIT) {
-        throw bad_configuration("VkFFT does not support this shape: " + text);
+        throw refusal("VkFFT does not support this shape: " + text);
     }
     throw std::runtime_error(text);
 }
 
-class vkfft_contender final : public contender {
+std::vector<char> read_binaries(char const* path) {
+    std::vector<char> bytes(std::filesystem::file_size(path));
+    std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+    return bytes;
+}
+
+struct vkfft_library {
+    static constexpr char const* back_end = handles::back_end;
+    static constexpr bool stores_plans = true;
+
+    explicit vkfft_library(fftrig_adapter_request const&) {}
+
+    static std::string version() {
+        int const v = VkFFTGetVersion();
+        return std::to_string(v / 10000) + "." + std::to_string(v / 100 % 100) + "." +
+               std::to_string(v % 100);
+    }
+};
+
+class vkfft_transform {
   public:
-    explicit vkfft_contender(problem const& p)
-        : handles_(p.device), is_backward_(p.cfg.dir == direction::backward) {
+    vkfft_transform(vkfft_library const&, problem const& p)
+        : handles_(p), is_backward_(p.sign > 0) {
         VkFFTConfiguration c{};
-        vkfft_layout const layout = to_vkfft_layout(p.cfg, std::size(c.size));
+        vkfft_layout const layout = to_vkfft_layout(p, std::size(c.size));
         c.FFTdim = layout.lengths.size();
         std::copy(layout.lengths.begin(), layout.lengths.end(), c.size);
         c.omitDimension[0] = layout.first_is_batch;
         c.numberBatches = layout.batch;
-        c.doublePrecision = p.cfg.fp == precision::f64;
-        c.performR2C = p.cfg.type != transform_type::c2c;
+        c.doublePrecision = p.is_double;
+        c.performR2C = p.type != FFTRIG_ADAPTER_C2C;
         c.makeForwardPlanOnly = !is_backward_;
         c.makeInversePlanOnly = is_backward_;
 
         // VkFFT works in `buffer`, which is always complex. Out of place, the other side is its
         // `inputBuffer`, even when that receives a real result.
-        bool const works_in_input = p.cfg.type == transform_type::c2r;
-        work_.set(works_in_input ? p.input : p.output, c.buffer, c.bufferSize);
+        bool const works_in_input = p.type == FFTRIG_ADAPTER_C2R;
+        work_.set(p, works_in_input, c.buffer, c.bufferSize);
         auto const& work_strides = works_in_input ? layout.in_strides : layout.out_strides;
         std::copy(work_strides.begin(), work_strides.end(), c.bufferStride);
-        if (p.cfg.placement != placement::in_place) {
+        if (p.input != p.output) {
             c.isInputFormatted = 1;
             c.inverseReturnToInputBuffer = works_in_input;
-            other_.set(works_in_input ? p.output : p.input, c.inputBuffer, c.inputBufferSize);
+            other_.set(p, !works_in_input, c.inputBuffer, c.inputBufferSize);
             auto const& other_strides = works_in_input ? layout.out_strides : layout.in_strides;
             std::copy(other_strides.begin(), other_strides.end(), c.inputBufferStride);
         }
         handles_.attach(c, launch_);
 
+        std::vector<char> binaries;
+        if (p.load_from != nullptr) {
+            binaries = read_binaries(p.load_from);
+            c.loadApplicationFromString = 1;
+            c.loadApplicationString = binaries.data();
+        }
+        c.saveApplicationToString = p.store_to != nullptr;
+
         std::memset(&app_, 0, sizeof(app_)); // VkFFT checks the padding too.
         check(initializeVkFFT(&app_, c), "initializeVkFFT");
+        if (p.store_to != nullptr) {
+            std::ofstream(p.store_to, std::ios::binary)
+                .write(static_cast<char const*>(app_.saveApplicationString),
+                       static_cast<std::streamsize>(app_.applicationStringSize));
+        }
     }
-    vkfft_contender(vkfft_contender const&) = delete;
-    vkfft_contender& operator=(vkfft_contender const&) = delete;
-    ~vkfft_contender() override { deleteVkFFT(&app_); }
+    vkfft_transform(vkfft_transform const&) = delete;
+    vkfft_transform& operator=(vkfft_transform const&) = delete;
+    ~vkfft_transform() { deleteVkFFT(&app_); }
 
-    void execute() override {
-        check(VkFFTAppend(&app_, is_backward_ ? 1 : -1, &launch_), "VkFFTAppend");
-    }
+    void execute() { check(VkFFTAppend(&app_, is_backward_ ? 1 : -1, &launch_), "VkFFTAppend"); }
 
   private:
     struct buffer_binding {
-        void set(verify::buffer const& b, handles::memory*& memory_field, uint64_t*& size_field) {
-            memory = static_cast<handles::memory>(b.native());
-            bytes = b.bytes;
+        void set(problem const& p, bool is_input, handles::memory*& memory_field,
+                 uint64_t*& size_field) {
+            memory = static_cast<handles::memory>(is_input ? p.input : p.output);
+            bytes = is_input ? p.input_bytes : p.output_bytes;
             memory_field = &memory;
             size_field = &bytes;
         }
@@ -128,24 +161,10 @@ class vkfft_contender final : public contender {
     VkFFTApplication app_;
 };
 
-library vkfft_library(char const* back_end) {
-    int const v = VkFFTGetVersion();
-    return {"vkfft",
-            std::to_string(v / 10000) + "." + std::to_string(v / 100 % 100) + "." +
-                std::to_string(v % 100),
-            back_end, plan_with<vkfft_contender>};
-}
-
 } // namespace
+} // namespace fftrig::adapters
 
-#if VKFFT_BACKEND == 1
-library vkfft_cuda_library() {
-    return vkfft_library("cuda");
+fftrig_adapter const* fftrig_open_adapter(fftrig_adapter_request const* request, char* message) {
+    using namespace fftrig::adapters;
+    return adapter_of<vkfft_library, vkfft_transform>::open(*request, message);
 }
-#else
-library vkfft_opencl_library() {
-    return vkfft_library("opencl");
-}
-#endif
-
-} // namespace fftrig::bench

@@ -1,53 +1,53 @@
-#include "bench/adapters/vkfft_layout.hpp"
-
-#include "bench/adapters/axes.hpp"
-
-#include <fftrig/bad_configuration.hpp>
+#include "vkfft_layout.hpp"
 
 #include <algorithm>
+#include <string>
 
-namespace fftrig::bench {
+namespace fftrig::adapters {
 namespace {
 
 bool is_contiguous(axis const& a) {
-    return a.in_stride == 1 && a.out_stride == 1;
+    return a.input_stride == 1 && a.output_stride == 1;
 }
 
 } // namespace
 
-vkfft_layout to_vkfft_layout(configuration const& cfg, std::size_t most_axes) {
-    axes a = simplest_axes(cfg);
+vkfft_layout to_vkfft_layout(problem const& p, std::size_t most_axes) {
+    std::vector<axis> batch = fastest_first(p.batch, p.batch_rank);
     vkfft_layout layout;
-    std::vector<axis> all = a.transform;
+    std::vector<axis> all = fastest_first(p.axes, p.rank);
     if (!is_contiguous(all.front())) {
-        if (cfg.type != transform_type::c2c) {
-            throw bad_configuration("VkFFT halves only a contiguous axis");
+        if (p.type != FFTRIG_ADAPTER_C2C) {
+            throw refusal("VkFFT halves only a contiguous axis");
         }
-        auto const first = std::find_if(a.batch.begin(), a.batch.end(), is_contiguous);
-        all.insert(all.begin(), first != a.batch.end() ? *first : axis{1, 1, 1});
-        if (first != a.batch.end()) {
-            a.batch.erase(first);
+        auto const first = std::find_if(batch.begin(), batch.end(), is_contiguous);
+        all.insert(all.begin(), first != batch.end() ? *first : axis{1, 1, 1});
+        if (first != batch.end()) {
+            batch.erase(first);
         }
         layout.first_is_batch = true;
     }
-    if (a.batch.size() > 1) {
-        throw bad_configuration("VkFFT takes a second batch axis only if it is contiguous");
+    if (batch.size() > 1) {
+        throw refusal("VkFFT takes a second batch axis only if it is contiguous");
     }
     if (all.size() > most_axes) {
-        throw bad_configuration("VkFFT takes " + std::to_string(most_axes) + " axes, M included");
+        throw refusal("VkFFT takes " + std::to_string(most_axes) + " axes, M included");
     }
-    all.push_back(single_batch_axis(cfg, a));
+    axis const last = all.back();
+    axis const single{1, last.length * last.input_stride, last.length * last.output_stride};
+    all.push_back(batch.empty() ? single : batch.front());
     layout.batch = all.back().length;
 
     for (std::size_t i = 1; i < all.size(); ++i) {
-        if (all[i].in_stride < all[i - 1].in_stride || all[i].out_stride < all[i - 1].out_stride) {
-            throw bad_configuration("VkFFT needs each axis to be nested in the next");
+        if (all[i].input_stride < all[i - 1].input_stride ||
+            all[i].output_stride < all[i - 1].output_stride) {
+            throw refusal("VkFFT needs each axis to be nested in the next");
         }
         layout.lengths.push_back(all[i - 1].length);
-        layout.in_strides.push_back(all[i].in_stride);
-        layout.out_strides.push_back(all[i].out_stride);
+        layout.in_strides.push_back(all[i].input_stride);
+        layout.out_strides.push_back(all[i].output_stride);
     }
     return layout;
 }
 
-} // namespace fftrig::bench
+} // namespace fftrig::adapters

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <fftrig/configuration.hpp>
+#include "problem.hpp"
 
 #include <vector>
 
-namespace fftrig::bench {
+namespace fftrig::adapters {
 
-/// A configuration in VkFFT's terms. Its first axis is contiguous, and stride i is that of the axis
+/// A problem in VkFFT's terms. Its first axis is contiguous, and stride i is that of the axis
 /// after axis i; after the last comes the batch.
 struct vkfft_layout {
     std::vector<std::size_t> lengths;
@@ -16,7 +16,7 @@ struct vkfft_layout {
     std::vector<std::size_t> out_strides;
 };
 
-/// Throws `bad_configuration` if VkFFT, built for `most_axes`, cannot express the configuration.
-vkfft_layout to_vkfft_layout(configuration const& cfg, std::size_t most_axes);
+/// Throws `refusal` if VkFFT, built for `most_axes`, cannot express the problem.
+vkfft_layout to_vkfft_layout(problem const& p, std::size_t most_axes);
 
-} // namespace fftrig::bench
+} // namespace fftrig::adapters

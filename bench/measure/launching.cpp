@@ -15,6 +15,7 @@ class replayed final : public contender {
         : plan_(std::move(plan)), device_(dev) {}
 
     void execute() override { graph_of(1)(); }
+    void deliver() override { plan_->deliver(); }
 
     double time(verify::timer& clock, std::size_t count, routine const& around) override {
         if (!around.empty()) {

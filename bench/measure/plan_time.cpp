@@ -56,10 +56,15 @@ configuration with_small_batch(configuration cfg, device_type device) {
 }
 
 std::map<std::string, std::optional<std::string>> cold_environment() {
-    return {{"CUDA_CACHE_DISABLE", "1"},        {"POCL_KERNEL_CACHE", "0"},
-            {"NEO_CACHE_PERSISTENT", "0"},      {"CLFFT_CACHE_PATH", std::nullopt},
-            {"FFTRIG_CACHE_DIR", std::nullopt}, {"FFTRIG_CACHE_READ_ONLY", std::nullopt},
-            {"FFTRIG_JIT", std::nullopt},       {"FFTRIG_RECORD", std::nullopt}};
+    return {{"CUDA_CACHE_DISABLE", "1"},
+            {"POCL_KERNEL_CACHE", "0"},
+            {"NEO_CACHE_PERSISTENT", "0"},
+            {"CLFFT_CACHE_PATH", std::nullopt},
+            {"FFTRIG_CACHE_DIR", std::nullopt},
+            {"FFTRIG_CACHE_READ_ONLY", std::nullopt},
+            {"FFTRIG_JIT", std::nullopt},
+            {"FFTRIG_RECORD", std::nullopt},
+            {"FFTRIG_CACHE", "off"}};
 }
 
 plan_probe::plan_probe(std::string const& device_id) : device_(verify::open_device(device_id)) {}
@@ -79,6 +84,7 @@ void plan_probe::aim_at(configuration const& cfg) {
 }
 
 plan_sample plan_probe::time_first(library const& l) {
+    l.load();
     return time_plan(l, problem_.value(), first_);
 }
 

@@ -69,10 +69,15 @@ void race::set_up_routine(track const& on, configuration const& cfg) {
 }
 
 void race::enter(library const& l, problem const& p, launching how) {
+    outcomes_[l.name] = l.first_outcome();
+    if (!l.fault.empty()) {
+        return;
+    }
     try {
         auto plan = launched(how, l.plan(p), device_);
-        outcomes_[l.name] = trial_->judge(
-            [&] { plan->execute(); }, l.is_ours() ? verify::our_standard : verify::peer_standard);
+        outcomes_[l.name] =
+            trial_->judge([&] { plan->execute_for_checking(); },
+                          l.is_ours() ? verify::our_standard : verify::peer_standard);
         if (outcomes_[l.name].status == status::ok) {
             // If one library needs it, all get it, so that all start from the same cache state.
             input_needs_restoring_ |= trial_->input_was_overwritten();

@@ -5,8 +5,6 @@
 #include <fftrig/disk_cache.hpp>
 #include <fftrig/text_file.hpp>
 
-#include <fftw3.h>
-
 #include <array>
 #include <filesystem>
 #include <fstream>
@@ -14,24 +12,10 @@
 namespace fftrig::bench {
 namespace {
 
-constexpr char const* wisdom_file = "/wisdom";
 constexpr char const* bundle_file = "/kernels.aot";
 
-void export_wisdom(precision fp, std::string const& path) {
-    bool const single = fp == precision::f32;
-    if ((single ? fftwf_export_wisdom_to_filename : fftw_export_wisdom_to_filename)(path.c_str()) ==
-        0) {
-        throw std::runtime_error(path + ": FFTW cannot write its wisdom");
-    }
-}
-
-void import_wisdom(precision fp, std::string const& path) {
-    bool const single = fp == precision::f32;
-    (single ? fftwf_init_threads : fftw_init_threads)(); // The wisdom names threaded solvers.
-    if ((single ? fftwf_import_wisdom_from_filename
-                : fftw_import_wisdom_from_filename)(path.c_str()) == 0) {
-        throw std::runtime_error(path + ": FFTW cannot read its wisdom");
-    }
+std::string stored_plan(library const& peer, std::string const& folder) {
+    return folder + "/" + peer.name + ".plan";
 }
 
 aot_cache load_bundle(verify::device& dev, std::string const& path) {
@@ -46,12 +30,12 @@ aot_cache load_bundle(verify::device& dev, std::string const& path) {
 } // namespace
 
 char const* to_string(plan_mode mode) {
-    return std::array{"jit", "memory", "disk", "aot"}.at(static_cast<std::size_t>(mode));
+    return std::array{"default", "jit", "memory", "disk", "aot"}.at(static_cast<std::size_t>(mode));
 }
 
 std::vector<plan_mode> modes_of(library const& l) {
-    std::vector modes = {plan_mode::jit, plan_mode::memory};
-    if (l.is_ours() || l.name == "fftw") {
+    std::vector modes = {plan_mode::by_default, plan_mode::jit, plan_mode::memory};
+    if (l.is_ours() || l.stores_plans) {
         modes.push_back(plan_mode::disk);
     }
     if (l.is_ours()) {
@@ -63,7 +47,9 @@ std::vector<plan_mode> modes_of(library const& l) {
 void store_plan(library const& l, plan_mode mode, problem const& p, std::string const& folder) {
     std::filesystem::create_directories(folder);
     if (!l.is_ours()) {
-        export_wisdom(p.cfg.fp, folder + wisdom_file);
+        problem storing = p;
+        storing.store_to = stored_plan(l, folder);
+        l.plan(storing);
     } else if (mode == plan_mode::disk) {
         disk_cache cache(folder);
         p.device.warm_cache({p.cfg}, &cache);
@@ -75,6 +61,12 @@ void store_plan(library const& l, plan_mode mode, problem const& p, std::string 
 }
 
 library in_mode(library l, plan_mode mode, std::string const& folder) {
+    if (mode == plan_mode::by_default) {
+        l.plan = [plain = l](problem p) {
+            p.cache = nullptr;
+            return plain.plan(p);
+        };
+    }
     if (!is_stored(mode)) {
         return l;
     }
@@ -82,7 +74,7 @@ library in_mode(library l, plan_mode mode, std::string const& folder) {
         disk_cache disk(folder);
         aot_cache aot;
         if (!plain.is_ours()) {
-            import_wisdom(p.cfg.fp, folder + wisdom_file);
+            p.load_from = stored_plan(plain, folder);
         } else if (mode == plan_mode::disk) {
             p.cache = &disk;
         } else {

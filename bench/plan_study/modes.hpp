@@ -1,12 +1,13 @@
 #pragma once
 
-#include "bench/adapters/library.hpp"
+#include "bench/libraries/library.hpp"
 
 namespace fftrig::bench {
 
-/// Each is the first plan of a process, except that `memory` is the `jit` plan made again. FFTW's
-/// `disk` is its wisdom.
-enum class plan_mode { jit, memory, disk, aot };
+/// Each is the first plan of a process, except that `memory` is the `jit` plan made again. A peer's
+/// `disk` is what it can store, such as FFTW's wisdom. `by_default` is a second process with
+/// nothing set.
+enum class plan_mode { by_default, jit, memory, disk, aot };
 
 char const* to_string(plan_mode mode);
 

@@ -40,14 +40,15 @@ bool is_our_fault(measurement const& m) {
 
 } // namespace
 
-int run_plan_study(plan_study_options const& options, std::vector<library> const& built) {
+int run_plan_study(plan_study_options const& options, own_libraries const& own) {
     if (options.programs != 0 && !std::has_single_bit(options.programs)) {
         throw verify::usage_error("--programs takes a power of two, such as 64");
     }
     auto const cases = verify::select_cases(options.sweep.cases);
     hold_interrupts();
     auto const dev = verify::choose_device(options.sweep.device);
-    auto const libraries = choose_libraries(built, options.libraries, dev);
+    auto const libraries =
+        choose_libraries(own, options.libraries, dev, verify::seconds(options.sweep.timeout_s));
     run_context const context{
         dev, libraries, options.sweep.jobs != 0 ? options.sweep.jobs : default_jobs(dev, libraries),
         cases.size() + (options.ranks != 0 ? 1 : 0) + (options.programs != 0 ? 1 : 0)};

@@ -23,8 +23,9 @@ void attempt(verify::outcome& outcome, std::function<void()> const& step) {
 
 /// Such a plan keeps one core busy for a long time, and so hardly notices others of its kind.
 bool compiles(library const& l, plan_mode mode) {
-    bool const compiling_peer = l.name == "vkfft" || l.name == "clfft";
-    return compiling_peer || (l.is_ours() && mode == plan_mode::jit);
+    bool const compiling_peer = l.adapter == "vkfft" || l.adapter == "clfft";
+    return mode == plan_mode::jit ? compiling_peer || l.is_ours()
+                                  : compiling_peer && mode == plan_mode::memory;
 }
 
 /// Of the sample with the median time, so that they add up to it or less.
@@ -97,9 +98,12 @@ void wave_runner::prepare(lane& l, std::optional<preparer>& helper) const {
     };
     configuration const& cfg = l.subject.cfg;
     for (library const& entrant : libraries_) {
-        verify::outcome const outcome = ask([&](preparer& p) {
-            return p.prepare(entrant.name, with_small_batch(cfg, site_.type), l.folder);
-        });
+        verify::outcome outcome = entrant.first_outcome();
+        if (outcome.status == status::ok) {
+            outcome = ask([&](preparer& p) {
+                return p.prepare(entrant.name, with_small_batch(cfg, site_.type), l.folder);
+            });
+        }
         for (plan_mode const mode : modes_of(entrant)) {
             l.entries.push_back({&entrant, mode, outcome});
         }
@@ -112,8 +116,18 @@ void wave_runner::prepare(lane& l, std::optional<preparer>& helper) const {
 void wave_runner::time_first_plans(std::vector<lane>& lanes, std::size_t index) const {
     std::vector<std::optional<cold_process>> processes(lanes.size());
     verify::in_parallel(lanes.size(), [&](std::size_t i) {
-        attempt(lanes[i].entries[index].outcome, [&] {
-            processes[i].emplace(site_).aim_at(with_small_batch(lanes[i].subject.cfg, site_.type));
+        entry& e = lanes[i].entries[index];
+        attempt(e.outcome, [&] {
+            configuration const cfg = with_small_batch(lanes[i].subject.cfg, site_.type);
+            std::string home;
+            if (e.mode == plan_mode::by_default) {
+                home = lanes[i].folder + "/home-" + e.entrant->name;
+                if (e.samples.empty()) { // The first process on this machine.
+                    processes[i].emplace(site_, home).aim_at(cfg);
+                    processes[i]->time_plan(e.entrant->name, e.mode, lanes[i].folder);
+                }
+            }
+            processes[i].emplace(site_, home).aim_at(cfg);
         });
     });
 

@@ -28,12 +28,6 @@ using verify::status;
 constexpr char const* preparer_role = "plan-study-preparer";
 constexpr char const* cold_role = "plan-study-cold";
 
-library library_named(std::vector<library> const& built, message const& request,
-                      verify::device const& dev) {
-    return choose_libraries(built, {request.at("library").get<std::string>()}, dev.description())
-        .front();
-}
-
 class preparing_server {
   public:
     explicit preparing_server(std::vector<library> const& built) : built_(built) {}
@@ -58,8 +52,7 @@ class preparing_server {
             if (request.at("verb") == "enter") {
                 return enter(cfg);
             }
-            library const l = library_named(built_, request, dev);
-            return prepare(l, cfg, request.at("folder"));
+            return prepare(library_named(built_, request.at("library")), cfg, request.at("folder"));
         } catch (bad_configuration const& refusal) {
             return {status::unsupported, refusal.what()};
         }
@@ -71,15 +64,15 @@ class preparing_server {
         jit_cache_all memory;
         verify::outcome result;
         for (plan_mode const mode : modes_of(l)) {
-            if (mode == plan_mode::memory && !l.is_ours()) {
-                continue; // For a peer it is the same call again.
+            if (mode == plan_mode::by_default || (mode == plan_mode::memory && !l.is_ours())) {
+                continue; // It is the same call again.
             }
             problem const p{dev, cfg, trial.input(), trial.output(), &memory};
             if (is_stored(mode)) {
                 store_plan(l, mode, p, folder);
             }
             auto const plan = in_mode(l, mode, folder).plan(p);
-            result = trial.judge([&] { plan->execute(); },
+            result = trial.judge([&] { plan->execute_for_checking(); },
                                  l.is_ours() ? verify::our_standard : verify::peer_standard);
             if (result.status != status::ok) {
                 result.reason = to_string(mode) + (": " + result.reason);
@@ -141,7 +134,7 @@ class cold_server {
 
   private:
     std::vector<plan_sample> time_plan(message const& request) {
-        library const l = library_named(built_, request, probe_->dev());
+        library const& l = library_named(built_, request.at("library"));
         auto const mode = request.at("mode").get<plan_mode>();
         library const planner = in_mode(l, mode, request.at("folder"));
         return mode == plan_mode::memory ? probe_->time_again(planner)
@@ -165,11 +158,28 @@ class cold_server {
     std::optional<plan_probe> probe_;
 };
 
+/// Every cache as it ships, but in a home of its own, so that it starts empty and the user's stays
+/// as it is.
+verify::worker_options options_at_home(study_site const& site, std::filesystem::path const& home) {
+    auto environment = cold_environment();
+    for (auto& [name, value] : environment) {
+        value.reset();
+    }
+    std::filesystem::create_directories(home);
+    environment["XDG_CACHE_HOME"] = home;
+    environment["POCL_CACHE_DIR"] = home / "pocl";
+    environment["CUDA_CACHE_PATH"] = home / "cuda";
+    environment["CUPY_CACHE_DIR"] = home / "cupy";
+    environment["CUDA_DEVICE_MAX_CONNECTIONS"] = "1";
+    return {cold_role, site.timeout, environment};
+}
+
 verify::worker_options options_for(char const* role, study_site const& site) {
     auto environment = cold_environment();
     if (role == preparer_role) {
         // It compiles each kernel several times over, and is not timed.
         std::erase_if(environment, [](auto const& change) { return change.second.has_value(); });
+        environment["FFTRIG_CACHE"] = "off";
     } else {
         // With its cache off PoCL still writes files, which a killed process leaves behind.
         environment["POCL_CACHE_DIR"] = site.scratch / "pocl";
@@ -202,7 +212,8 @@ double preparer::time_execution() {
     return worker_.ask({{"verb", "execute"}}).at("seconds");
 }
 
-cold_process::cold_process(study_site const& site) : worker_(options_for(cold_role, site)) {
+cold_process::cold_process(study_site const& site, std::filesystem::path const& home)
+    : worker_(home.empty() ? options_for(cold_role, site) : options_at_home(site, home)) {
     worker_.ask({{"verb", "open"}, {"device", site.device_id}});
 }
 

@@ -36,10 +36,12 @@ class preparer {
     verify::worker worker_;
 };
 
-/// A new process with a context, and with every cache of the drivers off.
+/// A new process with a context.
 class cold_process {
   public:
-    explicit cold_process(study_site const& site);
+    /// Without a home, every cache of fftrig and the drivers is off. With one, they are as they
+    /// ship, and keep their files there.
+    explicit cold_process(study_site const& site, std::filesystem::path const& home = {});
 
     /// Allocates the buffers of the transform that is timed next.
     void aim_at(configuration const& cfg);

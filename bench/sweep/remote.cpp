@@ -58,8 +58,8 @@ class race_server {
     message prepare(message const& request, verify::announcer const& announce) {
         cfg_ = parse_fft_descriptor(request.at("descriptor").get<std::string>());
         std::vector<library> libraries;
-        if (message const& names = request.at("libraries"); !names.empty()) {
-            libraries = choose_libraries(built_, names, track_->verifier.dev().description());
+        for (message const& name : request.at("libraries")) {
+            libraries.push_back(library_named(built_, name));
         }
         race_.emplace(*track_, *cfg_, libraries, announce);
         message outcomes;
@@ -93,8 +93,7 @@ class race_server {
                           parse_fft_descriptor(request.at("descriptor").get<std::string>()));
             return {};
         }
-        auto const name = request.at("library").get<std::string>();
-        return probe->measure(choose_libraries(built, {name}, probe->dev().description()).front());
+        return probe->measure(library_named(built, request.at("library")));
     });
 }
 

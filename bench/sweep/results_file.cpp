@@ -41,8 +41,12 @@ std::string host_name() {
 json to_json(run_context const& c) {
     char const* const tuning = std::getenv("FFTRIG_TUNING");
     json versions = json::object();
+    json adapters = json::object();
     for (auto const& l : c.libraries) {
         versions[l.name] = l.version;
+        if (!l.adapter.empty()) {
+            adapters[l.name] = l.adapter;
+        }
     }
     return {{"date", fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr)))},
             {"host_name", host_name()},
@@ -60,6 +64,7 @@ json to_json(run_context const& c) {
             {"device_memory_bytes", c.device.memory_bytes},
             {"device_cache_bytes", c.device.cache_bytes},
             {"libraries", versions},
+            {"adapters", adapters},
             {"jobs", c.jobs},
             {"planned_cases", c.planned_cases},
             {"residency", to_string(c.mode.where)},

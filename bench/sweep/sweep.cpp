@@ -36,7 +36,7 @@ std::vector<case_record> next_wave(std::span<fixture const> fixtures, run_contex
         }
         wave.push_back({f.subject});
         for (auto const& l : f.libraries) {
-            wave.back().libraries.push_back({&l});
+            wave.back().libraries.push_back({&l, l.first_outcome()});
         }
     }
     return wave;
@@ -64,7 +64,7 @@ class probe_set {
             return a.record->entrant->name < b.record->entrant->name;
         });
         verify::in_parallel(probes_.size(), [&](std::size_t i) {
-            if (!known_.contains(probes_[i].key()) &&
+            if (!known_.contains(probes_[i].key()) && probes_[i].record->entrant->fault.empty() &&
                 verify::obstacle(probes_[i].cfg, dev).empty()) {
                 probes_[i].process = std::make_unique<remote_probe>(options, probes_[i].cfg);
             }

@@ -3,10 +3,10 @@
 
 #include "bench/adapters/cufft_layout.hpp"
 #include "bench/adapters/vkfft_layout.hpp"
+#include "bench/libraries/adapter_problem.hpp"
 #include "harness/cases/random_cases.hpp"
 #include "verify/check/tensor.hpp"
 
-#include <fftrig/bad_configuration.hpp>
 #include <fftrig/parser.hpp>
 
 #include <catch_compat.hpp>
@@ -15,6 +15,8 @@
 
 namespace fftrig::bench {
 namespace {
+
+using namespace adapters;
 
 /// Each transform as the offsets of its elements in order, whatever the order of the batch.
 using transforms = std::set<std::vector<std::uint64_t>>;
@@ -57,8 +59,18 @@ transforms seen_by_cufft(cufft_layout const& layout, cufft_layout::side const& s
     return all;
 }
 
+cufft_layout for_cufft(configuration const& cfg) {
+    adapter_problem p(cfg);
+    p.output = cfg.placement == placement::in_place ? p.input : &p;
+    return to_cufft_layout(p);
+}
+
 cufft_layout for_cufft(char const* descriptor) {
-    return to_cufft_layout(parse_fft_descriptor(descriptor));
+    return for_cufft(parse_fft_descriptor(descriptor));
+}
+
+vkfft_layout for_vkfft(char const* descriptor) {
+    return to_vkfft_layout(adapter_problem(parse_fft_descriptor(descriptor)), 3);
 }
 
 } // namespace
@@ -69,8 +81,8 @@ TEST_CASE("cuFFT's advanced layout addresses exactly the described elements") {
         INFO(c.cfg.to_string());
         cufft_layout layout;
         try {
-            layout = to_cufft_layout(c.cfg);
-        } catch (bad_configuration const&) {
+            layout = for_cufft(c.cfg);
+        } catch (refusal const&) {
             continue;
         }
         if (!layout.input.embed.empty()) {
@@ -93,18 +105,18 @@ TEST_CASE("cuFFT gets its basic layout and the fewest calls") {
     CHECK(for_cufft("scfo100.8*16").calls == 16);
     CHECK(for_cufft("scfo4.8*5i8,1,32o8,1,32").calls == 1);
     CHECK(for_cufft("srfo2.8*100").calls == 100); // Stepping along M would misalign the input.
-    CHECK_THROWS_AS(for_cufft("srfo3.5*2"), bad_configuration);
+    CHECK_THROWS_AS(for_cufft("srfo3.5*2"), refusal);
 }
 
 TEST_CASE("VkFFT gets M as an axis that it omits") {
     using sizes = std::vector<std::size_t>;
-    auto const layout = to_vkfft_layout(parse_fft_descriptor("scfo16.8x4*9"), 3);
+    auto const layout = for_vkfft("scfo16.8x4*9");
     CHECK(layout.first_is_batch);
     CHECK(layout.lengths == sizes{16, 8, 4});
     CHECK(layout.in_strides == sizes{16, 128, 512});
     CHECK(layout.batch == 9);
-    CHECK_THROWS_AS(to_vkfft_layout(parse_fft_descriptor("scfo2.2x2x2"), 3), bad_configuration);
-    CHECK_THROWS_AS(to_vkfft_layout(parse_fft_descriptor("srfo2.8"), 3), bad_configuration);
+    CHECK_THROWS_AS(for_vkfft("scfo2.2x2x2"), refusal);
+    CHECK_THROWS_AS(for_vkfft("srfo2.8"), refusal);
 }
 
 } // namespace fftrig::bench

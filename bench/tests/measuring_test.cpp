@@ -1,4 +1,4 @@
-#include "bench/adapters/library.hpp"
+#include "bench/libraries/library.hpp"
 #include "bench/measure/conditions.hpp"
 #include "bench/measure/energy.hpp"
 

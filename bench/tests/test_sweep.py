@@ -7,42 +7,14 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
 
 import pytest
 
-BENCH = os.environ["FFTRIG_BENCH"]
+from sweeping import BENCH, RESULTS, faulty, rows_of, run, statuses, sweep
+
 FAULTY_BENCH = os.environ["FFTRIG_FAULTY_BENCH"]
 COMPARE_PY = Path(os.environ["FFTRIG_COMPARE_PY"])
 SAMPLE = json.loads((Path(__file__).parent / "data/results-v1.json").read_text())
-RESULTS = Path("results.json")
-
-
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.chdir(tmp_path)
-
-
-def run(program: str, arguments: str) -> subprocess.CompletedProcess[str]:
-    command = [program, *arguments.split()]
-    return subprocess.run(command, capture_output=True, text=True, errors="replace")
-
-
-def sweep(program: str, arguments: str, status: int = 0) -> Any:
-    result = run(program, f"--results {RESULTS} {arguments}")
-    assert (result.returncode, result.stdout) == (status, ""), result.stderr
-    results = json.loads(RESULTS.read_text())
-    count = len(results["cases"])
-    assert f"[{count}/{count}]" in result.stderr
-    return results
-
-
-def statuses(case: Any) -> dict[str, str]:
-    return {result["library"]: result["status"] for result in case["results"]}
-
-
-def rows_of(results: Any, entry: Any) -> list[Any]:
-    return [row for row in results["benchmarks"] if row["name"] == entry["benchmark"]]
 
 
 def test_a_sweep_records_all_that_the_format_promises() -> None:
@@ -78,13 +50,13 @@ def test_every_library_is_right_in_each_type_and_placement() -> None:
 def test_a_fault_costs_one_library_one_case() -> None:
     expected = {
         "crash": ("failed", "signal 6"),
-        "fftw": ("ok", ""),
+        "sound": ("ok", ""),
         "late": ("failed", "signal 9"),
         "greedy": ("failed", "out of memory"),
         "idle": ("wrong", "unwritten"),
         "picky": ("unsupported", 'not <13> "'),
     }
-    results = sweep(FAULTY_BENCH, f"scfo13*4 scfo8*4 --library {','.join(expected)} --jobs 2")
+    results = sweep(BENCH, f"scfo13*4 scfo8*4 --library {faulty(*expected)} --jobs 2")
     unlucky, following = results["cases"]
     for result, (status, reason) in zip(unlucky["results"], expected.values(), strict=True):
         assert result["status"] == status, result
@@ -101,8 +73,8 @@ def test_a_wrong_result_of_ours_exits_with_1() -> None:
 
 
 def test_a_hang_is_recorded_and_the_sweep_goes_on() -> None:
-    sweep(FAULTY_BENCH, "scfo8*4 --library fftw")  # Fills the driver's kernel cache.
-    results = sweep(FAULTY_BENCH, "scfo13*4 scfo8*4 --library hang --timeout 8")
+    sweep(BENCH, "scfo8*4 --library fftw")  # Fills the driver's kernel cache.
+    results = sweep(BENCH, f"scfo13*4 scfo8*4 --library {faulty('hang')} --timeout 8")
     hung, following = (case["results"][0] for case in results["cases"])
     assert (hung["status"], following["status"]) == ("failed", "ok")
     assert "--timeout" in hung["reason"]
@@ -110,8 +82,8 @@ def test_a_hang_is_recorded_and_the_sweep_goes_on() -> None:
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_sweep_keeps_its_cases_and_leaves_no_worker(sent: signal.Signals) -> None:
-    arguments = f"scfo8*4 scfo13*4 --library hang --results {RESULTS}".split()
-    with subprocess.Popen([FAULTY_BENCH, *arguments], stderr=subprocess.PIPE, text=True) as process:
+    arguments = f"scfo8*4 scfo13*4 --library {faulty('hang')} --results {RESULTS}".split()
+    with subprocess.Popen([BENCH, *arguments], stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr is not None
         assert any(line.startswith("hanging") for line in process.stderr)
         process.send_signal(sent)
@@ -130,7 +102,7 @@ def test_an_interrupted_sweep_keeps_its_cases_and_leaves_no_worker(sent: signal.
 def test_earlier_results_give_way_only_to_a_whole_run_and_a_second_run_is_refused() -> None:
     RESULTS.write_text("earlier")
     flags = f"--no-plan-time --no-ceilings --retries 0 --results {RESULTS}"
-    command = [FAULTY_BENCH, *f"scfo8*4 scfo13*4 --library hang {flags}".split()]
+    command = [BENCH, *f"scfo8*4 scfo13*4 --library {faulty('hang')} {flags}".split()]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr is not None
         assert any(line.startswith("hanging") for line in process.stderr)
@@ -192,7 +164,7 @@ def test_a_case_beyond_the_device_is_unsupported() -> None:
 
 def test_the_filter_skips_cases_and_libraries() -> None:
     flags = r"--benchmark_filter=^fftw/scfo13\*4/manual_time$ --benchmark_repetitions=2"
-    results = sweep(FAULTY_BENCH, f"scfo13*4 scfo8*4 --library fftw,crash {flags}")
+    results = sweep(BENCH, f"scfo13*4 scfo8*4 --library fftw,{faulty('crash')} {flags}")
     assert [statuses(case) for case in results["cases"]] == [{"fftw": "ok"}]
     assert (results["context"]["planned_cases"], len(results["benchmarks"])) == (1, 4)
 
@@ -208,7 +180,7 @@ def test_it_is_a_google_benchmark_program() -> None:
 
 @pytest.mark.skipif(not COMPARE_PY.exists(), reason="Google Benchmark's compare.py is missing")
 def test_googles_compare_py_accepts_the_results() -> None:
-    sweep(FAULTY_BENCH, "scfo13*4 --library fftw,idle,picky --no-plan-time")
+    sweep(BENCH, f"scfo13*4 --library fftw,{faulty('idle', 'picky')} --no-plan-time")
     result = run(sys.executable, f"{COMPARE_PY} benchmarks {RESULTS} {RESULTS}")
     assert result.returncode == 0, result.stderr
     assert result.stdout.count("fftw/scfo13*4/manual_time ") == 9
@@ -219,7 +191,14 @@ def test_googles_compare_py_accepts_the_results() -> None:
     [
         ("", "name some transforms"),
         ("--suite bad.txt", "bad.txt:2"),
-        ("scfo8 --library mkl", "choose from fftrig"),
+        ("scfo8 --library rocfft", "choose from fftrig"),
+        ("scfo8 --library ./mine.so", "NAME=PATH"),
+        ("scfo8 --library mine=", "where a file should follow"),
+        ("scfo8 --library a/b=mine.so", "the name must be"),
+        ("scfo8 --library =mine.so", "the name must be"),
+        ("scfo8 --library copy=mine.so", "is taken"),
+        ("scfo8 --library a=one.so,A=two.so", "two are named"),
+        ("scfo8 --library mine=absent.so", "absent.so: no such file"),
         ("scfo8 --device gpu", "opencl:0"),
         ("scfo8 --shard 3/2", "1 <= i <= n"),
         ("scfo8 --residency hot", "cold, warm or host"),

@@ -38,8 +38,7 @@ variables read_loader_lists() {
 /// the environment itself, and a worker would then see fewer devices than its parent.
 variables const loader_lists = read_loader_lists();
 
-std::vector<std::string> environment_for(worker_options const& options) {
-    variables changes = options.environment;
+std::vector<std::string> environment_for(variables changes) {
     changes.insert(loader_lists.begin(), loader_lists.end());
     std::vector<std::string> entries;
     for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -68,7 +67,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 pid_t spawn(worker_options const& options, int socket) {
     std::vector<std::string> arguments{program_invocation_name, std::string(role_flag),
                                        options.role};
-    std::vector<std::string> environment = environment_for(options);
+    std::vector<std::string> environment = environment_for(options.environment);
     auto const argv = null_terminated(arguments);
     auto const envp = null_terminated(environment);
 
@@ -150,6 +149,13 @@ message worker::ask(message const& request) {
     }
     reap();
     throw worker_failure(fmt::format("no answer in {} s; see --timeout", timeout_.count()));
+}
+
+std::error_code become(std::vector<std::string> command) {
+    std::vector<std::string> environment = environment_for({});
+    execvpe(command.front().c_str(), null_terminated(command).data(),
+            null_terminated(environment).data());
+    return {errno, std::generic_category()};
 }
 
 std::string worker_role(int argc, char const* const* argv) {

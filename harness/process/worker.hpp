@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <vector>
 
 namespace fftrig::verify {
@@ -48,6 +49,9 @@ class worker {
     std::optional<channel> channel_;
     message activity_;
 };
+
+/// Replaces this process with the command, which is looked for in PATH. Returns only on failure.
+std::error_code become(std::vector<std::string> command);
 
 /// The role that this process was started in, or "" if it is not a worker.
 std::string worker_role(int argc, char const* const* argv);

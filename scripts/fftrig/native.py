@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -22,6 +23,7 @@ def program(name: str) -> Path:
     path = Path(folder, name).absolute()
     if not os.access(path, os.X_OK):
         raise InputError(f"{path}: no such program; build it with `cmake --build build`")
+    os.environ["FFTRIG_COMMAND_PYTHON"] = sys.executable  # The first to try for Python adapters.
     return path
 
 

@@ -13,18 +13,13 @@ struct fftw_api;
     template <>                                                                                    \
     struct fftw_api<Real> {                                                                        \
         using complex = prefix##_complex;                                                          \
-        using plan = prefix##_plan;                                                                \
         static constexpr auto init_threads = prefix##_init_threads;                                \
         static constexpr auto use_threads = prefix##_plan_with_nthreads;                           \
-        static constexpr auto limit_time = prefix##_set_timelimit;                                 \
         static constexpr auto c2c = prefix##_plan_guru64_dft;                                      \
-        static constexpr auto r2c = prefix##_plan_guru64_dft_r2c;                                  \
-        static constexpr auto c2r = prefix##_plan_guru64_dft_c2r;                                  \
         static constexpr auto execute = prefix##_execute;                                          \
         static constexpr auto destroy = prefix##_destroy_plan;                                     \
     }
 
-FFTRIG_DEFINE_FFTW_API(float, fftwf);
 FFTRIG_DEFINE_FFTW_API(double, fftw);
 FFTRIG_DEFINE_FFTW_API(long double, fftwl);
 

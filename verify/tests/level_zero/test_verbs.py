@@ -36,7 +36,7 @@ def test_the_verbs_that_measure() -> None:
     assert "1 tuned" in run("FFTRIG_TOOL", "tune", *CASE, "--candidates", "1", "--out", "tuning")
     measure = (*CASE, "--library", "fftrig", "--tuning", "tuning", "--results", "results")
     briefly = ("--no-plan-time", "--no-ceilings", "--benchmark_repetitions=1")
-    for verb, count in [(briefly, 1), (("plan-time",), 5)]:
+    for verb, count in [(briefly, 1), (("plan-time",), 6)]:
         run("FFTRIG_BENCH", *verb, *measure)
         (case,) = json.loads(Path("results").read_text())["cases"]
         assert [result["status"] for result in case["results"]] == ["ok"] * count

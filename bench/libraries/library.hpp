@@ -1,10 +1,12 @@
 #pragma once
 
 #include "harness/device/device.hpp"
+#include "verify/check/outcome.hpp"
 
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace fftrig::bench {
@@ -17,6 +19,8 @@ struct problem {
     verify::buffer output;
     jit_cache* cache = nullptr;      ///< For fftrig.
     plan_profile* profile = nullptr; ///< Likewise.
+    std::string store_to = {};       ///< For a peer that stores plans.
+    std::string load_from = {};      ///< Likewise.
 };
 
 /// What goes with each timed execution, in this order. Any of them may be empty.
@@ -38,23 +42,36 @@ class contender {
 
     /// Enqueues one execution.
     virtual void execute() = 0;
+    /// Puts the last result into the problem's output, if the library keeps it elsewhere.
+    virtual void deliver() {}
+    void execute_for_checking() {
+        execute();
+        deliver();
+    }
 
     /// The seconds that `count` executions take, by device events.
     virtual double time(verify::timer& dev, std::size_t count, routine const& around);
 };
 
-/// An adapter. `plan` throws `bad_configuration` for a problem that the library cannot do.
+inline constexpr std::string_view host_back_end = "host";
+
+/// A library of the race. `plan` throws `bad_configuration` for a problem that it cannot do.
 struct library {
     std::string name;
     std::string version;
-    std::string back_end; ///< Such as `cuda`. Empty if it runs beside any device.
     std::function<std::unique_ptr<contender>(problem const&)> plan;
+    std::function<void()> load = [] {}; ///< Keeps the loading of its code out of a timed plan.
+    std::string adapter = {};           ///< Such as `cufft` or `mine.so`. Ours have none.
+    std::string fault = {};             ///< Why it cannot be loaded.
     bool runs_on_host = false;
+    bool runs_in_python = false;
+    bool stores_plans = false;
 
     [[nodiscard]] bool is_override() const { return name == "override"; }
     [[nodiscard]] bool is_ours() const { return name == "fftrig" || is_override(); }
-    [[nodiscard]] bool runs_beside(verify::device_description const& dev) const {
-        return back_end.empty() || back_end == dev.back_end();
+    /// What each case starts with.
+    [[nodiscard]] verify::outcome first_outcome() const {
+        return {fault.empty() ? verify::status::ok : verify::status::failed, fault};
     }
 };
 
@@ -63,20 +80,8 @@ std::unique_ptr<contender> plan_with(problem const& p) {
     return std::make_unique<Contender>(p);
 }
 
-// Each is defined if its adapter is built.
 library fftrig_library();
-library fftw_library();
-library cufft_library();
-library vkfft_cuda_library();
-library vkfft_opencl_library();
-library clfft_library();
 
-std::vector<library> built_libraries();
-
-/// The libraries with these names or, given none, all that run on the device itself.
-/// Throws `usage_error`.
-std::vector<library> choose_libraries(std::vector<library> const& built,
-                                      std::vector<std::string> const& names,
-                                      verify::device_description const& dev);
+library const& library_named(std::vector<library> const& libraries, std::string const& name);
 
 } // namespace fftrig::bench

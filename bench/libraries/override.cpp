@@ -1,4 +1,4 @@
-#include "bench/adapters/override.hpp"
+#include "bench/libraries/override.hpp"
 
 #include <fftrig/bad_configuration.hpp>
 #include <fftrig/kernel_override.hpp>
@@ -32,7 +32,7 @@ std::vector<library> with_overrides(std::vector<library> libraries) {
         p.cache = &both;
         return fftrig_library().plan(p);
     };
-    libraries.push_back({"override", path, "", plan});
+    libraries.push_back({"override", path, plan});
     return libraries;
 }
 

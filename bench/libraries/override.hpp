@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/adapters/library.hpp"
+#include "bench/libraries/library.hpp"
 
 namespace fftrig::bench {
 

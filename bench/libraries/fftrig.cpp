@@ -1,4 +1,4 @@
-#include "bench/adapters/library.hpp"
+#include "bench/libraries/library.hpp"
 
 namespace fftrig::bench {
 namespace {
@@ -18,7 +18,7 @@ class fftrig_contender final : public contender {
 } // namespace
 
 library fftrig_library() {
-    return {"fftrig", FFTRIG_VERSION, "", plan_with<fftrig_contender>};
+    return {"fftrig", FFTRIG_VERSION, plan_with<fftrig_contender>};
 }
 
 } // namespace fftrig::bench
