@@ -21,9 +21,9 @@ struct fftw_functions {
     void* threads; ///< Null for a build without them.
     std::string prefix;
 
+    // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FFTRIG_BIND(name)                                                                          \
     decltype(&fftw_##name) name = symbol_of<decltype(fftw_##name)>(library, prefix + #name)
-    // NOLINTBEGIN(bugprone-macro-parentheses)
     FFTRIG_BIND(set_timelimit);
     FFTRIG_BIND(plan_guru64_dft);
     FFTRIG_BIND(plan_guru64_dft_r2c);

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <thread>
 
 namespace fftrig::bench {
 namespace {
@@ -102,7 +103,26 @@ conditions observe_host(std::function<void()> const& timing) {
     return seen;
 }
 
+bool another_thread_runs() {
+    std::error_code without_proc;
+    for (auto const& task : std::filesystem::directory_iterator("/proc/self/task", without_proc)) {
+        std::string line; // Such as "12 (name) R ...".
+        std::getline(std::ifstream(task.path() / "stat"), line);
+        if (task.path().filename() != std::to_string(gettid()) &&
+            line.find(") R ") != std::string::npos) {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
+
+void await_idle_threads() {
+    for (int waited_ms = 0; waited_ms < 1000 && another_thread_runs(); ++waited_ms) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+}
 
 conditions judge_throttling(std::uint64_t reasons) {
     conditions seen;

@@ -21,6 +21,10 @@ struct conditions {
 conditions observe(verify::device_description const& dev, nvml_device const& gpu,
                    std::function<void()> const& timing);
 
+/// Waits, for at most a second, until no other thread of the process is running. Thread pools spin
+/// after their work, OpenMP's for 200 ms, and would take cores from whoever is timed next.
+void await_idle_threads();
+
 /// What NVML's throttle reasons mean for a measurement.
 conditions judge_throttling(std::uint64_t reasons);
 

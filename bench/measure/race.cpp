@@ -1,5 +1,6 @@
 #include "bench/measure/race.hpp"
 
+#include "bench/measure/conditions.hpp"
 #include "bench/measure/energy.hpp"
 #include "bench/measure/workload.hpp"
 #include "harness/device/catalogue.hpp"
@@ -7,6 +8,7 @@
 #include <fftrig/bad_configuration.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace fftrig::bench {
 
@@ -33,10 +35,17 @@ race::race(track& on, configuration const& cfg, std::vector<library> const& libr
     verify::buffer const& input = trial_->input();
     for (auto const& l : libraries) {
         announce(l.name);
+        if (has_host_threads_) { // FFTW plans by timing.
+            await_idle_threads();
+        }
+        has_host_threads_ |= l.runs_on_host;
         enter(l, {device_, cfg, input, trial_->output()}, on.mode.how);
     }
 
     announce(copy_name);
+    if (has_host_threads_) {
+        await_idle_threads();
+    }
     std::size_t const copy_bytes = bytes_copied(cfg) / 2;
     trial_->reset();
     pristine_input_ = device_.allocate(std::max(input.bytes, copy_bytes));
@@ -98,6 +107,9 @@ std::vector<std::string> race::starters() const {
 }
 
 double race::time(std::string const& name, std::size_t count) {
+    if (has_host_threads_ && std::exchange(last_timed_, name) != name) {
+        await_idle_threads();
+    }
     return starters_.at(name)->time(device_, count, routine_);
 }
 

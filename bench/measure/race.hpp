@@ -58,6 +58,8 @@ class race {
     std::optional<verify::trial> trial_;
     verify::buffer pristine_input_; ///< Also the copy's source.
     bool input_needs_restoring_ = false;
+    bool has_host_threads_ = false;
+    std::string last_timed_;
     std::vector<std::byte> host_input_;
     std::vector<std::byte> host_output_;
     routine routine_;

@@ -4,7 +4,9 @@
 
 #include <catch_compat.hpp>
 
+#include <atomic>
 #include <cmath>
+#include <thread>
 
 using namespace fftrig;
 using namespace fftrig::bench;
@@ -29,6 +31,19 @@ TEST_CASE("transfers are timed, and restoring the input and emptying the caches 
     auto const note = [&](char const* word) { return [&d, word] { d.text += word; }; };
     d.time(d, 1, {note("restore "), note("empty "), note("upload "), note("download ")});
     CHECK(d.text == "restore execute restore empty [ upload execute download ] ");
+}
+
+TEST_CASE("a thread that still spins is waited for") {
+    std::atomic<bool> spins = false;
+    std::jthread const pool([&] {
+        auto const end = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+        for (spins = true; std::chrono::steady_clock::now() < end;) {
+        }
+        spins = false;
+    });
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    await_idle_threads();
+    CHECK_FALSE(spins);
 }
 
 TEST_CASE("heat disturbs a measurement, and idling or the power cap does not") {

@@ -210,8 +210,9 @@ std::map<std::string, shared_module> obtain_modules(std::span<module_recipe cons
         on_all_cores(missing.size(), [&](std::size_t i) { missing[i].second->compile(); });
     }
     // The first is kept last, so that those who wait for it then find the rest too.
-    for (auto each = missing.rbegin(); each != missing.rend(); ++each) {
-        modules.emplace(each->first, each->second->finish());
+    std::ranges::reverse(missing);
+    for (auto const& [name, search] : missing) {
+        modules.emplace(name, search->finish());
     }
     return modules;
 }

@@ -217,8 +217,8 @@ def test_schema_version_1_stays_readable_and_a_later_one_is_refused(fftrig):
     assert (change["commit"], change["state"], change["detail"]) == ("c004", "accepted", "safer")
     shutil.copy(DB, "later.db")
     with closing(sqlite3.connect("later.db")) as database:
-        database.execute("PRAGMA user_version = 4")
-    assert "schema version 4" in fftrig("history", "changes", "--db", "later.db").err
+        database.execute("PRAGMA user_version = 3")
+    assert "schema version 3" in fftrig("history", "changes", "--db", "later.db").err
 
 
 def test_a_regression_that_recovered_stays_so_after_a_later_one(changes):

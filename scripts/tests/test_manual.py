@@ -191,6 +191,6 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_example_is_of_a_kind_that_is_tested():
-    kinds = {"sh", "crontab", "suite", "overrides", "tuning", "toml", "cpp", "c", "cmake"}
+    kinds = {"sh", "crontab", "suite", "overrides", "tuning", "toml", "cpp", "c", "cmake", "python"}
     not_runnable = {"text", "json"}
     assert [e.name for e in manual.examples() if e.language not in kinds | not_runnable] == []

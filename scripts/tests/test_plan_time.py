@@ -63,9 +63,28 @@ def test_every_mode_is_verified_and_only_jit_compiles(fftrig, bin_dir, monkeypat
     assert not Path("the-users-own").exists()
 
 
+def test_a_peers_stored_plan_is_timed_and_any_library_may_be_judged(fftrig, bin_dir, monkeypatch):
+    monkeypatch.setenv("FFTRIG_BIN_DIR", str(bin_dir))
+    if not (bin_dir.parent / "libexec/fftrig/vkfft-opencl.so").exists():
+        pytest.skip("VkFFT is not installed")
+    Path("idle.py").write_text("def plan(problem):\n    return lambda: None\n")
+    reply = fftrig(
+        *("plan-time", "scfo4*100", "--device", "opencl:0", "--library", "vkfft,Idle=idle.py"),
+        *("--baseline", "Idle", "--out", "out", "--plot-formats", "svg"),
+    )
+    assert reply.status == 1, reply.err
+    rows = rows_of("out/results.csv")
+    assert (rows["vkfft", "disk"]["status"], rows["idle", "jit"]["status"]) == ("ok", "wrong")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["scfo8", "--programs", "3"], "power of two"), (["scfo8*"], "scfo8*"), ([], "name some")],
+    [
+        (["scfo8", "--ranks", "2", "--baseline", "mine"], "not in the race"),
+        (["scfo8", "--programs", "3"], "power of two"),
+        (["scfo8*"], "scfo8*"),
+        ([], "name some"),
+    ],
 )
 def test_bad_usage_leaves_earlier_results(fftrig, bin_dir, monkeypatch, arguments, cause):
     monkeypatch.setenv("FFTRIG_BIN_DIR", str(bin_dir))

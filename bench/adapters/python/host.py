@@ -8,6 +8,7 @@ import signal
 import sys
 import traceback
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -60,8 +61,10 @@ class ServedAdapter:
         from array_views import problem_of  # Here, a missing NumPy becomes a message.
 
         module = load_file(Path(os.fsdecode(request.library)), request.name.decode())
-        device_array = getattr(module, "device_array", None) if request.back_end == b"cuda" else None
-        self.make_problem = lambda given: problem_of(given, device_array)
+        device_array = (
+            getattr(module, "device_array", None) if request.back_end == b"cuda" else None
+        )
+        self.make_problem = partial(problem_of, device_array=device_array)
         self.make_execution = module.plan
         self.plans: dict[int, LivePlan] = {}
         self.handles = itertools.count(1)

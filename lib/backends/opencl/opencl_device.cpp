@@ -7,6 +7,8 @@
 #include "fftrig/cl/device.hpp"
 #include "fftrig/cl/online_compiler.hpp"
 
+#include <mutex>
+
 namespace fftrig::cl {
 
 namespace {

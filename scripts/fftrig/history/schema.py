@@ -41,9 +41,9 @@ _TABLES = (
         settings TEXT, is_hosted INTEGER, can_filter INTEGER)""",
         # A run of version 1 has no row here, and was launched in a stream.
         "launches (run INTEGER PRIMARY KEY REFERENCES runs, launch TEXT NOT NULL)",
+        # All the benchmarks of a run that has no row here are judged.
+        "baselines (run INTEGER PRIMARY KEY REFERENCES runs, library TEXT NOT NULL)",
     ),
-    # All the benchmarks of a run that has no row here are judged.
-    ("baselines (run INTEGER PRIMARY KEY REFERENCES runs, library TEXT NOT NULL)",),
 )
 SCHEMA_VERSION = len(_TABLES)
 

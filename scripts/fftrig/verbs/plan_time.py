@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from fftrig import files, gbench, native, race
+from fftrig import files, native, race
 from fftrig.authorship import RESULTS
 from fftrig.earlier_results import measure_safely
 from fftrig.errors import Exit
 from fftrig.plan_study.study import Study, study_of
-from fftrig.verbs import options
+from fftrig.verbs import baseline_option, options
 
 PROGRAM, VERB = "fftrig-bench", "plan-time"
 
@@ -20,6 +20,7 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="the folder to write"
     )
+    baseline_option.add_to(parser)
     options.add_plot_formats(parser)
     if {"-h", "--help"} & set(arguments):
         print(parser.format_help(), flush=True)
@@ -28,6 +29,7 @@ def main(arguments: Sequence[str]) -> int:
     if any(word.split("=")[0] == "--results" for word in selection):
         parser.error(f"--results belongs to {PROGRAM}; use --out DIR")
     options.require_report_libraries()
+    baseline_option.require_in_the_race(flags.baseline, _as_a_sweep(selection))
 
     def measure(path: Path) -> int:
         return native.run(PROGRAM, [VERB, *selection, "--results", str(path)])
@@ -37,10 +39,18 @@ def main(arguments: Sequence[str]) -> int:
         if folder:
             from fftrig.plan_study.publish import publish_study  # Slow to load, so not before.
 
-            study = study_of(gbench.read_document(folder / RESULTS))
+            study = study_of(baseline_option.recorded(flags.baseline, folder / RESULTS))
             publish_study(study, folder, flags.plot_formats)
             status = _of_the_baseline(study, status)
     return status
+
+
+def _as_a_sweep(selection: Sequence[str]) -> list[str]:
+    """Without the flags that only a study has."""
+    parser = options.parser_for(VERB, None)
+    for flag in ("--repetitions", "--ranks", "--programs"):
+        parser.add_argument(flag)
+    return parser.parse_known_args(selection)[1]
 
 
 def _of_the_baseline(study: Study, status: int) -> int:

@@ -3,16 +3,15 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from fftrig import files, gbench, native
 from fftrig.earlier_results import measure_safely
-from fftrig.errors import Exit, InputError
+from fftrig.errors import Exit
 from fftrig.joining import join_processes
-from fftrig.race import BASELINE_FIELD, COPY, OURS
+from fftrig.race import OURS
 from fftrig.sweep import read_sweep, sweep_of
-from fftrig.verbs import options
+from fftrig.verbs import baseline_option, options
 
 PROGRAM = "fftrig-bench"
 
@@ -30,8 +29,7 @@ def main(arguments: Sequence[str]) -> int:
     if flags.out is None:
         parser.error("the following arguments are required: --out")
     options.require_report_libraries()
-    if flags.baseline:
-        _require_in_the_race(flags.baseline, selection)
+    baseline_option.require_in_the_race(flags.baseline, selection)
 
     def measure(path: Path) -> int:
         status = _measure(selection, flags.processes, path)
@@ -58,34 +56,14 @@ def _parser() -> argparse.ArgumentParser:
         metavar="N",
         help="repeat the sweep in N fresh processes, which `fftrig compare` judges best (1)",
     )
-    parser.add_argument(
-        "--baseline",
-        type=options.name,
-        metavar="NAME",
-        help=f"the library that is judged (default: {OURS} if it runs, else the first)",
-    )
+    baseline_option.add_to(parser)
     options.add_plot_formats(parser)
     return parser
 
 
-def _require_in_the_race(baseline: str, selection: Sequence[str]) -> None:
-    """Fails now, and not after a long sweep. With nothing listed, the run itself will say why."""
-    names = native.output_of(PROGRAM, [*selection, "--benchmark_list_tests"]).splitlines()
-    listed = dict.fromkeys(name.split("/")[0] for name in names)
-    libraries = [library for library in listed if library != COPY]
-    if libraries and baseline not in libraries:
-        raise InputError(
-            f"--baseline {baseline} is not in the race, which has {', '.join(libraries)}"
-        )
-
-
 def _judge_baseline(path: Path, baseline: str | None, status: int) -> int:
     """Records the baseline, and gives its status in place of the program's, which is fftrig's."""
-    document = gbench.read_document(path)
-    if baseline:
-        document = replace(document, context={**document.context, BASELINE_FIELD: baseline})
-        gbench.write_document(document)
-    sweep = sweep_of(document)
+    sweep = sweep_of(baseline_option.recorded(baseline, path))
     if status > Exit.FOUND_FAULT or sweep.baseline == OURS:
         return status
     return Exit.FOUND_FAULT if sweep.has_own_faults else Exit.FINE
