@@ -76,7 +76,8 @@ std::vector<char> read_binaries(char const* path) {
 
 struct vkfft_library {
     static constexpr char const* back_end = handles::back_end;
-    static constexpr bool stores_plans = true;
+    // Version 1.2 saves binaries as text, which ends at their first zero byte.
+    static inline bool const stores_plans = VkFFTGetVersion() >= 10300;
 
     explicit vkfft_library(fftrig_adapter_request const&) {}
 

@@ -98,14 +98,15 @@ void wave_runner::prepare(lane& l, std::optional<preparer>& helper) const {
     };
     configuration const& cfg = l.subject.cfg;
     for (library const& entrant : libraries_) {
-        verify::outcome outcome = entrant.first_outcome();
-        if (outcome.status == status::ok) {
-            outcome = ask([&](preparer& p) {
-                return p.prepare(entrant.name, with_small_batch(cfg, site_.type), l.folder);
+        auto const check = [&](plan_mode mode, verify::outcome const& so_far) {
+            return so_far.status != status::ok ? so_far : ask([&](preparer& p) {
+                return p.prepare(entrant.name, mode, with_small_batch(cfg, site_.type), l.folder);
             });
-        }
+        };
+        // A library that cannot store its plan keeps its other times.
+        verify::outcome const plain = check(plan_mode::jit, entrant.first_outcome());
         for (plan_mode const mode : modes_of(entrant)) {
-            l.entries.push_back({&entrant, mode, outcome});
+            l.entries.push_back({&entrant, mode, is_stored(mode) ? check(mode, plain) : plain});
         }
     }
     l.execution = {"execution/fftrig/" + cfg.to_string(),

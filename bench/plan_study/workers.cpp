@@ -52,34 +52,35 @@ class preparing_server {
             if (request.at("verb") == "enter") {
                 return enter(cfg);
             }
-            return prepare(library_named(built_, request.at("library")), cfg, request.at("folder"));
+            return prepare(library_named(built_, request.at("library")), request.at("mode"), cfg,
+                           request.at("folder"));
         } catch (bad_configuration const& refusal) {
             return {status::unsupported, refusal.what()};
         }
     }
 
-    verify::outcome prepare(library const& l, configuration const& cfg, std::string const& folder) {
-        verify::device& dev = verifier_->dev();
+    verify::outcome prepare(library const& l, plan_mode mode, configuration const& cfg,
+                            std::string const& folder) {
         verify::trial trial = verifier_->make_trial(cfg);
         jit_cache_all memory;
-        verify::outcome result;
-        for (plan_mode const mode : modes_of(l)) {
-            if (mode == plan_mode::by_default || (mode == plan_mode::memory && !l.is_ours())) {
-                continue; // It is the same call again.
-            }
-            problem const p{dev, cfg, trial.input(), trial.output(), &memory};
-            if (is_stored(mode)) {
-                store_plan(l, mode, p, folder);
-            }
-            auto const plan = in_mode(l, mode, folder).plan(p);
-            result = trial.judge([&] { plan->execute_for_checking(); },
-                                 l.is_ours() ? verify::our_standard : verify::peer_standard);
+        problem const p{verifier_->dev(), cfg, trial.input(), trial.output(), &memory};
+        auto const check = [&](plan_mode checked) {
+            auto const plan = in_mode(l, checked, folder).plan(p);
+            verify::outcome result =
+                trial.judge([&] { plan->execute_for_checking(); },
+                            l.is_ours() ? verify::our_standard : verify::peer_standard);
             if (result.status != status::ok) {
-                result.reason = to_string(mode) + (": " + result.reason);
-                break;
+                result.reason = to_string(checked) + (": " + result.reason);
             }
+            return result;
+        };
+        if (is_stored(mode)) {
+            store_plan(l, mode, p, folder);
+            return check(mode);
         }
-        return result;
+        // For a peer, `memory` is the same call again.
+        verify::outcome const first = check(plan_mode::jit);
+        return first.status == status::ok && l.is_ours() ? check(plan_mode::memory) : first;
     }
 
     verify::outcome enter(configuration const& cfg) {
@@ -194,12 +195,13 @@ preparer::preparer(study_site const& site) : worker_(options_for(preparer_role, 
     worker_.ask({{"verb", "open"}, {"device", site.device_id}});
 }
 
-verify::outcome preparer::prepare(std::string const& library, configuration const& cfg,
-                                  std::string const& folder) {
+verify::outcome preparer::prepare(std::string const& library, plan_mode mode,
+                                  configuration const& cfg, std::string const& folder) {
     return worker_
         .ask({{"verb", "prepare"},
               {"descriptor", cfg.to_string()},
               {"library", library},
+              {"mode", mode},
               {"folder", folder}})
         .get<verify::outcome>();
 }

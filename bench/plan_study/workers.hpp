@@ -24,9 +24,9 @@ class preparer {
   public:
     explicit preparer(study_site const& site);
 
-    /// Checks the plans of all the library's modes. Those from files use the ones in `folder`,
-    /// which it writes.
-    verify::outcome prepare(std::string const& library, configuration const& cfg,
+    /// Checks a plan of that mode. A stored mode writes its files to `folder` first. `jit` stands
+    /// for every other mode.
+    verify::outcome prepare(std::string const& library, plan_mode mode, configuration const& cfg,
                             std::string const& folder);
     /// Plans and verifies fftrig's transform at its full size, for `time_execution`.
     verify::outcome prepare_execution(configuration const& cfg);

@@ -20,7 +20,7 @@ void hang() {
 
 struct faulty_library {
     static constexpr char const* back_end = "host";
-    static constexpr bool stores_plans = false;
+    static constexpr bool stores_plans = true;
 
     explicit faulty_library(fftrig_adapter_request const& request) : fault(request.name) {
         if (fault == "absent") {
@@ -45,7 +45,7 @@ class faulty_transform {
                                       static_cast<fftwf_complex*>(p.input),
                                       static_cast<fftwf_complex*>(p.output), p.sign, FFTW_ESTIMATE),
                 fftwf_destroy_plan) {
-        if (fault_ == "crash") {
+        if (fault_ == "crash" || (fault_ == "forgetful" && p.load_from != nullptr)) {
             std::abort();
         } else if (fault_ == "greedy") {
             throw std::runtime_error("out of memory");

@@ -114,6 +114,14 @@ def test_a_plug_in_that_cannot_be_loaded_has_failed_rows_and_the_sweep_goes_on()
         assert rows_of(results, case["results"][0])[0]["error_occurred"]
 
 
+def test_a_crash_on_loading_a_stored_plan_fails_that_mode_alone():
+    done = run(BENCH, f"plan-time scfo13*4 --library {faulty('forgetful')} --results study.json")
+    assert done.returncode == 0, done.stderr
+    (case,) = json.loads(Path("study.json").read_text())["cases"]
+    by_mode = {each["mode"]: each["status"] for each in case["results"] if "mode" in each}
+    assert by_mode == {"default": "ok", "jit": "ok", "memory": "ok", "disk": "failed"}
+
+
 def test_a_peer_that_comes_later_needs_only_its_adapter(tmp_path):
     adapters = Path(BENCH).parents[1] / "libexec/fftrig"
     if not (adapters / "clfft.so").exists():
