@@ -9,6 +9,7 @@
 #include <fftrig/parser.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 namespace fftrig {
@@ -182,8 +183,10 @@ verify::worker_options options_for(char const* role, study_site const& site) {
         std::erase_if(environment, [](auto const& change) { return change.second.has_value(); });
         environment["FFTRIG_CACHE"] = "off";
     } else {
-        // With its cache off PoCL still writes files, which a killed process leaves behind.
-        environment["POCL_CACHE_DIR"] = site.scratch / "pocl";
+        // With its cache off PoCL still writes files, which a killed process leaves behind. It
+        // also removes those of other processes that loaded the same binary into the same folder.
+        static std::atomic<unsigned> processes = 0;
+        environment["POCL_CACHE_DIR"] = site.scratch / "pocl" / std::to_string(processes++);
         environment["CUDA_DEVICE_MAX_CONNECTIONS"] = "1"; // Such a context starts sooner.
     }
     return {role, site.timeout, environment};

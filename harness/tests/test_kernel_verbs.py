@@ -84,6 +84,18 @@ def test_with_nothing_set_the_users_folder_is_the_cache(monkeypatch, tmp_path):
     assert not [path for path in Path("fftrig").rglob("*") if path.is_file()]
 
 
+@pytest.mark.parametrize(("own_cache", "entries"), [("0", 0), ("1", 1)])
+def test_the_default_folder_is_spared_where_pocl_cannot_share_binaries(
+    monkeypatch, tmp_path, own_cache, entries
+):
+    monkeypatch.delenv("FFTRIG_CACHE")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    if "PoCL" not in run("devices").stdout.split("(default)")[1].splitlines()[1]:
+        pytest.skip("the default device is not PoCL's")
+    run("verify", "scfo2*100", POCL_KERNEL_CACHE=own_cache)
+    assert f"entries  {entries}" in run("cache").stdout
+
+
 def test_a_recording_warms_a_cache_that_then_serves_the_run():
     verify = ("verify", "scfo2*100", "--exact-buffers")
     refused = run(*verify, status=2, FFTRIG_JIT="forbid")

@@ -105,6 +105,9 @@ class device {
     /// The versions of the compiler and the driver. Asking must not load the compiler.
     [[nodiscard]] virtual std::string toolchain() const = 0;
 
+    /// Whether modules that were loaded from one binary leave each other alone.
+    [[nodiscard]] virtual bool can_share_binaries() const { return true; }
+
     virtual shared_module build(std::string const& source) {
         return load(build_binary(source, {}), module_format::native);
     }

@@ -115,7 +115,8 @@ class module_search {
         if (why_ == occasion::warming || jit_policy_from_environment() == jit_policy::allow ||
             layered_cache(layers).explain_miss(key_).empty()) {
             default_folder_ = default_kernel_cache();
-            layers.push_back(default_folder_ ? &*default_folder_ : nullptr);
+            layers.push_back(default_folder_ && dev_.can_share_binaries() ? &*default_folder_
+                                                                          : nullptr);
         }
         layered_cache all(layers);
 

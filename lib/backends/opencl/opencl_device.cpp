@@ -7,6 +7,7 @@
 #include "fftrig/cl/device.hpp"
 #include "fftrig/cl/online_compiler.hpp"
 
+#include <cstdlib>
 #include <mutex>
 
 namespace fftrig::cl {
@@ -68,6 +69,14 @@ std::string opencl_device::toolchain() const {
     return query_text(clGetPlatformInfo,
                       query<cl_platform_id>(clGetDeviceInfo, id_, CL_DEVICE_PLATFORM),
                       CL_PLATFORM_VERSION);
+}
+
+/// PoCL unpacks a binary into a folder that the binary names. With its own cache off, releasing a
+/// module removes that folder, and every other module from the binary aborts at its first launch.
+bool opencl_device::can_share_binaries() const {
+    char const* const own_cache = std::getenv("POCL_KERNEL_CACHE");
+    return own_cache == nullptr || own_cache[0] == '1' ||
+           toolchain().find("PoCL") == std::string::npos;
 }
 
 std::vector<std::uint8_t> opencl_device::build_binary(std::string const& source,

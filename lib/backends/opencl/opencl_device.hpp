@@ -26,6 +26,7 @@ class opencl_device final : public device {
 
     [[nodiscard]] std::string architecture() const override;
     [[nodiscard]] std::string toolchain() const override;
+    [[nodiscard]] bool can_share_binaries() const override;
     shared_module build(std::string const& source) override;
     std::vector<std::uint8_t> build_binary(std::string const& source,
                                            std::span<generated_kernel const> kernels) override;

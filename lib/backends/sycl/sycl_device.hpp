@@ -19,6 +19,7 @@ class sycl_device final : public device {
     shared_module build(std::string const& source) override { return native_->build(source); }
     [[nodiscard]] std::string architecture() const override { return native_->architecture(); }
     [[nodiscard]] std::string toolchain() const override { return native_->toolchain(); }
+    [[nodiscard]] bool can_share_binaries() const override { return native_->can_share_binaries(); }
     std::vector<std::uint8_t> build_binary(std::string const& source,
                                            std::span<generated_kernel const> kernels) override {
         return native_->build_binary(source, kernels);
