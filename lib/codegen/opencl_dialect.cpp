@@ -5,17 +5,42 @@ namespace fftrig {
 
 namespace {
 
+/// OpenCL 1.2 orders memory within a group alone, so only NVIDIA's devices join passes, by way of
+/// their own instructions. The rest lets other compilers read such a kernel.
+constexpr char const* counter_functions = R"cl(#ifdef cl_nv_pragma_unroll
+uint fftrig_count(global uint* p, uint last) {
+  uint old;
+  asm volatile("atom.relaxed.gpu.global.inc.u32 %0, [%1], %2;" : "=r"(old) : "l"(p), "r"(last) : "memory");
+  return old;
+}
+void fftrig_fence(void) { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+void fftrig_await(global uint* p, uint least, uint polls) {
+  for (uint n = 0; n < least; --polls) {
+    if (polls == 0) asm volatile("trap;");
+    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"(p) : "memory");
+  }
+}
+#else
+uint fftrig_count(global uint* p, uint last) {
+  uint old = atomic_inc(p);
+  if (old == last) atomic_xchg(p, 0);
+  return old;
+}
+void fftrig_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
+void fftrig_await(global uint* p, uint least, uint polls) {
+  while (atomic_add(p, 0) < least) {}
+  fftrig_fence();
+}
+#endif
+)cl";
+
 class opencl_language final : public dialect {
   public:
     [[nodiscard]] std::string prelude(ir::function const& f) const override {
         bool const joins = std::ranges::count(f.parameters, ir::parameter::kind::counters,
                                               &ir::parameter::what) > 0;
         return concat("#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n",
-                      joins ? "uint fftrig_take_ticket(global uint* next, uint last) {\n"
-                              "  uint mine = atomic_inc(next);\n"
-                              "  if (mine == last) atomic_xchg(next, 0);\n"
-                              "  return mine;\n}\n"
-                            : "");
+                      joins ? counter_functions : "");
     }
 
     [[nodiscard]] std::string callbacks(std::string const& source) const override {
@@ -63,18 +88,16 @@ class opencl_language final : public dialect {
 
     [[nodiscard]] std::string take_ticket(std::string const& pointer,
                                           std::string const& last) const override {
-        return concat("fftrig_take_ticket(", pointer, ", ", last, ')');
+        return concat("fftrig_count(", pointer, ", ", last, ')');
     }
 
-    /// OpenCL C cannot fail a launch, so its wait has no bound. No OpenCL device joins passes.
     [[nodiscard]] std::string use_counter(ir::statement const& s,
                                           std::string const& pointer) const override {
-        constexpr char const* fence = "mem_fence(CLK_GLOBAL_MEM_FENCE)";
         if (s.what == ir::statement::kind::await) {
-            return concat("while (atomic_add(", pointer, ", 0) < ", s.limit, ") {} ", fence, ';');
+            return concat("fftrig_await(", pointer, ", ", s.limit, ", ", ir::most_polls, ");");
         }
-        return concat(fence, "; if (atomic_inc(", pointer, ") == ", s.limit, ") atomic_xchg(",
-                      pointer, ", 0);");
+        return concat(s.what == ir::statement::kind::signal ? "fftrig_fence(); " : "",
+                      "fftrig_count(", pointer, ", ", s.limit, ");");
     }
 
     [[nodiscard]] std::string load(ir::port const& port, std::string const& /*buffer*/,

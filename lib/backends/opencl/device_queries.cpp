@@ -3,6 +3,7 @@
 #include "backends/opencl/query.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "planner/machine.hpp"
 
 #include <CL/cl_ext.h>
 
@@ -10,9 +11,26 @@ namespace fftrig {
 
 namespace {
 
+bool has_extension(cl_device_id device, char const* name) {
+    return cl::query_text(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS).find(name) !=
+           std::string::npos;
+}
+
+/// The kernels know NVIDIA's own compiler by the first of these extensions.
+std::size_t handover_cache_size_of(cl_device_id device) {
+    if (!has_extension(device, "cl_nv_pragma_unroll") ||
+        !has_extension(device, "cl_nv_device_attribute_query")) {
+        return 0;
+    }
+    auto const number = [&](cl_device_info what) {
+        return cl::query<cl_uint>(clGetDeviceInfo, device, what);
+    };
+    return handover_cache_size(10 * number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                               number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+}
+
 std::vector<std::size_t> subgroup_sizes(cl_device_id device) {
-    std::string const extensions = cl::query_text(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
-    auto const has = [&](char const* name) { return extensions.find(name) != std::string::npos; };
+    auto const has = [&](char const* name) { return has_extension(device, name); };
     if (has("cl_intel_required_subgroup_size")) {
         return cl::query_list<std::size_t>(clGetDeviceInfo, device,
                                            CL_DEVICE_SUB_GROUP_SIZES_INTEL);
@@ -40,7 +58,8 @@ device_info get_device_info(cl_device_id device) {
     }
     return {cl::query<std::size_t>(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
             subgroup_sizes(device),
-            cl::query<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE), type};
+            cl::query<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE), type,
+            handover_cache_size_of(device)};
 }
 
 std::uint64_t get_device_id(cl_device_id device) {
