@@ -25,9 +25,9 @@ std::vector<fixture> make_fixtures(std::vector<verify::sweep_case> const& cases,
     for (auto const& c : cases) {
         fixture f{c, libraries};
         std::erase_if(f.libraries, [&](library const& l) {
-            return !filter.selects(benchmark_name(l.name, c.cfg));
+            return !filter.selects(benchmark_name(l.name, c.transform));
         });
-        if (!f.libraries.empty() || filter.selects(benchmark_name(copy_name, c.cfg))) {
+        if (!f.libraries.empty() || filter.selects(benchmark_name(copy_name, c.transform))) {
             fixtures.push_back(std::move(f));
         }
     }
@@ -35,7 +35,7 @@ std::vector<fixture> make_fixtures(std::vector<verify::sweep_case> const& cases,
         throw verify::usage_error(
             fmt::format("--benchmark_filter: {} selects nothing; names look like {}",
                         verify::in_quotes(benchmark_filter()),
-                        benchmark_name(libraries.front().name, cases.front().cfg)));
+                        benchmark_name(libraries.front().name, cases.front().transform)));
     }
     return fixtures;
 }

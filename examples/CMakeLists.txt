@@ -1,8 +1,10 @@
-add_executable(convolution convolution.cpp)
-target_link_libraries(convolution PRIVATE fftrig::fftrig)
-set_target_properties(convolution PROPERTIES CXX_STANDARD 17)
-add_test(NAME example-convolution COMMAND convolution)
-set_tests_properties(example-convolution PROPERTIES LABELS device)
+foreach(name convolution filter_bank poisson)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE fftrig::fftrig)
+  set_target_properties(${name} PROPERTIES CXX_STANDARD 17)
+  add_test(NAME example-${name} COMMAND ${name})
+  set_tests_properties(example-${name} PROPERTIES LABELS device)
+endforeach()
 
 # Its kernels need a device at build time, so its test builds it.
 add_executable(aot-opencl EXCLUDE_FROM_ALL aot_opencl.cpp)

@@ -1,13 +1,11 @@
-// Filters signals by fast convolution in two kernels. A load callback pads each signal with zeros,
-// and a store callback multiplies its spectrum by the filter's, so neither takes a pass of its own.
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <fftrig/cl/error.hpp>
-#include <fftrig/cl/fft_plan.hpp>
+// Callbacks, shown on a fast convolution in two kernels. A load callback pads each signal with
+// zeros, and a store callback multiplies its spectrum by the filter's, so neither takes a pass of
+// its own. filter_bank.cpp does such work with one plan.
+#include "first_device.hpp"
 
 #include <cmath>
 #include <cstdio>
 #include <string>
-#include <vector>
 
 namespace {
 
@@ -28,44 +26,30 @@ void filter(global float2* out, size_t offset, float2 x, global void* user) {
     out[offset] = (float2)(x.x * h.x - x.y * h.y, x.x * h.y + x.y * h.x);
 })";
 
-std::vector<float> convolve(cl_context context, cl_device_id device, cl_command_queue queue,
-                            std::vector<float> x, std::vector<float> h) {
+std::vector<float> convolve(first_device const& device, std::vector<float> const& x,
+                            std::vector<float> h) {
     using namespace fftrig;
-    auto const buffer = [&](std::size_t floats, float* data = nullptr) {
-        cl_int status = CL_SUCCESS;
-        cl_mem mem = clCreateBuffer(context, data != nullptr ? CL_MEM_COPY_HOST_PTR : 0,
-                                    floats * sizeof(float), data, &status);
-        FFTRIG_CL_CHECK(status);
-        return shared_handle<cl_mem>(mem, clReleaseMemObject);
-    };
-
     h.resize(padded);
-    auto const response = buffer(2 * bins);
-    cl::fft_plan const to_response(transform_spec{{padded}, {0}, dtype::float32}, context, device);
-    clReleaseEvent(to_response.execute(queue, buffer(padded, h.data()).get(), response.get()));
+    auto const response = device.zeros<float>(2 * bins);
+    device.plan({{padded}, {0}, dtype::float32})
+        .enqueue(device.queue(), device.upload(h).get(), response.get());
 
     std::string const source = "#define SAMPLES " + std::to_string(samples) + "\n#define PADDED " +
                                std::to_string(padded) + callbacks;
     transform_spec forward{{signals, padded}, {-1}, dtype::float32};
     forward.callbacks = {source.data(), source.size(), "pad", "filter"};
     forward.callbacks.takes_user_data = true;
-    cl::fft_plan const to_spectrum(forward, context, device);
     cl::execute_options filtering;
     filtering.user_data = response.get();
 
     transform_spec backward{{signals, padded}, {-1}, dtype::complex64, dtype::float32};
     backward.normalization = normalization::by_points;
-    cl::fft_plan const to_signal(backward, context, device);
 
-    auto const spectra = buffer(2 * bins * signals);
-    auto const result = buffer(padded * signals);
-    clReleaseEvent(
-        to_spectrum.execute(queue, buffer(x.size(), x.data()).get(), spectra.get(), filtering));
-    clReleaseEvent(to_signal.execute(queue, spectra.get(), result.get()));
-    std::vector<float> y(padded * signals);
-    FFTRIG_CL_CHECK(clEnqueueReadBuffer(queue, result.get(), CL_TRUE, 0, y.size() * sizeof(float),
-                                        y.data(), 0, nullptr, nullptr));
-    return y;
+    auto const spectra = device.zeros<float>(2 * bins * signals);
+    auto const result = device.zeros<float>(padded * signals);
+    device.plan(forward).enqueue(device.queue(), device.upload(x).get(), spectra.get(), filtering);
+    device.plan(backward).enqueue(device.queue(), spectra.get(), result.get());
+    return device.download<float>(result, padded * signals);
 }
 
 /// Counts the outputs that differ from the plain sum.
@@ -86,23 +70,14 @@ std::size_t count_wrong(std::vector<float> const& x, std::vector<float> const& h
 } // namespace
 
 int main() try {
-    cl_platform_id platform = nullptr;
-    cl_device_id device = nullptr;
-    FFTRIG_CL_CHECK(clGetPlatformIDs(1, &platform, nullptr));
-    FFTRIG_CL_CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr));
-    cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
-    cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
-
     std::vector<float> x(samples * signals);
     std::vector<float> h(taps);
     for (std::size_t i = 0; i < x.size(); ++i) {
         x[i] = std::sin(static_cast<float>(i * i % 1009));
         h[i % taps] = 1 / static_cast<float>(i % taps + 1);
     }
-    std::size_t const wrong = count_wrong(x, h, convolve(context, device, queue, x, h));
+    std::size_t const wrong = count_wrong(x, h, convolve(first_device(), x, h));
     std::printf("%zu of %zu outputs differ from the plain sum\n", wrong, padded * signals);
-    clReleaseCommandQueue(queue);
-    clReleaseContext(context);
     return wrong == 0 ? 0 : 1;
 } catch (std::exception const& e) {
     std::fprintf(stderr, "%s\n", e.what());

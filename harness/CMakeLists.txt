@@ -14,10 +14,12 @@ add_library(fftrig-harness STATIC
   cases/grid.cpp
   cases/numpy_spelling.cpp
   cases/random_cases.cpp
+  cases/random_kinds.cpp
   cases/selection.cpp
   cases/suite.cpp
   cases/sweep_case.cpp
   cases/words.cpp
+  device/array_place.cpp
   device/catalogue.cpp
   device/device.cpp
   process/channel.cpp
@@ -26,7 +28,7 @@ target_include_directories(fftrig-harness
   PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(fftrig-harness PUBLIC FFTRIG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fftrig-harness
-  PUBLIC fftrig::fftrig fmt::fmt nlohmann_json::nlohmann_json Threads::Threads PRIVATE fftrig-inner)
+  PUBLIC fftrig::fftrig fftrig-inner fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 # flags/ and tool/ sit on top of the verifier.
 add_library(fftrig-flags STATIC flags/sweep_options.cpp)

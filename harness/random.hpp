@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
+#include <utility>
 
 namespace fftrig::verify {
 
@@ -21,6 +23,14 @@ class random_stream {
     /// In [0, 1).
     double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
     bool one_in(std::uint64_t n) { return below(n) == 0; }
+    std::uint64_t pick(std::initializer_list<std::uint64_t> choices) {
+        return choices.begin()[below(choices.size())];
+    }
+    void shuffle(auto& items) {
+        for (std::size_t i = items.size(); i > 1; --i) {
+            std::swap(items[i - 1], items[below(i)]);
+        }
+    }
 
   private:
     std::uint64_t state_;

@@ -41,7 +41,7 @@ endmacro()
 macro(add_vkfft back_end number)
   add_adapter(vkfft-${back_end} vkfft.cpp vkfft_layout.cpp ${ARGN})
   target_include_directories(${target} SYSTEM PRIVATE ${FFTRIG_VKFFT_INCLUDE_DIR})
-  target_compile_definitions(${target} PRIVATE VKFFT_BACKEND=${number})
+  target_compile_definitions(${target} PRIVATE VKFFT_BACKEND=${number} VKFFT_MAX_FFT_DIMENSIONS=8)
   # Optimised in every build, to be fair to its plan time, most of which is the driver's compiler.
   # Its code is inlined into ours, where the optimiser's warnings no longer count as a header's.
   target_compile_options(${target} PRIVATE -O1 -w)
@@ -54,7 +54,7 @@ if(TARGET FFTW::double)
 endif()
 
 if(FFTRIG_WITH_CUFFT AND FFTRIG_HAS_CUDA AND TARGET CUDA::cufft)
-  add_adapter(cufft cufft.cpp cufft_layout.cpp)
+  add_adapter(cufft cufft.cpp cufft_layout.cpp cuda_driver.cpp cuda_steps.cpp)
   target_include_directories(${target} SYSTEM PRIVATE
     ${CUDAToolkit_INCLUDE_DIRS} $<TARGET_PROPERTY:CUDA::cufft,INTERFACE_INCLUDE_DIRECTORIES>)
   cmake_path(GET CUDA_cufft_LIBRARY PARENT_PATH folder)
@@ -68,7 +68,9 @@ if(FFTRIG_WITH_VKFFT)
     target_link_libraries(${target} PRIVATE OpenCL::OpenCL)
   endif()
   if(FFTRIG_VKFFT_INCLUDE_DIR AND FFTRIG_HAS_CUDA)
-    add_vkfft(cuda 1 cuda_driver.cpp)
+    add_vkfft(cuda 1 cuda_driver.cpp cuda_steps.cpp)
+    # Its half-precision kernels include cuda_fp16.h from there.
+    target_compile_definitions(${target} PRIVATE CUDA_TOOLKIT_ROOT_DIR="${CUDAToolkit_BIN_DIR}/..")
     # Not CUDA::nvrtc, which in older CMake brings the driver with it.
     target_link_libraries(${target} PRIVATE CUDA::cudart_static ${CUDA_nvrtc_LIBRARY})
   endif()

@@ -24,8 +24,8 @@ fftrig_adapter_status status_of(char* message, Work const& work) {
     }
 }
 
-/// A `Library` is made from the request, and has `back_end`, `stores_plans` and `version()`. A
-/// `Plan` is made from the library and the problem, and has `execute()`.
+/// A `Library` is made from the request, and has `back_end`, `features`, `stores_plans` and
+/// `version()`. A `Plan` is made from the library and the problem, and has `execute()`.
 template <typename Library, typename Plan>
 class adapter_of : public fftrig_adapter {
   public:
@@ -40,6 +40,7 @@ class adapter_of : public fftrig_adapter {
         version = FFTRIG_ADAPTER_VERSION;
         library_version = version_.c_str();
         back_end = Library::back_end;
+        features = Library::features;
         stores_plans = Library::stores_plans;
         plan = [](fftrig_adapter const* self, problem const* p, void** made, char* message) {
             Library const& library = static_cast<adapter_of const*>(self)->library_;
@@ -48,6 +49,11 @@ class adapter_of : public fftrig_adapter {
         execute = [](void* made, char* message) {
             return status_of(message, [&] { static_cast<Plan*>(made)->execute(); });
         };
+        if constexpr (requires(Plan & made) { made.deliver(); }) {
+            deliver = [](void* made, char* message) {
+                return status_of(message, [&] { static_cast<Plan*>(made)->deliver(); });
+            };
+        }
         destroy = [](void* made) { delete static_cast<Plan*>(made); };
     }
 

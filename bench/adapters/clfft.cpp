@@ -34,6 +34,7 @@ clfftLayout element_kind(problem const& p, fftrig_adapter_type real_here) {
 
 struct clfft_library {
     static constexpr char const* back_end = "opencl";
+    static constexpr unsigned features = 0;
     static constexpr bool stores_plans = false;
 
     explicit clfft_library(fftrig_adapter_request const&) {}

@@ -1,4 +1,4 @@
-// The functions of the CUDA driver that VkFFT calls, forwarded to a driver that is
+// The functions of the CUDA driver that VkFFT and our own steps call, forwarded to a driver that is
 // loaded on first use. Linking libcuda would need the driver, or a stub of it, to build.
 
 #include <cuda.h>
@@ -30,6 +30,10 @@ FORWARD(cuMemcpyHtoD, (CUdeviceptr dstDevice, const void* srcHost, size_t ByteCo
 FORWARD(cuModuleLoadDataEx, (CUmodule* module, const void* image, unsigned numOptions,
         CUjit_option* options, void** optionValues),
         (module, image, numOptions, options, optionValues))
+FORWARD(cuMemAlloc, (CUdeviceptr* dptr, size_t bytesize), (dptr, bytesize))
+FORWARD(cuMemFree, (CUdeviceptr dptr), (dptr))
+FORWARD(cuMemsetD8Async, (CUdeviceptr dstDevice, unsigned char uc, size_t N, CUstream hStream),
+        (dstDevice, uc, N, hStream))
 FORWARD(cuModuleUnload, (CUmodule hmod), (hmod))
 FORWARD(cuModuleGetFunction, (CUfunction* hfunc, CUmodule hmod, const char* name),
         (hfunc, hmod, name))

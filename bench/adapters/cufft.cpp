@@ -1,6 +1,7 @@
 // cuFFT is loaded at run time, so that any installed version can race.
 
 #include "adapter_of.hpp"
+#include "cuda_steps.hpp"
 #include "cufft_layout.hpp"
 
 #include <cufftXt.h>
@@ -36,6 +37,8 @@ void* load_cufft(char const* file) {
 
 struct cufft_library {
     static constexpr char const* back_end = "cuda";
+    static constexpr unsigned features = FFTRIG_ADAPTER_MANY_AXES | FFTRIG_ADAPTER_NARROW_TYPES |
+                                         FFTRIG_ADAPTER_PADDING | FFTRIG_ADAPTER_CONVOLUTION;
     static constexpr bool stores_plans = false;
 
     explicit cufft_library(fftrig_adapter_request const& request)
@@ -63,52 +66,62 @@ struct cufft_library {
 };
 
 cudaDataType data_type(problem const& p, bool is_complex) {
-    if (p.is_double != 0) {
-        return is_complex ? CUDA_C_64F : CUDA_R_64F;
+    fftrig_adapter_scalar const type = p.input_detail.scalar;
+    if (type != p.output_detail.scalar || type > FFTRIG_ADAPTER_BF16) {
+        throw refusal("cuFFT takes one floating-point type for both sides");
     }
-    return is_complex ? CUDA_C_32F : CUDA_R_32F;
+    return is_complex ? std::array{CUDA_C_32F, CUDA_C_64F, CUDA_C_16F, CUDA_C_16BF}.at(type)
+                      : std::array{CUDA_R_32F, CUDA_R_64F, CUDA_R_16F, CUDA_R_16BF}.at(type);
 }
 
 long long* data_or_null(std::vector<long long>& values) {
     return values.empty() ? nullptr : values.data();
 }
 
-class cufft_transform {
-  public:
-    cufft_transform(cufft_library const& cufft, problem const& p)
-        : cufft_(cufft), problem_(p), layout_(to_cufft_layout(p)) {
-        check(cufft.cufftCreate(&plan_), "cufftCreate");
-        owner_.reset(&plan_, [&cufft](cufftHandle const* plan) { cufft.cufftDestroy(*plan); });
+step plan_pass(cufft_library const& cufft, problem const& p, cufft_pass pass) {
+    cufftHandle plan = 0;
+    check(cufft.cufftCreate(&plan), "cufftCreate");
+    std::shared_ptr<void> const owner(nullptr, [&cufft, plan](void*) { cufft.cufftDestroy(plan); });
 
-        auto& in = layout_.input;
-        auto& out = layout_.output;
-        std::size_t workspace_bytes = 0; // cuFFT allocates them itself.
-        check(cufft.cufftXtMakePlanMany(plan_, static_cast<int>(layout_.lengths.size()),
-                                        layout_.lengths.data(), data_or_null(in.embed), in.stride,
-                                        in.distance, data_type(p, p.type != FFTRIG_ADAPTER_R2C),
-                                        data_or_null(out.embed), out.stride, out.distance,
-                                        data_type(p, p.type != FFTRIG_ADAPTER_C2R), layout_.batch,
-                                        &workspace_bytes, data_type(p, true)),
-              "cufftXtMakePlanMany");
-        check(cufft.cufftSetStream(plan_, static_cast<cudaStream_t>(p.queue)), "cufftSetStream");
-    }
-
-    void execute() {
-        auto* const in = static_cast<char*>(problem_.input);
-        auto* const out = static_cast<char*>(problem_.output);
-        for (std::size_t call = 0; call < layout_.calls; ++call) {
-            check(cufft_.cufftXtExec(plan_, in + call * layout_.input.bytes_per_call,
-                                     out + call * layout_.output.bytes_per_call, problem_.sign),
+    auto& lengths = pass.layout.lengths;
+    auto& in = pass.layout.input;
+    auto& out = pass.layout.output;
+    std::size_t workspace_bytes = 0; // cuFFT allocates them itself.
+    check(cufft.cufftXtMakePlanMany(plan, static_cast<int>(lengths.size()), lengths.data(),
+                                    data_or_null(in.embed), in.stride, in.distance,
+                                    data_type(p, pass.type != FFTRIG_ADAPTER_R2C),
+                                    data_or_null(out.embed), out.stride, out.distance,
+                                    data_type(p, pass.type != FFTRIG_ADAPTER_C2R),
+                                    pass.layout.batch, &workspace_bytes, data_type(p, true)),
+          "cufftXtMakePlanMany");
+    check(cufft.cufftSetStream(plan, static_cast<cudaStream_t>(p.queue)), "cufftSetStream");
+    return [&cufft, owner, plan, pass, sign = p.sign] {
+        for (std::size_t call = 0; call < pass.layout.calls; ++call) {
+            check(cufft.cufftXtExec(
+                      plan,
+                      static_cast<char*>(pass.input) + call * pass.layout.input.bytes_per_call,
+                      static_cast<char*>(pass.output) + call * pass.layout.output.bytes_per_call,
+                      sign),
                   "cufftXtExec");
         }
-    }
+    };
+}
 
-  private:
-    cufft_library const& cufft_;
-    problem const& problem_;
-    cufft_layout layout_;
-    cufftHandle plan_ = 0;
-    std::shared_ptr<cufftHandle> owner_;
+step plan(cufft_library const& cufft, problem const& p) {
+    if (has(p, FFTRIG_ADAPTER_PADDING) || has(p, FFTRIG_ADAPTER_CONVOLUTION)) {
+        return steps_around_plans(p, [&](problem const& plain) { return plan(cufft, plain); });
+    }
+    std::vector<step> steps;
+    for (cufft_pass const& pass : to_cufft_passes(p)) {
+        steps.push_back(plan_pass(cufft, p, pass));
+    }
+    return in_turn(steps);
+}
+
+struct cufft_transform {
+    cufft_transform(cufft_library const& cufft, problem const& p) : execute(plan(cufft, p)) {}
+
+    step execute;
 };
 
 } // namespace

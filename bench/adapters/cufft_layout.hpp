@@ -26,4 +26,14 @@ struct cufft_layout {
 /// The layout with the fewest calls. Throws `refusal` if there is none.
 cufft_layout to_cufft_layout(problem const& p);
 
+struct cufft_pass {
+    cufft_layout layout;
+    fftrig_adapter_type type;
+    void* input;
+    void* output;
+};
+
+/// One plan or, if that takes more calls, one for each run of neighbouring axes.
+std::vector<cufft_pass> to_cufft_passes(problem const& p);
+
 } // namespace fftrig::adapters

@@ -2,6 +2,7 @@
 
 #include <fftw3.h>
 
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -28,6 +29,7 @@ struct fftw_functions {
     FFTRIG_BIND(plan_guru64_dft);
     FFTRIG_BIND(plan_guru64_dft_r2c);
     FFTRIG_BIND(plan_guru64_dft_c2r);
+    FFTRIG_BIND(plan_guru64_r2r);
     FFTRIG_BIND(execute);
     FFTRIG_BIND(destroy_plan);
     FFTRIG_BIND(export_wisdom_to_filename);
@@ -47,6 +49,9 @@ struct fftw_functions {
 class fftw_library {
   public:
     static constexpr char const* back_end = "host";
+    static constexpr unsigned features = FFTRIG_ADAPTER_MANY_AXES |
+                                         FFTRIG_ADAPTER_NEGATIVE_STRIDES |
+                                         FFTRIG_ADAPTER_COSINES_AND_SINES;
     static constexpr bool stores_plans = true;
 
     explicit fftw_library(fftrig_adapter_request const& request) {
@@ -105,6 +110,19 @@ class fftw_library {
     std::optional<fftw_functions> double_;
 };
 
+std::vector<fftw_r2r_kind> kinds_of(problem const& p) {
+    constexpr std::array all = {FFTW_REDFT00, FFTW_REDFT10, FFTW_REDFT01, FFTW_REDFT11,
+                                FFTW_RODFT00, FFTW_RODFT10, FFTW_RODFT01, FFTW_RODFT11};
+    if (p.type != FFTRIG_ADAPTER_R2R) {
+        throw refusal("one plan of FFTW takes cosine and sine transforms only from reals to reals");
+    }
+    std::vector<fftw_r2r_kind> kinds(p.rank);
+    for (int i = 0; i < p.rank; ++i) {
+        kinds[i] = all.at(p.axis_details[i].kind - FFTRIG_ADAPTER_DCT1);
+    }
+    return kinds;
+}
+
 class fftw_transform {
   public:
     fftw_transform(fftw_library const& library, problem const& p)
@@ -131,13 +149,20 @@ class fftw_transform {
             return planner(p.rank, reinterpret_cast<fftw_iodim64 const*>(p.axes), p.batch_rank,
                            reinterpret_cast<fftw_iodim64 const*>(p.batch), rest..., FFTW_MEASURE);
         };
-        auto* const in = static_cast<fftw_complex*>(p.input);
-        auto* const out = static_cast<fftw_complex*>(p.output);
+        auto* const real_in =
+            reinterpret_cast<double*>(static_cast<char*>(p.input) + p.input_detail.offset);
+        auto* const real_out =
+            reinterpret_cast<double*>(static_cast<char*>(p.output) + p.output_detail.offset);
+        auto* const in = reinterpret_cast<fftw_complex*>(real_in);
+        auto* const out = reinterpret_cast<fftw_complex*>(real_out);
+        if (has(p, FFTRIG_ADAPTER_COSINES_AND_SINES)) {
+            return call(fftw_.plan_guru64_r2r, real_in, real_out, kinds_of(p).data());
+        }
         switch (p.type) {
         case FFTRIG_ADAPTER_R2C:
-            return call(fftw_.plan_guru64_dft_r2c, static_cast<double*>(p.input), out);
+            return call(fftw_.plan_guru64_dft_r2c, real_in, out);
         case FFTRIG_ADAPTER_C2R:
-            return call(fftw_.plan_guru64_dft_c2r, in, static_cast<double*>(p.output));
+            return call(fftw_.plan_guru64_dft_c2r, in, real_out);
         default:
             return call(fftw_.plan_guru64_dft, in, out, p.sign);
         }

@@ -1,61 +1,19 @@
 // Built once for each of VkFFT's back ends, which VKFFT_BACKEND selects.
 
 #include "adapter_of.hpp"
+#include "cuda_steps.hpp"
+#include "vkfft_handles.hpp"
 #include "vkfft_layout.hpp"
-
-#include <vkFFT.h>
 
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <list>
+#include <optional>
 
 namespace fftrig::adapters {
 namespace {
-
-/// VkFFT keeps pointers to the driver's handles, so they need a home.
-#if VKFFT_BACKEND == 1
-struct handles {
-    using memory = void*;
-    static constexpr char const* back_end = "cuda";
-
-    explicit handles(problem const& p)
-        : device(static_cast<CUdevice>(reinterpret_cast<std::intptr_t>(p.device))),
-          stream(static_cast<cudaStream_t>(p.queue)) {}
-
-    void attach(VkFFTConfiguration& c, VkFFTLaunchParams&) {
-        c.device = &device;
-        c.stream = &stream;
-        c.num_streams = 1;
-    }
-
-    CUdevice device;
-    cudaStream_t stream;
-};
-#else
-struct handles {
-    using memory = cl_mem;
-    static constexpr char const* back_end = "opencl";
-
-    explicit handles(problem const& p)
-        : device(static_cast<cl_device_id>(p.device)), context(static_cast<cl_context>(p.context)),
-          queue(static_cast<cl_command_queue>(p.queue)) {
-        clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
-    }
-
-    void attach(VkFFTConfiguration& c, VkFFTLaunchParams& launch) {
-        c.platform = &platform;
-        c.device = &device;
-        c.context = &context;
-        launch.commandQueue = &queue;
-    }
-
-    cl_platform_id platform = nullptr;
-    cl_device_id device;
-    cl_context context;
-    cl_command_queue queue;
-};
-#endif
 
 void check(VkFFTResult status, char const* call) {
     if (status == VKFFT_SUCCESS) {
@@ -76,6 +34,9 @@ std::vector<char> read_binaries(char const* path) {
 
 struct vkfft_library {
     static constexpr char const* back_end = handles::back_end;
+    static constexpr unsigned features =
+        FFTRIG_ADAPTER_MANY_AXES | FFTRIG_ADAPTER_COSINES_AND_SINES | FFTRIG_ADAPTER_NARROW_TYPES |
+        FFTRIG_ADAPTER_PADDING | FFTRIG_ADAPTER_CONVOLUTION;
     // Version 1.2 saves binaries as text, which ends at their first zero byte.
     static inline bool const stores_plans = VkFFTGetVersion() >= 10300;
 
@@ -88,35 +49,90 @@ struct vkfft_library {
     }
 };
 
-class vkfft_transform {
+template <typename Configuration>
+void set_kind(Configuration& c, problem const& p) {
+    fftrig_adapter_kind const kind = p.axis_details[0].kind;
+    if (p.type != FFTRIG_ADAPTER_R2R ||
+        std::any_of(p.axis_details, p.axis_details + p.rank,
+                    [&](auto const& each) { return each.kind != kind; })) {
+        throw refusal("VkFFT takes one kind of cosine or sine transform for all axes, of reals");
+    }
+    if (kind < FFTRIG_ADAPTER_DST1) {
+        c.performDCT = kind;
+    } else if constexpr (requires { c.performDST; }) {
+        c.performDST = kind - FFTRIG_ADAPTER_DCT4;
+    } else {
+        throw refusal("this VkFFT has no sine transforms");
+    }
+}
+
+void set_padding(VkFFTConfiguration& c, problem const& p, vkfft_layout const& layout) {
+    if (p.sign > 0 || p.axis_details[0].output_extent != 0 || layout.lengths.size() > 1) {
+        throw refusal("VkFFT pads only the input of a forward transform, along contiguous rows");
+    }
+    c.performZeropadding[0] = 1;
+    c.fft_zeropad_left[0] = p.axis_details[0].input_extent;
+    c.fft_zeropad_right[0] = p.axes[0].length;
+}
+
+/// Without buffers.
+VkFFTConfiguration configuration_of(problem const& p, vkfft_layout const& layout) {
+    VkFFTConfiguration c{};
+    c.FFTdim = layout.lengths.size();
+    std::ranges::copy(layout.lengths, c.size);
+    std::ranges::copy(layout.omitted, c.omitDimension);
+    // A convolution walks its batch only under the name of coordinates.
+    (has(p, FFTRIG_ADAPTER_CONVOLUTION) ? c.coordinateFeatures : c.numberBatches) = layout.batch;
+    c.doublePrecision = p.is_double;
+    if (has(p, FFTRIG_ADAPTER_COSINES_AND_SINES)) {
+        set_kind(c, p);
+    } else {
+        c.performR2C = p.type != FFTRIG_ADAPTER_C2C;
+    }
+    c.halfPrecision = has(p, FFTRIG_ADAPTER_NARROW_TYPES);
+    if (c.halfPrecision != 0 && (p.input_detail.scalar != FFTRIG_ADAPTER_F16 ||
+                                 p.output_detail.scalar != FFTRIG_ADAPTER_F16 ||
+                                 has(p, FFTRIG_ADAPTER_CONVOLUTION) || !handles::has_half(p))) {
+        throw refusal("of the narrow types, VkFFT takes half on both sides of a transform, where "
+                      "the device has it");
+    }
+    return c;
+}
+
+/// It keeps pointers into itself, so it stays where it is.
+class application {
   public:
-    vkfft_transform(vkfft_library const&, problem const& p)
-        : handles_(p), is_backward_(p.sign > 0) {
+    application(VkFFTConfiguration c, handles& on) {
+        on.attach(c, launch_);
+        std::memset(&app_, 0, sizeof(app_)); // VkFFT checks the padding too.
+        check(initializeVkFFT(&app_, c), "initializeVkFFT");
+    }
+    application(application const&) = delete;
+    application& operator=(application const&) = delete;
+    ~application() { deleteVkFFT(&app_); }
+
+    void run(int sign) { check(VkFFTAppend(&app_, sign, &launch_), "VkFFTAppend"); }
+    VkFFTApplication const* operator->() const { return &app_; }
+
+  private:
+    VkFFTLaunchParams launch_{};
+    VkFFTApplication app_;
+};
+
+class native_plan {
+  public:
+    explicit native_plan(problem const& p) : problem_(p), handles_(p) {
         VkFFTConfiguration c{};
         vkfft_layout const layout = to_vkfft_layout(p, std::size(c.size));
-        c.FFTdim = layout.lengths.size();
-        std::copy(layout.lengths.begin(), layout.lengths.end(), c.size);
-        c.omitDimension[0] = layout.first_is_batch;
-        c.numberBatches = layout.batch;
-        c.doublePrecision = p.is_double;
-        c.performR2C = p.type != FFTRIG_ADAPTER_C2C;
-        c.makeForwardPlanOnly = !is_backward_;
-        c.makeInversePlanOnly = is_backward_;
-
-        // VkFFT works in `buffer`, which is always complex. Out of place, the other side is its
-        // `inputBuffer`, even when that receives a real result.
-        bool const works_in_input = p.type == FFTRIG_ADAPTER_C2R;
-        work_.set(p, works_in_input, c.buffer, c.bufferSize);
-        auto const& work_strides = works_in_input ? layout.in_strides : layout.out_strides;
-        std::copy(work_strides.begin(), work_strides.end(), c.bufferStride);
-        if (p.input != p.output) {
-            c.isInputFormatted = 1;
-            c.inverseReturnToInputBuffer = works_in_input;
-            other_.set(p, !works_in_input, c.inputBuffer, c.inputBufferSize);
-            auto const& other_strides = works_in_input ? layout.out_strides : layout.in_strides;
-            std::copy(other_strides.begin(), other_strides.end(), c.inputBufferStride);
+        c = configuration_of(p, layout);
+        if (has(p, FFTRIG_ADAPTER_PADDING)) {
+            set_padding(c, p, layout);
         }
-        handles_.attach(c, launch_);
+        if (has(p, FFTRIG_ADAPTER_CONVOLUTION)) {
+            bind_for_convolution(c, layout);
+        } else {
+            bind_for_transform(c, layout);
+        }
 
         std::vector<char> binaries;
         if (p.load_from != nullptr) {
@@ -125,41 +141,152 @@ class vkfft_transform {
             c.loadApplicationString = binaries.data();
         }
         c.saveApplicationToString = p.store_to != nullptr;
-
-        std::memset(&app_, 0, sizeof(app_)); // VkFFT checks the padding too.
-        check(initializeVkFFT(&app_, c), "initializeVkFFT");
+        application const& app = app_.emplace(c, handles_);
         if (p.store_to != nullptr) {
             std::ofstream(p.store_to, std::ios::binary)
-                .write(static_cast<char const*>(app_.saveApplicationString),
-                       static_cast<std::streamsize>(app_.applicationStringSize));
+                .write(static_cast<char const*>(app->saveApplicationString),
+                       static_cast<std::streamsize>(app->applicationStringSize));
+        }
+        if (p.filter != nullptr && std::ranges::max(app->localFFTPlan->numAxisUploads) > 1) {
+            throw refusal("VkFFT's own convolution needs each axis to fit the chip");
         }
     }
-    vkfft_transform(vkfft_transform const&) = delete;
-    vkfft_transform& operator=(vkfft_transform const&) = delete;
-    ~vkfft_transform() { deleteVkFFT(&app_); }
 
-    void execute() { check(VkFFTAppend(&app_, is_backward_ ? 1 : -1, &launch_), "VkFFTAppend"); }
+    void execute() { app_->run(problem_.sign); }
+
+    void deliver() const {
+        if (bytes_left_in_input_ > 0 && problem_.input != problem_.output) {
+            handles_.copy(side(false).memory, 0, side(true).memory, 0, bytes_left_in_input_);
+        }
+    }
 
   private:
-    struct buffer_binding {
-        void set(problem const& p, bool is_input, handles::memory*& memory_field,
-                 uint64_t*& size_field) {
-            memory = static_cast<handles::memory>(is_input ? p.input : p.output);
-            bytes = is_input ? p.input_bytes : p.output_bytes;
-            memory_field = &memory;
-            size_field = &bytes;
-        }
-
-        handles::memory memory = nullptr;
-        uint64_t bytes = 0;
+    struct binding {
+        handles::memory memory;
+        uint64_t bytes;
+        std::shared_ptr<void> owner = {};
     };
 
+    void bind(binding given, handles::memory*& memory, uint64_t*& bytes) {
+        binding& kept = bindings_.emplace_back(std::move(given));
+        memory = &kept.memory;
+        bytes = &kept.bytes;
+    }
+
+    [[nodiscard]] binding side(bool is_input) const {
+        return {static_cast<handles::memory>(is_input ? problem_.input : problem_.output),
+                is_input ? problem_.input_bytes : problem_.output_bytes};
+    }
+
+    [[nodiscard]] std::size_t complex_bytes() const { return problem_.is_double != 0 ? 16 : 8; }
+
+    [[nodiscard]] binding new_spectra() const {
+        std::size_t const bytes = bins_of(problem_) * transforms_of(problem_) * complex_bytes();
+        std::shared_ptr<void> const memory = handles_.allocate(bytes);
+        if (memory.get() == nullptr) {
+            throw std::runtime_error("the device has no memory for VkFFT's spectra");
+        }
+        return {static_cast<handles::memory>(memory.get()), bytes, memory};
+    }
+
+    /// VkFFT works in `buffer`, which has the spectrum. Out of place, the other side is its
+    /// `inputBuffer`, even when that receives a real result.
+    void bind_for_transform(VkFFTConfiguration& c, vkfft_layout const& layout) {
+        c.makeForwardPlanOnly = problem_.sign < 0;
+        c.makeInversePlanOnly = problem_.sign > 0;
+        bool const works_in_input = problem_.type == FFTRIG_ADAPTER_C2R;
+        bind(side(works_in_input), c.buffer, c.bufferSize);
+        std::ranges::copy(works_in_input ? layout.in_strides : layout.out_strides, c.bufferStride);
+        if (problem_.input != problem_.output) {
+            c.isInputFormatted = 1;
+            c.inverseReturnToInputBuffer = works_in_input;
+            bind(side(!works_in_input), c.inputBuffer, c.inputBufferSize);
+            std::ranges::copy(works_in_input ? layout.out_strides : layout.in_strides,
+                              c.inputBufferStride);
+        }
+    }
+
+    void bind_for_convolution(VkFFTConfiguration& c, vkfft_layout const& layout) {
+        c.performConvolution = c.normalize = 1;
+        bind(copies_of_filters(), c.kernel, c.kernelSize);
+        bool const works_in_output = problem_.type == FFTRIG_ADAPTER_C2C;
+        bind(works_in_output ? side(false) : new_spectra(), c.buffer, c.bufferSize);
+        if (!works_in_output || problem_.input != problem_.output) {
+            c.isInputFormatted = 1;
+            bind(side(true), c.inputBuffer, c.inputBufferSize);
+            std::ranges::copy(layout.in_strides, c.inputBufferStride);
+        }
+        // With an `outputBuffer` it would write beyond its spectra.
+        c.inverseReturnToInputBuffer = !works_in_output;
+        if (!works_in_output) {
+            bytes_left_in_input_ = layout.in_strides.back() * layout.batch * complex_bytes() / 2;
+        }
+    }
+
+    /// VkFFT steps through its kernel as it does through the batch.
+    [[nodiscard]] binding copies_of_filters() const {
+        binding all = new_spectra();
+        std::size_t filled = bins_of(problem_) * complex_bytes();
+        for (int i = problem_.batch_rank; i-- > 0;) {
+            std::size_t const wanted = filled * problem_.batch[i].length;
+            bool const is_channel = problem_.batch_details[i].filter_stride != 0;
+            if (i + 1 == problem_.batch_rank) {
+                filled = is_channel ? wanted : filled;
+                handles_.copy(all.memory, 0, static_cast<handles::memory>(problem_.filter), 0,
+                              filled);
+            } else if (is_channel) {
+                throw refusal("VkFFT's adapter takes channels only as the fastest batch");
+            }
+            for (; filled < wanted; filled = std::min(2 * filled, wanted)) {
+                handles_.copy(all.memory, filled, all.memory, 0, std::min(filled, wanted - filled));
+            }
+        }
+        return all;
+    }
+
+    problem const& problem_;
     handles handles_;
-    bool is_backward_;
-    buffer_binding work_;
-    buffer_binding other_;
-    VkFFTLaunchParams launch_{};
-    VkFFTApplication app_;
+    std::list<binding> bindings_;
+    std::optional<application> app_;
+    std::size_t bytes_left_in_input_ = 0;
+};
+
+/// Where its own padding and convolution compile and are right. docs/features.md has the rest.
+void require_native_way(problem const& p) {
+    constexpr std::size_t most_coordinates = 65535;
+    bool const convolves = has(p, FFTRIG_ADAPTER_CONVOLUTION);
+    if (has(p, FFTRIG_ADAPTER_PADDING) && (p.rank > 1 || convolves)) {
+        throw refusal("VkFFT pads a compact array only for a transform of one axis");
+    }
+    bool const is_sound =
+        VkFFTGetVersion() < 10300 ? p.rank > 1 || p.type == FFTRIG_ADAPTER_C2C : p.rank == 2;
+    if (convolves && (!is_sound || p.correlates != 0 || transforms_of(p) > most_coordinates)) {
+        throw refusal("VkFFT's own convolution does not work for this shape");
+    }
+}
+
+struct vkfft_transform {
+    vkfft_transform([[maybe_unused]] vkfft_library const& library, problem const& p) {
+        try {
+            require_native_way(p);
+            auto const made = std::make_shared<native_plan>(p);
+            execute = [made] { made->execute(); };
+            deliver = [made] { made->deliver(); };
+        } catch (refusal const&) {
+#if VKFFT_BACKEND == 1
+            if (has(p, FFTRIG_ADAPTER_PADDING) || has(p, FFTRIG_ADAPTER_CONVOLUTION)) {
+                execute = steps_around_plans(p, [&](problem const& plain) {
+                    return vkfft_transform(library, plain).execute;
+                });
+                return;
+            }
+#endif
+            throw;
+        }
+    }
+
+    step execute;
+    step deliver = [] {};
 };
 
 } // namespace

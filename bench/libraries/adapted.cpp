@@ -15,13 +15,16 @@ namespace {
 class adapted_plan final : public contender {
   public:
     adapted_plan(fftrig_adapter const& adapter, problem const& p, void* host_input = nullptr,
-                 void* host_output = nullptr)
-        : adapter_(adapter), kept_(p), problem_(p.cfg) {
+                 void* host_output = nullptr, void* host_filter = nullptr)
+        : adapter_(adapter), kept_(p), problem_(p.transform) {
+        problem_.require_features(adapter);
         bool const is_on_host = host_input != nullptr;
         problem_.input = is_on_host ? host_input : p.input.native();
         problem_.output = is_on_host ? host_output : p.output.native();
         problem_.input_bytes = p.input.bytes;
         problem_.output_bytes = p.output.bytes;
+        problem_.filter = is_on_host ? host_filter : p.filter.native();
+        problem_.filter_bytes = p.filter.bytes;
         if (!is_on_host) {
             problem_.context = p.device.context().value;
             problem_.device = p.device.id().value;
@@ -76,8 +79,8 @@ class host_contender final : public contender {
   public:
     host_contender(fftrig_adapter const& adapter, problem const& p)
         : problem_(p), input_(aligned_memory(p.input.bytes)),
-          output_(in_place() ? input_ : aligned_memory(p.output.bytes)),
-          plan_(adapter, p, input_.get(), output_.get()) {}
+          output_(in_place() ? input_ : aligned_memory(p.output.bytes)), filter_(fetched_filter()),
+          plan_(adapter, p, input_.get(), output_.get(), filter_.get()) {}
 
     /// Both buffers travel whole and both ways, so that the verifier sees all that the library did.
     void execute() override {
@@ -115,15 +118,27 @@ class host_contender final : public contender {
     }
 
   private:
-    [[nodiscard]] bool in_place() const { return problem_.cfg.placement == placement::in_place; }
+    [[nodiscard]] bool in_place() const {
+        return problem_.transform.get().placement == placement::in_place;
+    }
 
     void fetch(std::shared_ptr<void> const& to, verify::buffer const& from) {
         problem_.device.download(to.get(), from, from.bytes);
     }
 
+    std::shared_ptr<void> fetched_filter() {
+        if (problem_.filter.bytes == 0) {
+            return nullptr;
+        }
+        std::shared_ptr<void> copy = aligned_memory(problem_.filter.bytes);
+        fetch(copy, problem_.filter);
+        return copy;
+    }
+
     problem problem_;
     std::shared_ptr<void> input_;
     std::shared_ptr<void> output_;
+    std::shared_ptr<void> filter_;
     adapted_plan plan_;
 };
 

@@ -6,7 +6,10 @@ namespace {
 class fftrig_contender final : public contender {
   public:
     explicit fftrig_contender(problem const& p)
-        : problem_(p), plan_(p.device.make_plan(p.cfg, {.cache = p.cache, .profile = p.profile})) {}
+        : problem_(p),
+          plan_(p.device.make_plan(p.transform, {.cache = p.cache, .profile = p.profile})) {
+        plan_->set_filter(p.filter);
+    }
 
     void execute() override { plan_->execute(problem_.input, problem_.output); }
 

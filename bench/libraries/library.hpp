@@ -14,9 +14,10 @@ namespace fftrig::bench {
 /// A transform, and the buffers that it will always run on. In place, they are one.
 struct problem {
     verify::device& device;
-    configuration cfg;
+    any_transform transform;
     verify::buffer input;
     verify::buffer output;
+    verify::buffer filter;           ///< Empty unless it is a convolution.
     jit_cache* cache = nullptr;      ///< For fftrig.
     plan_profile* profile = nullptr; ///< Likewise.
     std::string store_to = {};       ///< For a peer that stores plans.

@@ -25,8 +25,8 @@ std::vector<library> with_overrides(std::vector<library> libraries) {
     auto const store = std::make_shared<override_store>();
     store->load(path);
     auto const plan = [store](problem p) {
-        if (!store->find_override(p.cfg.to_string(), p.device.description().language())) {
-            throw bad_configuration("the file has no override for " + p.cfg.to_string());
+        if (!store->find_override(p.transform.to_string(), p.device.description().language())) {
+            throw bad_configuration("the file has no override for " + p.transform.to_string());
         }
         layered_cache both{store.get(), p.cache};
         p.cache = &both;

@@ -14,9 +14,9 @@ namespace {
 
 using verify::status;
 
-void add_benchmark(std::string const& starter, configuration const& cfg,
+void add_benchmark(std::string const& starter, any_transform const& transform,
                    std::function<void(benchmark::State&)> const& body) {
-    benchmark::RegisterBenchmark((starter + "/" + cfg.to_string()).c_str(), body)
+    benchmark::RegisterBenchmark((starter + "/" + transform.to_string()).c_str(), body)
         ->UseManualTime()
         ->Unit(benchmark::kMicrosecond);
 }
@@ -59,7 +59,7 @@ class plain_run {
             result = race_for(f).outcome_of(starter);
             if (result.status == status::ok) {
                 run_repetition(state, *race_, starter);
-                add_counters(state, f.subject.cfg, result);
+                add_counters(state, f.subject.transform, result);
                 return;
             }
         } catch (std::runtime_error const& error) {
@@ -78,19 +78,19 @@ class plain_run {
         }
         if (!race_ || current_ != &f) {
             current_ = &f;
-            race_.emplace(*track_, f.subject.cfg, f.libraries, [](verify::message const&) {});
+            race_.emplace(*track_, f.subject.transform, f.libraries, [](verify::message const&) {});
         }
         return *race_;
     }
 
-    static void add_counters(benchmark::State& state, configuration const& cfg,
+    static void add_counters(benchmark::State& state, any_transform const& transform,
                              verify::outcome const& result) {
         bool const is_copy = !result.error;
         state.SetBytesProcessed(
             state.iterations() *
-            static_cast<std::int64_t>(is_copy ? bytes_copied(cfg) : bytes_moved(cfg)));
+            static_cast<std::int64_t>(is_copy ? bytes_copied(transform) : bytes_moved(transform)));
         if (!is_copy) {
-            state.counters["flops"] = {nominal_flops(cfg),
+            state.counters["flops"] = {nominal_flops(transform),
                                        benchmark::Counter::kIsIterationInvariantRate};
             state.counters["rel_l2_error"] = *result.error;
         }
@@ -106,8 +106,8 @@ class plain_run {
 
 } // namespace
 
-std::string benchmark_name(std::string const& library, configuration const& cfg) {
-    return library + "/" + cfg.to_string() + "/manual_time";
+std::string benchmark_name(std::string const& library, any_transform const& transform) {
+    return library + "/" + transform.to_string() + "/manual_time";
 }
 
 std::string one_execution_per_sample() {
@@ -159,12 +159,12 @@ double cpu_megahertz() {
     return benchmark::CPUInfo::Get().cycles_per_second * 1e-6;
 }
 
-std::vector<sample> run_interleaved(race& r, configuration const& cfg,
+std::vector<sample> run_interleaved(race& r, any_transform const& transform,
                                     verify::announcer const& announce) {
     benchmark::ClearRegisteredBenchmarks();
     auto const starters = r.starters();
     for (auto const& starter : starters) {
-        add_benchmark(starter, cfg, [&](benchmark::State& state) {
+        add_benchmark(starter, transform, [&](benchmark::State& state) {
             announce(starter);
             run_repetition(state, r, starter);
         });
@@ -188,10 +188,10 @@ int run_plainly(std::vector<fixture> const& fixtures, std::vector<library> const
     }
     plain_run plain(dev.id, mode);
     for (auto const& f : fixtures) {
-        add_benchmark(copy_name, f.subject.cfg,
+        add_benchmark(copy_name, f.subject.transform,
                       [&](benchmark::State& state) { plain.run(state, f, copy_name, false); });
         for (auto const& l : f.libraries) {
-            add_benchmark(l.name, f.subject.cfg, [&](benchmark::State& state) {
+            add_benchmark(l.name, f.subject.transform, [&](benchmark::State& state) {
                 plain.run(state, f, l.name, l.is_ours());
             });
         }

@@ -19,7 +19,7 @@ struct sample {
 };
 
 /// The name under which Google Benchmark reports a library's run of a transform.
-std::string benchmark_name(std::string const& library, configuration const& cfg);
+std::string benchmark_name(std::string const& library, any_transform const& transform);
 
 /// The flag for that.
 std::string one_execution_per_sample();
@@ -33,7 +33,7 @@ std::string benchmark_filter();
 double cpu_megahertz();
 
 /// Runs the repetitions of all starters in a random order.
-std::vector<sample> run_interleaved(race& r, configuration const& cfg,
+std::vector<sample> run_interleaved(race& r, any_transform const& transform,
                                     verify::announcer const& announce);
 
 /// A case with the libraries that run it.

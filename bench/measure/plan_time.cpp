@@ -1,7 +1,7 @@
 #include "bench/measure/plan_time.hpp"
 
 #include "harness/device/catalogue.hpp"
-#include "verify/check/trial.hpp"
+#include "planner/work_class.hpp"
 
 #include <fftrig/layout.hpp>
 
@@ -48,11 +48,13 @@ double seconds_for(std::function<void()> const& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-configuration with_small_batch(configuration cfg, device_type device) {
-    std::size_t const fitting = most_points / (cfg.shape[0] * points_per_transform(cfg));
-    std::size_t& k = cfg.shape[cfg.dim + 1];
-    k = std::min(k, std::max(std::min(fitting, most_batch), least_batch_of_class(cfg, device)));
-    return cfg;
+any_transform with_small_batch(any_transform const& transform, device_type device) {
+    auto const& p = transform.get();
+    std::size_t const fitting =
+        most_points / std::max<u64>(p.axes.front().length * p.middle_points(), 1);
+    return with_batch_count(
+        p, std::min(p.batch_count(),
+                    std::max(std::min(fitting, most_batch), least_batch_of_class(p, device))));
 }
 
 std::map<std::string, std::optional<std::string>> cold_environment() {
@@ -69,18 +71,21 @@ std::map<std::string, std::optional<std::string>> cold_environment() {
 
 plan_probe::plan_probe(std::string const& device_id) : device_(verify::open_device(device_id)) {}
 
-plan_probe::plan_probe(std::string const& device_id, configuration const& cfg)
+plan_probe::plan_probe(std::string const& device_id, any_transform const& transform)
     : plan_probe(device_id) {
-    aim_at(cfg);
+    aim_at(transform);
 }
 
-void plan_probe::aim_at(configuration const& cfg) {
+void plan_probe::aim_at(any_transform const& transform) {
     first_.reset();
-    verify::buffer const input = zeros(*device_, verify::input_buffer_bytes(cfg));
-    verify::buffer const output = cfg.placement == placement::in_place
+    auto const& p = transform.get();
+    verify::buffer const input = zeros(*device_, verify::buffer_bytes(p, side::in));
+    verify::buffer const output = p.placement == placement::in_place
                                       ? input
-                                      : zeros(*device_, output_layout(cfg).span_bytes());
-    problem_.emplace(problem{*device_, cfg, input, output, &cache_});
+                                      : zeros(*device_, verify::buffer_bytes(p, side::out));
+    verify::buffer const filter =
+        p.has_filter() ? zeros(*device_, verify::filter_bytes(p)) : verify::buffer();
+    problem_.emplace(problem{*device_, transform, input, output, filter, &cache_});
 }
 
 plan_sample plan_probe::time_first(library const& l) {

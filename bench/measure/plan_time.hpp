@@ -25,7 +25,7 @@ double seconds_for(std::function<void()> const& work);
 
 /// The transform with a small batch of the same class, so that executing it takes little of the
 /// plan time.
-configuration with_small_batch(configuration cfg, device_type device);
+any_transform with_small_batch(any_transform const& transform, device_type device);
 
 /// The changes to a process's environment that turn off all caches of compiled kernels.
 std::map<std::string, std::optional<std::string>> cold_environment();
@@ -36,8 +36,8 @@ class plan_probe {
   public:
     /// The context and the buffers are not part of the plan time.
     explicit plan_probe(std::string const& device_id);
-    plan_probe(std::string const& device_id, configuration const& cfg);
-    void aim_at(configuration const& cfg);
+    plan_probe(std::string const& device_id, any_transform const& transform);
+    void aim_at(any_transform const& transform);
 
     [[nodiscard]] verify::device& dev() const { return *device_; }
     plan_sample time_first(library const& l);

@@ -21,17 +21,18 @@ track::track(std::string const& device_id, timing_mode mode)
     }
 }
 
-race::race(track& on, configuration const& cfg, std::vector<library> const& libraries,
+race::race(track& on, any_transform const& transform, std::vector<library> const& libraries,
            verify::announcer const& announce)
     : device_(on.verifier.dev()) {
-    if (std::string const reason = verify::obstacle(cfg, device_.description()); !reason.empty()) {
+    if (std::string const reason = verify::obstacle(transform, device_.description());
+        !reason.empty()) {
         outcomes_[copy_name] = {status::unsupported, reason};
         for (auto const& l : libraries) {
             outcomes_[l.name] = {status::unsupported, reason};
         }
         return;
     }
-    trial_.emplace(on.verifier.make_trial(cfg));
+    trial_.emplace(on.verifier.make_trial(transform));
     verify::buffer const& input = trial_->input();
     for (auto const& l : libraries) {
         announce(l.name);
@@ -39,14 +40,14 @@ race::race(track& on, configuration const& cfg, std::vector<library> const& libr
             await_idle_threads();
         }
         has_host_threads_ |= l.runs_on_host;
-        enter(l, {device_, cfg, input, trial_->output()}, on.mode.how);
+        enter(l, {device_, transform, input, trial_->output(), trial_->filter()}, on.mode.how);
     }
 
     announce(copy_name);
     if (has_host_threads_) {
         await_idle_threads();
     }
-    std::size_t const copy_bytes = bytes_copied(cfg) / 2;
+    std::size_t const copy_bytes = bytes_copied(transform) / 2;
     trial_->reset();
     pristine_input_ = device_.allocate(std::max(input.bytes, copy_bytes));
     device_.fill(pristine_input_, 0);
@@ -55,10 +56,10 @@ race::race(track& on, configuration const& cfg, std::vector<library> const& libr
     starters_[copy_name] = launched(
         on.mode.how,
         on.copier.fastest_copy(device_.allocate(copy_bytes), pristine_input_, copy_bytes), device_);
-    set_up_routine(on, cfg);
+    set_up_routine(on, transform);
 }
 
-void race::set_up_routine(track const& on, configuration const& cfg) {
+void race::set_up_routine(track const& on, any_transform const& transform) {
     verify::buffer const& input = trial_->input();
     if (input_needs_restoring_) {
         routine_.restore_input = [&] { device_.copy(input, pristine_input_, input.bytes); };
@@ -67,8 +68,8 @@ void race::set_up_routine(track const& on, configuration const& cfg) {
         routine_.empty_caches = std::cref(*on.sweeper);
     }
     if (on.mode.where == residency::host) {
-        host_input_.resize(input_layout(cfg).span_bytes());
-        host_output_.resize(output_layout(cfg).span_bytes());
+        host_input_.resize(verify::place_of(transform.get(), side::in).end());
+        host_output_.resize(verify::place_of(transform.get(), side::out).end());
         device_.download(host_input_.data(), input, host_input_.size());
         routine_.upload = [&] { device_.upload(input, host_input_.data(), host_input_.size()); };
         routine_.download = [this] {

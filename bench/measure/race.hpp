@@ -32,7 +32,7 @@ struct track {
 class race {
   public:
     /// Announces each library before it calls it. Errors other than a refusal are thrown.
-    race(track& on, configuration const& cfg, std::vector<library> const& libraries,
+    race(track& on, any_transform const& transform, std::vector<library> const& libraries,
          verify::announcer const& announce);
     race(race const&) = delete;
     race& operator=(race const&) = delete;
@@ -51,7 +51,7 @@ class race {
     std::optional<double> energy(std::string const& name, nvml_device const& gpu);
 
   private:
-    void set_up_routine(track const& on, configuration const& cfg);
+    void set_up_routine(track const& on, any_transform const& transform);
     void enter(library const& l, problem const& p, launching how);
 
     verify::device& device_;

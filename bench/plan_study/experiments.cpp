@@ -22,7 +22,7 @@ void run_ranks(study_site const& site, std::size_t ranks,
     std::atomic<std::size_t> compilations = 0;
     verify::in_parallel(ranks, [&](std::size_t rank) {
         for (auto const& c : cases) {
-            processes[rank]->aim_at(with_small_batch(c.cfg, site.type));
+            processes[rank]->aim_at(with_small_batch(c.transform, site.type));
             plan_sample const sample =
                 processes[rank]->time_plan("fftrig", plan_mode::disk, site.scratch / "ranks").at(0);
             seconds[rank] += sample.seconds;
@@ -46,10 +46,11 @@ std::string trivial_kernel(std::size_t number, std::string const& name, source_l
 /// The lengths from 2 on, in both directions.
 std::string fft_kernel(std::size_t number, std::string const& name,
                        verify::device_description const& dev) {
-    auto const cfg =
-        parse_fft_descriptor(fmt::format("sc{}o{}", number % 2 == 0 ? 'f' : 'b', 2 + number / 2));
+    auto const transform =
+        parse_transform(fmt::format("sc{}o{}", number % 2 == 0 ? 'f' : 'b', 2 + number / 2));
     std::ostringstream text;
-    std::string const given = generate_fft_kernels(text, {cfg}, dev.info, dev.language()).at(0);
+    std::string const given =
+        generate_fft_kernels(text, std::vector{transform}, dev.info, dev.language()).at(0);
     std::string source = text.str();
     return source.replace(source.find(given), given.size(), name);
 }

@@ -52,9 +52,9 @@ void store_plan(library const& l, plan_mode mode, problem const& p, std::string 
         l.plan(storing);
     } else if (mode == plan_mode::disk) {
         disk_cache cache(folder);
-        p.device.warm_cache({p.cfg}, &cache);
+        p.device.warm_cache({p.transform}, &cache);
     } else {
-        auto const bundle = pack_aot_bundle({p.device.compile_aot({p.cfg})});
+        auto const bundle = pack_aot_bundle({p.device.compile_aot({p.transform})});
         write_file(folder + bundle_file,
                    {reinterpret_cast<char const*>(bundle.data()), bundle.size()});
     }

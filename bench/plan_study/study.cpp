@@ -79,7 +79,7 @@ int run_plan_study(plan_study_options const& options, own_libraries const& own) 
         wave_runner waves(site, context, options.repetitions);
         for (std::span rest(cases); !rest.empty();) {
             for (auto const& results : waves.run(rest.first(std::min(context.jobs, rest.size())))) {
-                add(rest.front().cfg.to_string(), results);
+                add(rest.front().transform.to_string(), results);
                 rest = rest.subspan(1);
             }
         }

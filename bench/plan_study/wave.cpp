@@ -96,11 +96,12 @@ void wave_runner::prepare(lane& l, std::optional<preparer>& helper) const {
         }
         return outcome;
     };
-    configuration const& cfg = l.subject.cfg;
+    any_transform const& transform = l.subject.transform;
     for (library const& entrant : libraries_) {
         auto const check = [&](plan_mode mode, verify::outcome const& so_far) {
             return so_far.status != status::ok ? so_far : ask([&](preparer& p) {
-                return p.prepare(entrant.name, mode, with_small_batch(cfg, site_.type), l.folder);
+                return p.prepare(entrant.name, mode, with_small_batch(transform, site_.type),
+                                 l.folder);
             });
         };
         // A library that cannot store its plan keeps its other times.
@@ -109,8 +110,8 @@ void wave_runner::prepare(lane& l, std::optional<preparer>& helper) const {
             l.entries.push_back({&entrant, mode, is_stored(mode) ? check(mode, plain) : plain});
         }
     }
-    l.execution = {"execution/fftrig/" + cfg.to_string(),
-                   ask([&](preparer& p) { return p.prepare_execution(cfg); })};
+    l.execution = {"execution/fftrig/" + transform.to_string(),
+                   ask([&](preparer& p) { return p.prepare_execution(transform); })};
     l.execution.labels = {{"experiment", "execution"}, {"library", "fftrig"}};
 }
 
@@ -119,16 +120,17 @@ void wave_runner::time_first_plans(std::vector<lane>& lanes, std::size_t index) 
     verify::in_parallel(lanes.size(), [&](std::size_t i) {
         entry& e = lanes[i].entries[index];
         attempt(e.outcome, [&] {
-            configuration const cfg = with_small_batch(lanes[i].subject.cfg, site_.type);
+            any_transform const transform =
+                with_small_batch(lanes[i].subject.transform, site_.type);
             std::string home;
             if (e.mode == plan_mode::by_default) {
                 home = lanes[i].folder + "/home-" + e.entrant->name;
                 if (e.samples.empty()) { // The first process on this machine.
-                    processes[i].emplace(site_, home).aim_at(cfg);
+                    processes[i].emplace(site_, home).aim_at(transform);
                     processes[i]->time_plan(e.entrant->name, e.mode, lanes[i].folder);
                 }
             }
-            processes[i].emplace(site_, home).aim_at(cfg);
+            processes[i].emplace(site_, home).aim_at(transform);
         });
     });
 
@@ -182,7 +184,7 @@ std::vector<std::vector<measurement>> wave_runner::run(std::span<verify::sweep_c
 
     std::vector<std::vector<measurement>> results;
     for (lane const& l : lanes) {
-        std::string const descriptor = l.subject.cfg.to_string();
+        std::string const descriptor = l.subject.transform.to_string();
         auto& all = results.emplace_back(1, l.execution);
         for (entry const& e : l.entries) {
             all.push_back(e.result(descriptor));

@@ -44,27 +44,30 @@ class preparing_server {
 
   private:
     verify::outcome judge(message const& request) {
-        configuration const cfg = parse_fft_descriptor(request.at("descriptor").get<std::string>());
+        any_transform const transform =
+            parse_transform(request.at("descriptor").get<std::string>());
         verify::device& dev = verifier_->dev();
-        if (std::string const reason = verify::obstacle(cfg, dev.description()); !reason.empty()) {
+        if (std::string const reason = verify::obstacle(transform, dev.description());
+            !reason.empty()) {
             return {status::unsupported, reason};
         }
         try {
             if (request.at("verb") == "enter") {
-                return enter(cfg);
+                return enter(transform);
             }
-            return prepare(library_named(built_, request.at("library")), request.at("mode"), cfg,
-                           request.at("folder"));
+            return prepare(library_named(built_, request.at("library")), request.at("mode"),
+                           transform, request.at("folder"));
         } catch (bad_configuration const& refusal) {
             return {status::unsupported, refusal.what()};
         }
     }
 
-    verify::outcome prepare(library const& l, plan_mode mode, configuration const& cfg,
+    verify::outcome prepare(library const& l, plan_mode mode, any_transform const& transform,
                             std::string const& folder) {
-        verify::trial trial = verifier_->make_trial(cfg);
+        verify::trial trial = verifier_->make_trial(transform);
         jit_cache_all memory;
-        problem const p{verifier_->dev(), cfg, trial.input(), trial.output(), &memory};
+        problem const p{verifier_->dev(), transform,      trial.input(),
+                        trial.output(),   trial.filter(), &memory};
         auto const check = [&](plan_mode checked) {
             auto const plan = in_mode(l, checked, folder).plan(p);
             verify::outcome result =
@@ -84,9 +87,10 @@ class preparing_server {
         return first.status == status::ok && l.is_ours() ? check(plan_mode::memory) : first;
     }
 
-    verify::outcome enter(configuration const& cfg) {
-        verify::trial trial = verifier_->make_trial(cfg);
-        full_size_ = fftrig_library().plan({verifier_->dev(), cfg, trial.input(), trial.output()});
+    verify::outcome enter(any_transform const& transform) {
+        verify::trial trial = verifier_->make_trial(transform);
+        full_size_ = fftrig_library().plan(
+            {verifier_->dev(), transform, trial.input(), trial.output(), trial.filter()});
         verify::outcome result = trial.judge([&] { full_size_->execute(); });
         trial.reset();
         verifier_->dev().finish();
@@ -125,7 +129,7 @@ class cold_server {
         if (verb == "open") {
             probe_.emplace(request.at("device").get<std::string>());
         } else if (verb == "aim") {
-            probe_->aim_at(parse_fft_descriptor(request.at("descriptor").get<std::string>()));
+            probe_->aim_at(parse_transform(request.at("descriptor").get<std::string>()));
         } else if (verb == "plan") {
             return {{"samples", time_plan(request)}};
         } else {
@@ -199,18 +203,19 @@ preparer::preparer(study_site const& site) : worker_(options_for(preparer_role, 
 }
 
 verify::outcome preparer::prepare(std::string const& library, plan_mode mode,
-                                  configuration const& cfg, std::string const& folder) {
+                                  any_transform const& transform, std::string const& folder) {
     return worker_
         .ask({{"verb", "prepare"},
-              {"descriptor", cfg.to_string()},
+              {"descriptor", transform.to_string()},
               {"library", library},
               {"mode", mode},
               {"folder", folder}})
         .get<verify::outcome>();
 }
 
-verify::outcome preparer::prepare_execution(configuration const& cfg) {
-    return worker_.ask({{"verb", "enter"}, {"descriptor", cfg.to_string()}}).get<verify::outcome>();
+verify::outcome preparer::prepare_execution(any_transform const& transform) {
+    return worker_.ask({{"verb", "enter"}, {"descriptor", transform.to_string()}})
+        .get<verify::outcome>();
 }
 
 double preparer::time_execution() {
@@ -222,8 +227,8 @@ cold_process::cold_process(study_site const& site, std::filesystem::path const& 
     worker_.ask({{"verb", "open"}, {"device", site.device_id}});
 }
 
-void cold_process::aim_at(configuration const& cfg) {
-    worker_.ask({{"verb", "aim"}, {"descriptor", cfg.to_string()}});
+void cold_process::aim_at(any_transform const& transform) {
+    worker_.ask({{"verb", "aim"}, {"descriptor", transform.to_string()}});
 }
 
 std::vector<plan_sample> cold_process::time_plan(std::string const& library, plan_mode mode,

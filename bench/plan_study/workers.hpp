@@ -26,10 +26,10 @@ class preparer {
 
     /// Checks a plan of that mode. A stored mode writes its files to `folder` first. `jit` stands
     /// for every other mode.
-    verify::outcome prepare(std::string const& library, plan_mode mode, configuration const& cfg,
-                            std::string const& folder);
+    verify::outcome prepare(std::string const& library, plan_mode mode,
+                            any_transform const& transform, std::string const& folder);
     /// Plans and verifies fftrig's transform at its full size, for `time_execution`.
-    verify::outcome prepare_execution(configuration const& cfg);
+    verify::outcome prepare_execution(any_transform const& transform);
     double time_execution();
 
   private:
@@ -44,7 +44,7 @@ class cold_process {
     explicit cold_process(study_site const& site, std::filesystem::path const& home = {});
 
     /// Allocates the buffers of the transform that is timed next.
-    void aim_at(configuration const& cfg);
+    void aim_at(any_transform const& transform);
     std::vector<plan_sample> time_plan(std::string const& library, plan_mode mode,
                                        std::string const& folder);
     /// From source to native binaries. The compiler has started before the time does.

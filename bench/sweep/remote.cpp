@@ -56,12 +56,12 @@ class race_server {
   private:
     /// The outcomes, by library.
     message prepare(message const& request, verify::announcer const& announce) {
-        cfg_ = parse_fft_descriptor(request.at("descriptor").get<std::string>());
+        transform_ = parse_transform(request.at("descriptor").get<std::string>());
         std::vector<library> libraries;
         for (message const& name : request.at("libraries")) {
             libraries.push_back(library_named(built_, name));
         }
-        race_.emplace(*track_, *cfg_, libraries, announce);
+        race_.emplace(*track_, *transform_, libraries, announce);
         message outcomes;
         for (auto const& l : libraries) {
             outcomes[l.name] = race_->outcome_of(l.name);
@@ -72,7 +72,7 @@ class race_server {
     message measure(verify::announcer const& announce) {
         std::vector<sample> samples;
         conditions const seen = observe(track_->verifier.dev().description(), *gpu_, [&] {
-            samples = run_interleaved(*race_, *cfg_, announce);
+            samples = run_interleaved(*race_, *transform_, announce);
         });
         return {{"conditions", seen}, {"samples", samples}};
     }
@@ -80,7 +80,7 @@ class race_server {
     std::vector<library> const& built_;
     std::optional<track> track_;
     std::optional<nvml_device> gpu_;
-    std::optional<configuration> cfg_;
+    std::optional<any_transform> transform_;
     std::optional<race> race_;
 };
 
@@ -90,7 +90,7 @@ class race_server {
     verify::serve([&](message const& request, verify::announcer const&) -> message {
         if (!probe) {
             probe.emplace(request.at("device").get<std::string>(),
-                          parse_fft_descriptor(request.at("descriptor").get<std::string>()));
+                          parse_transform(request.at("descriptor").get<std::string>()));
             return {};
         }
         return probe->measure(library_named(built, request.at("library")));
@@ -147,7 +147,7 @@ void remote_race::prepare(case_record& record) {
         }
         try {
             message const outcomes = ask({{"verb", "prepare"},
-                                          {"descriptor", record.subject.cfg.to_string()},
+                                          {"descriptor", record.subject.transform.to_string()},
                                           {"libraries", names}});
             for (auto& r : record.libraries) {
                 if (!has_failed(r)) {
@@ -201,13 +201,13 @@ bool remote_race::blame(case_record& record, std::string const& cause) {
     return !std::all_of(record.libraries.begin(), record.libraries.end(), has_failed);
 }
 
-remote_probe::remote_probe(remote_options const& options, configuration const& cfg) {
+remote_probe::remote_probe(remote_options const& options, any_transform const& transform) {
     auto environment = cold_environment();
     // One hardware queue is all that a probe uses, and a context with one starts sooner.
     environment["CUDA_DEVICE_MAX_CONNECTIONS"] = "1";
     try {
         worker_.emplace(quiet({probe_role, options.timeout, environment}));
-        worker_->ask({{"device", options.device_id}, {"descriptor", cfg.to_string()}});
+        worker_->ask({{"device", options.device_id}, {"descriptor", transform.to_string()}});
     } catch (verify::worker_failure const& failure) {
         failure_ = failure.what();
     }

@@ -44,7 +44,7 @@ class remote_race {
 class remote_probe {
   public:
     /// Returns once the process has its context. Failures are left for `measure` to report.
-    remote_probe(remote_options const& options, configuration const& cfg);
+    remote_probe(remote_options const& options, any_transform const& transform);
 
     /// Fills in the plan times, or the reason why there are none.
     void measure(library_record& record);

@@ -74,11 +74,11 @@ json to_json(run_context const& c) {
             {"selection", c.selection}};
 }
 
-json to_json(library_record const& r, configuration const& cfg) {
+json to_json(library_record const& r, any_transform const& transform) {
     return {{"library", r.entrant->name},
             {"status", to_string(r.outcome.status)},
             {"reason", r.outcome.reason},
-            {"benchmark", benchmark_name(r.entrant->name, cfg)},
+            {"benchmark", benchmark_name(r.entrant->name, transform)},
             {"rel_l2_error", r.outcome.error},
             {"plan_cold_s", r.planning ? json(r.planning->cold_s) : json()},
             {"plan_cached_s", r.planning ? json(r.planning->cached_s) : json()},
@@ -86,28 +86,31 @@ json to_json(library_record const& r, configuration const& cfg) {
 }
 
 json to_json(case_record const& record) {
-    configuration const& cfg = record.subject.cfg;
-    auto const numpy = verify::to_numpy(cfg);
+    any_transform const& transform = record.subject.transform;
+    auto const& p = transform.get();
+    auto const numpy = verify::to_numpy(p);
     json results = json::array();
     for (auto const& r : record.libraries) {
-        results.push_back(to_json(r, cfg));
+        results.push_back(to_json(r, transform));
     }
-    json const copy{{"benchmark", benchmark_name(copy_name, cfg)}, {"bytes", bytes_copied(cfg)}};
-    return {{"descriptor", cfg.to_string()},
+    json const copy{{"benchmark", benchmark_name(copy_name, transform)},
+                    {"bytes", bytes_copied(transform)}};
+    return {{"descriptor", transform.to_string()},
             {"family", record.subject.family},
             {"calls", record.subject.calls},
-            {"type", to_string(cfg.type)},
-            {"precision", cfg.fp == precision::f32 ? "single" : "double"},
-            {"direction", cfg.dir == direction::forward ? "forward" : "backward"},
-            {"placement", cfg.placement == placement::in_place ? "in_place" : "out_of_place"},
-            {"lengths", std::vector(cfg.shape.begin() + 1, cfg.shape.begin() + 1 + cfg.dim)},
-            {"m", cfg.shape[0]},
-            {"k", cfg.shape[cfg.dim + 1]},
-            {"points", points_per_transform(cfg)},
-            {"batch", batch_size(cfg)},
-            {"bytes", bytes_moved(cfg)},
-            {"flops", nominal_flops(cfg)},
-            {"error_bound", verify::error_bound(cfg)},
+            {"type", fmt::format("{}2{}", p.in.element.is_real ? 'r' : 'c',
+                                 p.out.element.is_real ? 'r' : 'c')},
+            {"precision", p.compute == precision::f32 ? "single" : "double"},
+            {"direction", p.sign < 0 ? "forward" : "backward"},
+            {"placement", p.placement == placement::in_place ? "in_place" : "out_of_place"},
+            {"lengths", p.lengths()},
+            {"m", p.axes.front().length},
+            {"k", p.batch_count()},
+            {"points", p.points()},
+            {"batch", batch_size(transform)},
+            {"bytes", bytes_moved(transform)},
+            {"flops", nominal_flops(transform)},
+            {"error_bound", verify::error_bound(transform)},
             {"numpy",
              {{"function", numpy.function},
               {"shape", numpy.shape},
@@ -166,10 +169,10 @@ void results_file::set_peak_flops(peak_flops const& peak) {
 
 void results_file::add(case_record const& record) {
     std::lock_guard const lock(mutex_);
-    configuration const& cfg = record.subject.cfg;
+    any_transform const& transform = record.subject.transform;
     auto const add_samples_of = [&](std::string const& starter) {
         auto const samples = record.samples_of(starter);
-        for (auto const& row : to_rows(benchmark_name(starter, cfg), benchmarks_, samples)) {
+        for (auto const& row : to_rows(benchmark_name(starter, transform), benchmarks_, samples)) {
             append(rows_, row);
         }
         benchmarks_ += samples.empty() ? 0 : 1;
@@ -180,7 +183,8 @@ void results_file::add(case_record const& record) {
         add_samples_of(r.entrant->name);
         has_verdict_ |= r.outcome.status != verify::status::unsupported;
         if (r.is_faulty()) {
-            json row = to_rows(benchmark_name(r.entrant->name, cfg), benchmarks_++, {sample{}})[0];
+            json row =
+                to_rows(benchmark_name(r.entrant->name, transform), benchmarks_++, {sample{}})[0];
             mark_as_error(row, r.outcome);
             append(rows_, row);
         }

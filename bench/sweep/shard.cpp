@@ -36,7 +36,7 @@ std::vector<fixture> shard::share_of(std::vector<fixture> const& all) const {
 std::string fingerprint(std::vector<fixture> const& all) {
     std::string descriptors;
     for (auto const& f : all) {
-        descriptors += f.subject.cfg.to_string() + ' ';
+        descriptors += f.subject.transform.to_string() + ' ';
     }
     return fmt::format("{:016x}", std::hash<std::string>{}(descriptors));
 }

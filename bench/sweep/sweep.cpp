@@ -21,8 +21,9 @@ namespace {
 using verify::status;
 
 /// A generous guess: the buffers, the copy's buffers and the libraries' scratch.
-std::size_t memory_needed(configuration const& cfg) {
-    return 4 * (input_layout(cfg).span_bytes() + output_layout(cfg).span_bytes());
+std::size_t memory_needed(any_transform const& transform) {
+    return 4 * (verify::place_of(transform.get(), side::in).end() +
+                verify::place_of(transform.get(), side::out).end());
 }
 
 /// The first cases, as many as `--jobs` and the memory allow, and at least one.
@@ -30,7 +31,7 @@ std::vector<case_record> next_wave(std::span<fixture const> fixtures, run_contex
     std::vector<case_record> wave;
     std::size_t bytes = 0;
     for (auto const& f : fixtures.first(std::min(fixtures.size(), context.jobs))) {
-        bytes += memory_needed(f.subject.cfg);
+        bytes += memory_needed(f.subject.transform);
         if (!wave.empty() && bytes > context.device.memory_bytes / 2) {
             break;
         }
@@ -53,10 +54,11 @@ class probe_set {
         for (auto& c : wave) {
             for (auto& r : c.libraries) {
                 // An override is for its own K alone.
-                configuration const& cfg = c.subject.cfg;
-                probes_.push_back(
-                    {r.entrant->is_override() ? cfg : with_small_batch(cfg, dev.info.type), &r,
-                     nullptr});
+                any_transform const& transform = c.subject.transform;
+                probes_.push_back({r.entrant->is_override()
+                                       ? transform
+                                       : with_small_batch(transform, dev.info.type),
+                                   &r, nullptr});
             }
         }
         // Then a group holds the same library, whose plans take about as long as one another.
@@ -65,8 +67,8 @@ class probe_set {
         });
         verify::in_parallel(probes_.size(), [&](std::size_t i) {
             if (!known_.contains(probes_[i].key()) && probes_[i].record->entrant->fault.empty() &&
-                verify::obstacle(probes_[i].cfg, dev).empty()) {
-                probes_[i].process = std::make_unique<remote_probe>(options, probes_[i].cfg);
+                verify::obstacle(probes_[i].transform, dev).empty()) {
+                probes_[i].process = std::make_unique<remote_probe>(options, probes_[i].transform);
             }
         });
     }
@@ -98,11 +100,13 @@ class probe_set {
 
   private:
     struct probe {
-        configuration cfg;
+        any_transform transform;
         library_record* record;
         std::unique_ptr<remote_probe> process;
 
-        [[nodiscard]] std::string key() const { return benchmark_name(record->entrant->name, cfg); }
+        [[nodiscard]] std::string key() const {
+            return benchmark_name(record->entrant->name, transform);
+        }
     };
 
     std::vector<probe> probes_;
@@ -118,16 +122,16 @@ double median_seconds(std::vector<sample> samples) {
 
 /// Each library's share of the copy's bandwidth, or its status.
 void show_progress(case_record const& c, std::size_t done, std::size_t total) {
-    configuration const& cfg = c.subject.cfg;
-    std::string line = fmt::format("[{}/{}] {:<24}", done, total, cfg.to_string());
+    any_transform const& transform = c.subject.transform;
+    std::string line = fmt::format("[{}/{}] {:<24}", done, total, transform.to_string());
     std::string faults;
     for (auto const& r : c.libraries) {
         std::string const& name = r.entrant->name;
         if (r.outcome.status == status::ok) {
             double const speed =
-                static_cast<double>(bytes_moved(cfg)) / median_seconds(c.samples_of(name));
-            double const copy_speed =
-                static_cast<double>(bytes_copied(cfg)) / median_seconds(c.samples_of(copy_name));
+                static_cast<double>(bytes_moved(transform)) / median_seconds(c.samples_of(name));
+            double const copy_speed = static_cast<double>(bytes_copied(transform)) /
+                                      median_seconds(c.samples_of(copy_name));
             line += fmt::format("  {} {:.2f}", name, speed / copy_speed);
         } else {
             line += fmt::format("  {} {}", name, to_string(r.outcome.status));

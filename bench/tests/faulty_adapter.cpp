@@ -20,6 +20,7 @@ void hang() {
 
 struct faulty_library {
     static constexpr char const* back_end = "host";
+    static constexpr unsigned features = 0;
     static constexpr bool stores_plans = true;
 
     explicit faulty_library(fftrig_adapter_request const& request) : fault(request.name) {
@@ -75,8 +76,8 @@ class faulty_transform {
 
 fftrig_adapter const* fftrig_open_adapter(fftrig_adapter_request const* request, char* message) {
     using namespace fftrig::adapters;
-    static fftrig_adapter const newer{FFTRIG_ADAPTER_VERSION + 1, {}, {}, {}, {}, {}, {}, {}};
-    static fftrig_adapter const hollow{FFTRIG_ADAPTER_VERSION, {}, {}, {}, {}, {}, {}, {}};
+    static fftrig_adapter const newer{FFTRIG_ADAPTER_VERSION + 1, {}, {}, {}, {}, {}, {}, {}, {}};
+    static fftrig_adapter const hollow{FFTRIG_ADAPTER_VERSION, {}, {}, {}, {}, {}, {}, {}, {}};
     std::string const name = request->name;
     return name == "newer" ? &newer
            : name == "hollow"

@@ -21,12 +21,11 @@ using namespace adapters;
 /// Each transform as the offsets of its elements in order, whatever the order of the batch.
 using transforms = std::set<std::vector<std::uint64_t>>;
 
-transforms described(side_layout const& side) {
-    verify::tensor const t(side);
+transforms described(verify::tensor const& t) {
     std::vector<std::vector<std::uint64_t>> all(t.transforms());
     for (std::uint64_t element = 0; element < t.size(); ++element) {
         auto const i = t.index_of(element);
-        all[t.transform_of(i)].push_back(t.offset_of(i));
+        all[t.transform_of(i)].push_back(t.offset_of(i) / (t.is_complex() ? 2 : 1));
     }
     return {all.begin(), all.end()};
 }
@@ -59,9 +58,9 @@ transforms seen_by_cufft(cufft_layout const& layout, cufft_layout::side const& s
     return all;
 }
 
-cufft_layout for_cufft(configuration const& cfg) {
-    adapter_problem p(cfg);
-    p.output = cfg.placement == placement::in_place ? p.input : &p;
+cufft_layout for_cufft(any_transform const& transform) {
+    adapter_problem p(transform);
+    p.output = transform.get().placement == placement::in_place ? p.input : &p;
     return to_cufft_layout(p);
 }
 
@@ -78,20 +77,19 @@ vkfft_layout for_vkfft(char const* descriptor) {
 TEST_CASE("cuFFT's advanced layout addresses exactly the described elements") {
     int checked = 0;
     for (auto const& c : verify::draw_cases({.count = 600, .seed = 3, .max_points = 300})) {
-        INFO(c.cfg.to_string());
+        INFO(c.transform.to_string());
         cufft_layout layout;
         try {
-            layout = for_cufft(c.cfg);
+            layout = for_cufft(c.transform);
         } catch (refusal const&) {
             continue;
         }
         if (!layout.input.embed.empty()) {
-            auto const in = input_layout(c.cfg);
-            auto const out = output_layout(c.cfg);
-            CHECK(seen_by_cufft(layout, layout.input, in.element_size,
-                                c.cfg.type == transform_type::c2r) == described(in));
-            CHECK(seen_by_cufft(layout, layout.output, out.element_size,
-                                c.cfg.type == transform_type::r2c) == described(out));
+            fftrig::problem const& p = c.transform.get();
+            CHECK(seen_by_cufft(layout, layout.input, p.in.element.bytes(),
+                                p.out.element.is_real) == described({p, side::in}));
+            CHECK(seen_by_cufft(layout, layout.output, p.out.element.bytes(),
+                                p.in.element.is_real) == described({p, side::out}));
             ++checked;
         }
     }
@@ -111,7 +109,7 @@ TEST_CASE("cuFFT gets its basic layout and the fewest calls") {
 TEST_CASE("VkFFT gets M as an axis that it omits") {
     using sizes = std::vector<std::size_t>;
     auto const layout = for_vkfft("scfo16.8x4*9");
-    CHECK(layout.first_is_batch);
+    CHECK(layout.omitted == std::vector{true, false, false});
     CHECK(layout.lengths == sizes{16, 8, 4});
     CHECK(layout.in_strides == sizes{16, 128, 512});
     CHECK(layout.batch == 9);

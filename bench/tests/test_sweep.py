@@ -47,6 +47,16 @@ def test_every_library_is_right_in_each_type_and_placement() -> None:
         assert set(statuses(case).values()) == {"ok"}, case
 
 
+def test_a_peer_runs_another_kind_its_own_way_or_not_at_all() -> None:
+    cases = "srfo16:dct2*6 scfo16x8*3+convolve srfo16x8*3+convolve scfo16:in9*6 scfo8*6+in:i8"
+    results = sweep(BENCH, f"{cases} --no-plan-time --benchmark_repetitions=1 --jobs 2")
+    found = [statuses(case) for case in results["cases"]]
+    assert [each["fftrig"] for each in found] == ["ok"] * 5
+    assert [each["fftw"] for each in found] == ["ok", *["unsupported"] * 4]
+    assert [each.get("vkfft", "ok") for each in found[:4]] == ["ok"] * 4
+    assert [case["type"] for case in results["cases"]] == ["r2r", "c2c", "r2r", "c2c", "c2c"]
+
+
 def test_a_fault_costs_one_library_one_case() -> None:
     expected = {
         "crash": ("failed", "signal 6"),

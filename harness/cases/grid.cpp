@@ -1,5 +1,6 @@
 #include "harness/cases/grid.hpp"
 
+#include "core/storage.hpp"
 #include "harness/cases/words.hpp"
 #include "harness/usage_error.hpp"
 
@@ -8,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace fftrig::verify {
@@ -76,7 +78,11 @@ std::vector<configuration> expand_sizes(std::vector<std::string> const& items) {
                 if (text.find_first_not_of("0123456789.x") != std::string::npos) {
                     throw usage_error(text);
                 }
-                shapes.push_back(read_descriptor("scfo" + text, text));
+                problem const p = read_descriptor("scfo" + text, text).get();
+                if (!fits_configuration(p)) {
+                    throw usage_error(text);
+                }
+                shapes.push_back(to_configuration(p));
             } catch (usage_error const&) {
                 throw usage_error(fmt::format("--sizes: {} is not a size; write e.g. 64, 32x32, "
                                               "16.64, 1..1024, 8..64:8 or 2..4096:x2",
@@ -133,11 +139,27 @@ std::vector<batch> expand_batches(std::vector<std::string> const& items) {
     return batches;
 }
 
-/// Configurations without a shape: all that a descriptor's four letters say.
-std::vector<configuration> expand_kinds(grid const& g) {
+/// A transform without a shape: all that a descriptor's four letters say, and its axes' kind.
+struct sort_of_transform {
+    configuration cfg;
+    transform_kind kind;
+};
+
+std::vector<sort_of_transform> expand_kinds(grid const& g) {
     using enum transform_type;
-    auto const types =
-        choose<transform_type>("--types", g.types, {{"c2c", c2c}, {"r2c", r2c}, {"c2r", c2r}});
+    using enum transform_kind;
+    auto const types = choose<std::pair<transform_type, transform_kind>>("--types", g.types,
+                                                                         {{"c2c", {c2c, fourier}},
+                                                                          {"r2c", {r2c, fourier}},
+                                                                          {"c2r", {c2r, fourier}},
+                                                                          {"dct1", {r2c, dct1}},
+                                                                          {"dct2", {r2c, dct2}},
+                                                                          {"dct3", {r2c, dct3}},
+                                                                          {"dct4", {r2c, dct4}},
+                                                                          {"dst1", {r2c, dst1}},
+                                                                          {"dst2", {r2c, dst2}},
+                                                                          {"dst3", {r2c, dst3}},
+                                                                          {"dst4", {r2c, dst4}}});
     auto const precisions = choose<precision>("--precisions", g.precisions,
                                               {{"single", precision::f32},
                                                {"double", precision::f64},
@@ -150,14 +172,14 @@ std::vector<configuration> expand_kinds(grid const& g) {
         choose<placement>("--placements", g.placements,
                           {{"out", placement::out_of_place}, {"in", placement::in_place}});
 
-    std::vector<configuration> kinds;
+    std::vector<sort_of_transform> kinds;
     for (auto const fp : precisions) {
-        for (auto const type : types) {
+        for (auto const& [type, kind] : types) {
             std::vector const implied{type == r2c ? direction::forward : direction::backward};
             for (auto const dir : type == c2c ? directions : implied) {
                 for (auto const place : placements) {
-                    kinds.push_back({1, {1, 1, 1}, fp, dir, type});
-                    kinds.back().placement = place;
+                    kinds.push_back({{1, {1, 1, 1}, fp, dir, type}, kind});
+                    kinds.back().cfg.placement = place;
                 }
             }
         }
@@ -175,6 +197,17 @@ configuration combine(configuration cfg, configuration const& shape, batch const
     return with_default_strides(cfg, "--batches");
 }
 
+/// The real to complex transform's axes, as cosine or sine transforms.
+problem as_series(configuration const& cfg, transform_kind kind) {
+    problem p = to_problem(cfg);
+    p.out.element.is_real = true;
+    for (axis& a : std::span(p.axes).subspan(1, cfg.dim)) {
+        a = {axis_role::transform, a.length, 0, 0, kind};
+    }
+    set_packed_strides(p, false);
+    return p;
+}
+
 } // namespace
 
 std::vector<sweep_case> expand_grid(grid const& g) {
@@ -185,10 +218,16 @@ std::vector<sweep_case> expand_grid(grid const& g) {
         refuse_size("--sizes");
     }
     std::vector<sweep_case> cases;
-    for (auto const& kind : kinds) {
+    for (auto const& [sort, kind] : kinds) {
         for (auto const& shape : shapes) {
             for (auto const& b : batches) {
-                cases.push_back({combine(kind, shape, b), "grid"});
+                configuration const cfg = combine(sort, shape, b);
+                if (kind == transform_kind::fourier) {
+                    cases.push_back({cfg, "grid"});
+                } else if (problem const p = as_series(cfg, kind);
+                           p.period() > 0) { // No DCT-I has length 1.
+                    cases.push_back({p, "grid"});
+                }
             }
         }
     }

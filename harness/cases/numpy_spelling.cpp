@@ -4,10 +4,14 @@
 #include "harness/cases/words.hpp"
 #include "harness/usage_error.hpp"
 
-#include <fmt/core.h>
+#include <fftrig/bad_configuration.hpp>
+
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <utility>
 
 namespace fftrig::verify {
 namespace {
@@ -42,8 +46,8 @@ std::vector<std::size_t> parse_shape(std::string const& text) {
     return shape;
 }
 
-std::vector<std::size_t> parse_axes(std::string const& text, std::size_t rank) {
-    std::vector<std::size_t> axes;
+std::vector<int> parse_axes(std::string const& text, std::size_t rank) {
+    std::vector<int> axes;
     for (auto const item : split(text, list_separators)) {
         bool const from_end = item.starts_with('-');
         std::size_t const number = parse_count(item.substr(from_end ? 1 : 0)).value_or(SIZE_MAX);
@@ -51,7 +55,7 @@ std::vector<std::size_t> parse_axes(std::string const& text, std::size_t rank) {
             throw usage_error(fmt::format("--axes: {} is not an axis of an array with {} axes",
                                           in_quotes(item), rank));
         }
-        axes.push_back(from_end ? rank - number : number);
+        axes.push_back(static_cast<int>(from_end ? rank - number : number));
     }
     if (axes.empty()) {
         axes.resize(rank);
@@ -60,101 +64,116 @@ std::vector<std::size_t> parse_axes(std::string const& text, std::size_t rank) {
     return axes;
 }
 
-/// Sorts the axes, and refuses those that no descriptor can express.
-void require_expressible(std::vector<std::size_t>& axes, bool is_real) {
-    std::size_t const halved = axes.back();
-    std::sort(axes.begin(), axes.end());
-    if (axes.size() > max_fft_dim) {
-        throw usage_error(fmt::format("--axes: a transform has at most {} axes; name them, such as "
-                                      "--axes=-2,-1",
-                                      max_fft_dim));
+/// In the order of `dtype`.
+constexpr std::array<std::string_view, 16> dtype_names = {
+    "float32",      "float64",       "float16",       "bfloat16",
+    "int8",         "uint8",         "int16",         "uint16",
+    "complex64",    "complex128",    "complex32",     "complex_bfloat16",
+    "complex_int8", "complex_uint8", "complex_int16", "complex_uint16"};
+
+/// The call of NumPy or SciPy for the axes of one kind, which are counted slowest first.
+std::pair<std::string, std::string> call_for(problem const& p, transform_kind kind,
+                                             std::vector<std::size_t> axes) {
+    auto const problem_axis = [&](std::size_t i) { return p.axes[numpy_axes(p)[i]]; };
+    std::stable_partition(axes.begin(), axes.end(),
+                          [&](std::size_t i) { return problem_axis(i).role != axis_role::halved; });
+    std::vector<std::size_t> lengths;
+    bool needs_lengths =
+        kind == transform_kind::fourier && p.changes_type() && p.out.element.is_real;
+    for (std::size_t const i : axes) {
+        lengths.push_back(problem_axis(i).length);
+        needs_lengths = needs_lengths || problem_axis(i).in_extent != 0;
     }
-    if (std::adjacent_find(axes.begin(), axes.end(), [](auto a, auto b) { return b != a + 1; }) !=
-        axes.end()) {
-        throw usage_error(fmt::format("--axes: ({}) must be distinct neighbours; transform other "
-                                      "axes one after another",
-                                      joined(axes)));
+    std::string arguments =
+        (needs_lengths ? keyword("n", "s", lengths) : "") + keyword("axis", "axes", axes);
+    std::string function = fmt::format("{}{}fft", p.sign > 0 ? "i" : "", p.is_real() ? "r" : "");
+    if (kind != transform_kind::fourier) {
+        function = kind < transform_kind::dst1 ? "dct" : "dst";
+        arguments.insert(0, fmt::format(", type={}", (static_cast<int>(kind) - 1) % 4 + 1));
     }
-    if (is_real && halved != axes.back()) {
-        throw usage_error("--axes: NumPy halves the last axis named, and fftrig the innermost; "
-                          "name the axes in ascending order");
-    }
+    return {function + (axes.size() > 1 ? "n" : ""),
+            arguments + (p.weighs_ends ? ", norm=\"ortho\"" : "")};
 }
 
-std::size_t product(std::vector<std::size_t> const& shape, std::size_t first, std::size_t end) {
-    std::size_t result = 1;
-    for (std::size_t axis = first; axis < end; ++axis) {
-        if (__builtin_mul_overflow(result, shape[axis], &result)) {
-            throw usage_error("--shape: the number of elements overflows 64 bits");
-        }
+/// Such as `[:, :100]`, or nothing if the whole output is wanted.
+std::string output_slice(problem const& p) {
+    std::string slice;
+    for (std::size_t const d : numpy_axes(p)) {
+        u64 const extent = p.axes[d].out_extent;
+        slice += fmt::format("{}:{}", slice.empty() ? "[" : ", ",
+                             extent != 0 ? std::to_string(extent) : "");
     }
-    return result;
+    return p.is_cut(side::out) ? slice + ']' : "";
 }
 
 } // namespace
 
-std::vector<unsigned> numpy_axes(side_layout const& side) {
-    std::vector<unsigned> axes;
-    for (unsigned axis = side.rank; axis-- > 0;) {
-        bool const is_batch = axis == 0 || axis + 1 == side.rank;
-        if (!is_batch || side.shape[axis] != 1) {
+std::vector<std::size_t> numpy_axes(problem const& p) {
+    std::vector<std::size_t> axes;
+    for (std::size_t axis = p.axes.size(); axis-- > 0;) {
+        if (!p.axes[axis].is_batch() || p.axes[axis].length != 1) {
             axes.push_back(axis);
         }
     }
     return axes;
 }
 
-std::string numpy_dtype(side_layout const& side) {
-    return fmt::format("{}{}", side.is_complex ? "complex" : "float", 8 * side.element_size);
+std::string numpy_dtype(element_type type) {
+    return std::string(dtype_names[static_cast<std::size_t>(type.part) +
+                                   (type.is_real ? 0 : scalar_names.size())]);
 }
 
-numpy_spelling to_numpy(configuration const& cfg) {
-    side_layout const input = input_layout(cfg);
+numpy_spelling to_numpy(problem const& p) {
+    storage const input = storage_of(p, side::in);
     numpy_spelling s;
-    std::vector<std::size_t> lengths;
-    for (unsigned const axis : numpy_axes(input)) {
-        if (axis >= 1 && axis <= cfg.dim) {
+    std::map<transform_kind, std::vector<std::size_t>> by_kind;
+    for (std::size_t const axis : numpy_axes(p)) {
+        if (!p.axes[axis].is_batch()) {
             s.axes.push_back(s.shape.size());
-            lengths.push_back(cfg.shape[axis]);
+            by_kind[p.axes[axis].kind].push_back(s.shape.size());
         }
-        s.shape.push_back(input.shape[axis]);
+        s.shape.push_back(input.axes[axis].extent);
     }
-    s.dtype = numpy_dtype(input);
-    s.function = fmt::format("{}{}fft{}", cfg.dir == direction::backward ? "i" : "",
-                             cfg.type == transform_type::c2c ? "" : "r", cfg.dim > 1 ? "n" : "");
-    s.text = fmt::format("{}({}{}[{}]{}{})", s.function, has_default_strides(cfg) ? "" : "strided ",
-                         s.dtype, joined(s.shape),
-                         cfg.type == transform_type::c2r ? keyword("n", "s", lengths) : "",
-                         keyword("axis", "axes", s.axes));
+    s.dtype = numpy_dtype(input.element);
+    s.text =
+        fmt::format("{}{}[{}]", has_default_strides(p) ? "" : "strided ", s.dtype, joined(s.shape));
+    for (auto const& [kind, axes] : by_kind) {
+        auto const [function, arguments] = call_for(p, kind, axes);
+        s.function = function;
+        s.text = fmt::format("{}({}{})", function, s.text, arguments);
+    }
+    if (p.has_filter()) {
+        s.text = fmt::format("i{}({} * {})", s.function, s.text,
+                             p.filtering == filtering::correlate ? "conj(filter)" : "filter");
+    }
+    s.text += output_slice(p);
     return s;
 }
 
-configuration from_numpy(numpy_request const& request) {
-    std::string const dtype = lower_case(request.dtype);
-    bool const is_real = dtype == "float32" || dtype == "float64";
-    if (!is_real && dtype != "complex64" && dtype != "complex128") {
-        throw usage_error(fmt::format("--dtype: {} is not one of float32, float64, complex64, "
-                                      "complex128",
-                                      in_quotes(request.dtype)));
+any_transform from_numpy(numpy_request const& request) {
+    auto const* const named = std::ranges::find(dtype_names, lower_case(request.dtype));
+    if (named == dtype_names.end()) {
+        throw usage_error(fmt::format("--dtype: {} is not one of {}", in_quotes(request.dtype),
+                                      fmt::join(dtype_names, ", ")));
     }
-    auto const shape = parse_shape(request.shape);
-    auto axes = parse_axes(request.axes, shape.size());
-    require_expressible(axes, is_real);
-
-    bool const is_single = dtype == "float32" || dtype == "complex64";
-    configuration cfg{1, {1, 1, 1}, is_single ? precision::f32 : precision::f64};
-    cfg.dim = static_cast<unsigned>(axes.size());
-    cfg.shape[0] = product(shape, axes.back() + 1, shape.size());
-    for (unsigned i = 0; i < cfg.dim; ++i) {
-        cfg.shape[1 + i] = shape[axes.back() - i];
+    auto const number = static_cast<std::size_t>(named - dtype_names.begin());
+    transform_spec spec{.shape = parse_shape(request.shape),
+                        .input = static_cast<dtype>(number),
+                        .direction = request.inverse ? direction::backward : direction::forward,
+                        .placement =
+                            request.in_place ? placement::in_place : placement::out_of_place};
+    spec.axes = parse_axes(request.axes, spec.shape.size());
+    if (request.inverse && number < scalar_names.size()) { // It names the real side.
+        spec.output = std::exchange(spec.input, static_cast<dtype>(number + scalar_names.size()));
     }
-    cfg.shape[cfg.dim + 1] = product(shape, 0, axes.front());
-    cfg.dir = request.inverse ? direction::backward : direction::forward;
-    if (is_real) {
-        cfg.type = request.inverse ? transform_type::c2r : transform_type::r2c;
+    try {
+        return spec;
+    } catch (bad_configuration const& refusal) {
+        // Its messages begin with the member, which is named as the flag is.
+        std::string const cause = refusal.what();
+        throw usage_error(
+            (cause.starts_with("shape") || cause.starts_with("axes") ? "--" : "--shape: ") + cause);
     }
-    cfg.placement = request.in_place ? placement::in_place : placement::out_of_place;
-    return with_default_strides(cfg, "--shape");
 }
 
 } // namespace fftrig::verify

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <fftrig/layout.hpp>
+#include "core/storage.hpp"
 
 #include <string>
 #include <vector>
 
 namespace fftrig::verify {
 
-/// A transform as a call of `numpy.fft` on a row-major array.
+/// A transform as a call of `numpy.fft` or SciPy on a row-major array.
 struct numpy_spelling {
     std::string function;
     std::vector<std::size_t> shape; ///< Of the input.
@@ -16,11 +16,11 @@ struct numpy_spelling {
     std::string text; ///< Such as `rfftn(float32[100, 256, 512], axes=(1, 2))`.
 };
 
-numpy_spelling to_numpy(configuration const& cfg);
+numpy_spelling to_numpy(problem const& p);
 
 /// The tensor's axes in NumPy's order, slowest first, without M = 1 and K = 1.
-std::vector<unsigned> numpy_axes(side_layout const& side);
-std::string numpy_dtype(side_layout const& side);
+std::vector<std::size_t> numpy_axes(problem const& p);
+std::string numpy_dtype(element_type type);
 
 /// A packed row-major array and the axes to transform, as typed.
 struct numpy_request {
@@ -32,6 +32,6 @@ struct numpy_request {
 };
 
 /// Errors are `usage_error`s that name the flag.
-configuration from_numpy(numpy_request const& request);
+any_transform from_numpy(numpy_request const& request);
 
 } // namespace fftrig::verify

@@ -1,6 +1,6 @@
 #include "harness/cases/random_cases.hpp"
 
-#include "harness/random.hpp"
+#include "harness/cases/random_kinds.hpp"
 
 #include <fftrig/layout.hpp>
 
@@ -42,9 +42,7 @@ tensor_extents draw_strides(random_stream& random, side_layout const& side) {
     std::vector<unsigned> order(side.rank);
     std::iota(order.begin(), order.end(), 0);
     if (random.one_in(2)) {
-        for (std::size_t i = order.size(); i > 1; --i) {
-            std::swap(order[i - 1], order[random.below(i)]);
-        }
+        random.shuffle(order);
     }
     tensor_extents stride{};
     std::size_t span = 1;
@@ -88,7 +86,9 @@ std::vector<sweep_case> draw_cases(random_draw const& draw) {
     random_stream random(draw.seed);
     std::vector<sweep_case> cases;
     while (cases.size() < draw.count) {
-        cases.push_back({draw_case(random, draw.max_points), "random"});
+        cases.push_back({draw.of_all_kinds ? any_transform(draw_any_kind(random, draw.max_points))
+                                           : draw_case(random, draw.max_points),
+                         "random"});
     }
     return cases;
 }

@@ -14,7 +14,7 @@ std::vector<sweep_case> select_cases(selection const& s) {
     std::unordered_set<std::string> seen;
     auto const add = [&](std::vector<sweep_case> const& more) {
         for (auto const& c : more) {
-            if (seen.insert(c.cfg.to_string()).second) {
+            if (seen.insert(c.transform.to_string()).second) {
                 cases.push_back(c);
             }
         }

@@ -3,7 +3,6 @@
 #include "harness/cases/words.hpp"
 #include "harness/usage_error.hpp"
 
-#include <fftrig/parser.hpp>
 #include <fftrig/text_file.hpp>
 
 #include <fmt/core.h>
@@ -29,7 +28,7 @@ constexpr std::array built_in_suites{
 
 bool is_descriptor(std::string_view word) {
     try {
-        parse_fft_descriptor(word);
+        parse_problem(word);
         return true;
     } catch (std::runtime_error const&) {
         return false;

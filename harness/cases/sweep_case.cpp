@@ -1,5 +1,6 @@
 #include "harness/cases/sweep_case.hpp"
 
+#include "core/storage.hpp"
 #include "harness/usage_error.hpp"
 
 #include <fftrig/layout.hpp>
@@ -7,11 +8,9 @@
 
 namespace fftrig::verify {
 
-configuration read_descriptor(std::string_view text, std::string const& place) {
+any_transform read_descriptor(std::string_view text, std::string const& place) {
     try {
-        configuration const cfg = parse_fft_descriptor(text);
-        validate(cfg);
-        return cfg;
+        return parse_transform(text);
     } catch (std::runtime_error const& error) {
         throw usage_error(place + ": " + error.what());
     }
@@ -27,10 +26,8 @@ configuration with_default_strides(configuration cfg, std::string const& place) 
     }
 }
 
-bool has_default_strides(configuration const& cfg) {
-    configuration packed = cfg;
-    packed.set_strides_default(cfg.placement == placement::in_place);
-    return packed.istride == cfg.istride && packed.ostride == cfg.ostride;
+bool has_default_strides(problem const& p) {
+    return has_packed_strides(p, p.placement == placement::in_place);
 }
 
 } // namespace fftrig::verify

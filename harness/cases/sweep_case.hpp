@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fftrig/configuration.hpp>
+#include "core/problem.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -11,19 +11,19 @@ namespace fftrig::verify {
 
 inline constexpr std::size_t most_cases = 100'000;
 
-/// One transform of a sweep. Its configuration is valid.
+/// One transform of a sweep.
 struct sweep_case {
-    configuration cfg;
+    any_transform transform;
     std::string family = {};
     std::uint64_t calls = 1; ///< Its weight in the user's own mix.
 };
 
 /// Parses and validates. Throws a `usage_error` that starts with `place`.
-configuration read_descriptor(std::string_view text, std::string const& place);
+any_transform read_descriptor(std::string_view text, std::string const& place);
 
 /// A valid configuration with default strides. Throws a `usage_error` that starts with `place`.
 configuration with_default_strides(configuration cfg, std::string const& place);
 
-bool has_default_strides(configuration const& cfg);
+bool has_default_strides(problem const& p);
 
 } // namespace fftrig::verify

@@ -156,20 +156,20 @@ program device::compile(std::string const& source) {
 }
 
 /// Like the public functions it starts from the queue, so a plan takes the same time.
-std::unique_ptr<device_plan> device::make_plan(configuration const& cfg,
+std::unique_ptr<device_plan> device::make_plan(any_transform const& transform,
                                                plan_options const& options) {
     return std::make_unique<device_plan>(
-        std::make_shared<executable>(checked_problem(cfg), state_->commands->find_device(),
-                                     options),
+        transform.get(),
+        std::make_shared<executable>(transform.get(), state_->commands->find_device(), options),
         *this);
 }
 
-void device::warm_cache(std::vector<configuration> const& cfgs, jit_cache* cache) {
-    warm_on_all_cores(cfgs, cache, *state_->base);
+void device::warm_cache(std::vector<any_transform> const& transforms, jit_cache* cache) {
+    warm_on_all_cores(transforms, cache, *state_->base);
 }
 
-aot_binary device::compile_aot(std::vector<configuration> const& cfgs) {
-    return fftrig::compile_aot(cfgs, *state_->base);
+aot_binary device::compile_aot(std::vector<any_transform> const& transforms) {
+    return fftrig::compile_aot(transforms, *state_->base);
 }
 
 aot_module device::create_aot_module(std::vector<std::uint8_t> const& bundle) {
@@ -184,8 +184,9 @@ tune::compute_device device::compute_device() {
     return tune::with_queues(state_->base, 2);
 }
 
-tune::argument device::as_argument(buffer const& b) const {
-    return {tune::argument::kind::user_buffer, b.bytes, {}, b.native(), state_->has_buffer_objects};
+tune::argument device::as_argument(buffer const& b, std::size_t offset) const {
+    return {tune::argument::kind::user_buffer, b.bytes, {}, b.native(),
+            state_->has_buffer_objects,        offset};
 }
 
 device_plan::~device_plan() {
@@ -196,8 +197,13 @@ device_plan::~device_plan() {
 
 void device_plan::execute(buffer const& in, buffer const& out, double scale) const {
     device::state const& on = *device_.state_;
-    ready_->execute(*on.commands, {on.at(in.native()), on.at(out.native()), on.at(workspace_),
-                                   on.at(user_), scale});
+    auto const at = [&](buffer const& b, std::size_t offset) {
+        return on.at(b.native()).moved(static_cast<std::int64_t>(offset));
+    };
+    ready_->execute(*on.commands,
+                    {at(in, in_.origin), at(out, out_.origin), on.at(workspace_), on.at(user_),
+                     scale, on.at(filter_), at(in, in_.origin + in_.imaginary_distance),
+                     at(out, out_.origin + out_.imaginary_distance)});
 }
 
 std::size_t device_plan::workspace_size() const {

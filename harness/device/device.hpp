@@ -1,5 +1,7 @@
 #pragma once
 
+#include "harness/device/array_place.hpp"
+
 #include <fftrig/aot_bundle.hpp>
 #include <fftrig/aot_cache.hpp>
 #include <fftrig/configuration.hpp>
@@ -79,17 +81,19 @@ using program = std::function<void(char const* kernel, std::size_t items,
 
 class device;
 
-/// A plan of the library on a device's queue.
+/// A plan of the library on a device's queue. Its arrays lie in their buffers as `place_of` says.
 class device_plan {
   public:
-    device_plan(std::shared_ptr<executable const> ready, device& dev)
-        : ready_(std::move(ready)), device_(dev) {}
+    device_plan(problem const& p, std::shared_ptr<executable const> ready, device& dev)
+        : ready_(std::move(ready)), device_(dev), in_(place_of(p, side::in)),
+          out_(place_of(p, side::out)) {}
     device_plan(device_plan const&) = delete;
     device_plan& operator=(device_plan const&) = delete;
     ~device_plan();
 
     void execute(buffer const& in, buffer const& out, double scale = 1) const;
     void set_workspace(buffer const& workspace) { workspace_ = workspace.native(); }
+    void set_filter(buffer const& filter) { filter_ = filter.native(); }
     void set_user_data(buffer const& user) { user_ = user.native(); }
     [[nodiscard]] std::size_t workspace_size() const;
     [[nodiscard]] std::string describe() const;
@@ -97,7 +101,10 @@ class device_plan {
   private:
     std::shared_ptr<executable const> ready_;
     device& device_;
+    array_place in_;
+    array_place out_;
     void* workspace_ = nullptr;
+    void* filter_ = nullptr;
     void* user_ = nullptr;
 };
 
@@ -145,17 +152,18 @@ class device final : public timer {
 
     /// The source is C with the macros KERNEL, FUNCTION, GLOBAL and ITEM, and the type `u64`.
     program compile(std::string const& source);
-    std::unique_ptr<device_plan> make_plan(configuration const& cfg, plan_options const& options);
+    std::unique_ptr<device_plan> make_plan(any_transform const& transform,
+                                           plan_options const& options);
 
     // The library's functions of these names, for this device.
-    void warm_cache(std::vector<configuration> const& cfgs, jit_cache* cache);
-    aot_binary compile_aot(std::vector<configuration> const& cfgs);
+    void warm_cache(std::vector<any_transform> const& transforms, jit_cache* cache);
+    aot_binary compile_aot(std::vector<any_transform> const& transforms);
     aot_module create_aot_module(std::vector<std::uint8_t> const& bundle);
     std::vector<std::uint8_t> compile_to_native(std::string const& source);
 
     /// The tuner's view of it, in the same context.
     tune::compute_device compute_device();
-    [[nodiscard]] tune::argument as_argument(buffer const& b) const;
+    [[nodiscard]] tune::argument as_argument(buffer const& b, std::size_t offset = 0) const;
 
   private:
     friend class device_plan;

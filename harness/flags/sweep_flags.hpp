@@ -64,7 +64,7 @@ inline void add_selection_flags(CLI::App& app, selection& s,
             ->needs(sizes);
     };
     add_axis("--batches", s.grid.batches, "Counts, ranges, or the input's size such as 64MiB");
-    add_axis("--types", s.grid.types, "c2c, r2c, c2r");
+    add_axis("--types", s.grid.types, "c2c, r2c, c2r, dct1 to dct4, dst1 to dst4");
     add_axis("--precisions", s.grid.precisions, "single, double");
     add_axis("--directions", s.grid.directions, "For c2c: forward, backward");
     add_axis("--placements", s.grid.placements, "out, in");
@@ -82,6 +82,9 @@ inline void add_selection_flags(CLI::App& app, selection& s,
         ->transform(whole_number(1, std::uint64_t{1} << 32))
         ->needs(random)
         ->type_name("P");
+    app.add_flag("--all-kinds", s.random.of_all_kinds,
+                 "Draws any axes, DCT and DST, storage types, padding and convolutions too")
+        ->needs(random);
 }
 
 inline void add_overrides_flag(CLI::App& app, sweep_options& options) {

@@ -21,7 +21,7 @@ namespace {
 std::string text_of(std::vector<sweep_case> const& cases) {
     std::string text;
     for (auto const& c : cases) {
-        text += (text.empty() ? "" : " ") + c.cfg.to_string();
+        text += (text.empty() ? "" : " ") + c.transform.to_string();
     }
     return text;
 }
@@ -109,8 +109,8 @@ TEST_CASE("the built-in suites are whole") {
         std::set<transform_type> types;
         std::set<placement> placements;
         for (auto const& c : load_suite(name)) {
-            types.insert(c.cfg.type);
-            placements.insert(c.cfg.placement);
+            types.insert(to_configuration(c.transform.get()).type);
+            placements.insert(c.transform.get().placement);
         }
         CHECK(types.size() == 3);
         CHECK(placements.size() == 2);
@@ -145,14 +145,15 @@ TEST_CASE("random cases are repeatable, within their size, and of every kind") {
     CHECK(text_of(cases) != text_of(draw_cases({.count = 400, .seed = 6, .max_points = 5000})));
 
     std::set<std::string> kinds;
-    std::set<unsigned> dims;
+    std::set<std::size_t> dims;
     std::set<std::array<bool, 3>> traits;
     for (auto const& c : cases) {
-        std::size_t const points = points_per_transform(c.cfg);
-        CHECK(c.cfg.shape[0] * points * c.cfg.shape[c.cfg.dim + 1] <= 5000);
-        kinds.insert(c.cfg.to_string().substr(0, 4));
-        dims.insert(c.cfg.dim);
-        traits.insert({c.cfg.shape[0] > 1, has_default_strides(c.cfg), is_smooth(points)});
+        problem const& p = c.transform.get();
+        u64 const m = p.axes.front().length;
+        CHECK(m * p.points() * p.batch_count() <= 5000);
+        kinds.insert(c.transform.to_string().substr(0, 4));
+        dims.insert(p.lengths().size());
+        traits.insert({m > 1, has_default_strides(p), is_smooth(p.points())});
     }
     CHECK(kinds.size() == 16);
     CHECK(dims.size() == 3);
@@ -162,7 +163,7 @@ TEST_CASE("random cases are repeatable, within their size, and of every kind") {
 TEST_CASE("a NumPy shape becomes a descriptor, and back") {
     auto const expect = [](numpy_request const& request, char const* descriptor, char const* text) {
         CHECK(from_numpy(request).to_string() == descriptor);
-        CHECK(to_numpy(parse_fft_descriptor(descriptor)).text == text);
+        CHECK(to_numpy(parse_problem(descriptor)).text == text);
     };
     expect({"100,256,512", "complex64", ""}, "scfo512x256x100",
            "fftn(complex64[100, 256, 512], axes=(0, 1, 2))");
@@ -170,15 +171,22 @@ TEST_CASE("a NumPy shape becomes a descriptor, and back") {
            "rfftn(float64[100, 256, 512], axes=(1, 2))");
     expect({"2,3,8,4,5", "float32", "2", true, true}, "srbi20.8*6",
            "irfft(complex64[6, 5, 20], n=8, axis=1)");
-    CHECK(to_numpy(parse_fft_descriptor("dcbo8i1,2,16o1,1,8")).text ==
+    CHECK(to_numpy(parse_problem("dcbo8i1,2,16o1,1,8")).text ==
           "ifft(strided complex128[8], axis=0)");
 
-    expect_refusal([] { from_numpy({"4,4,4", "complex64", "0,2"}); }, "neighbours");
-    expect_refusal([] { from_numpy({"4,4", "float32", "1,0"}); }, "halves");
+    expect({"2,3,4", "complex64", "0,2"}, "scfo4x3:batchx2",
+           "fftn(complex64[2, 3, 4], axes=(0, 2))");
+    expect({"6,4", "float32", "1,0"}, "srfo4x6:halved", "rfftn(float32[6, 4], axes=(1, 0))");
+    expect({"2,3,4,5", "int8", ""}, "srfo5x4x3x2+in:i8",
+           "rfftn(int8[2, 3, 4, 5], axes=(0, 1, 2, 3))");
+    CHECK(
+        to_numpy(parse_problem("drfo8:dct2x6:in4:out2*5+ortho")).text ==
+        R"(dct(rfft(float64[5, 4, 8], n=6, axis=1, norm="ortho"), type=2, axis=2, norm="ortho")[:, :2, :])");
+
     expect_refusal([] { from_numpy({"4,4", "float32", "2"}); }, "--axes: '2'");
-    expect_refusal([] { from_numpy({"2,2,2,2", "float32", ""}); }, "at most 3");
+    expect_refusal([] { from_numpy({"2,2,2,2,2,2,2,2,2", "float32", ""}); }, "8 axes");
     expect_refusal([] { from_numpy({"4x4", "float32", ""}); }, "--shape");
-    expect_refusal([] { from_numpy({"4", "int8", ""}); }, "--dtype");
+    expect_refusal([] { from_numpy({"4", "int9", ""}); }, "--dtype");
 }
 
 } // namespace fftrig::verify::tests

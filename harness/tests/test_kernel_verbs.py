@@ -112,6 +112,24 @@ def test_a_recording_warms_a_cache_that_then_serves_the_run():
     assert not list(Path("c").iterdir())
 
 
+@pytest.mark.parametrize(
+    "case", ["srfo6:dct2x4:in3*9+in:f16", "scfo4x2:channels*9+out:split+correlate"]
+)
+def test_another_kind_is_recorded_cached_bundled_and_tuned(case):
+    verify = ("verify", case, "--exact-buffers")
+    run(*verify, FFTRIG_RECORD="record")
+    [suite] = Path("record").iterdir()
+    assert f"{case} calls=" in suite.read_text()
+    run(*verify, status=2, FFTRIG_JIT="forbid")
+    run("cache", "warm", "--suite", suite, FFTRIG_CACHE_DIR="c")
+    run(*verify, FFTRIG_JIT="forbid", FFTRIG_CACHE_READ_ONLY="c")
+    run("aot", "--suite", suite, "--out", "bundle")
+    for name in run("generate", case, "--device", "opencl:0").stderr.splitlines():
+        assert name.split()[0].encode() in Path("bundle").read_bytes()
+    assert "2 tried   0 failed" in run("tune", case, "--candidates", "1", "--out", "tuned").stdout
+    assert "tuning" not in run("verify", case, "--tuning", "tuned").stderr
+
+
 def test_an_override_is_checked_and_raced_however_its_file_is_saved():
     Path("right").write_text(OVERRIDES.replace("\n", "\r\n"), encoding="utf-16")
     Path("wrong").write_text(OVERRIDES.replace("u32=100", "u32=99"))

@@ -68,13 +68,13 @@ void list(disk_cache const& cache) {
 }
 
 void warm(disk_cache& cache, cache_options const& options) {
-    auto const cfgs = transforms_to_compile(options.cases);
+    auto const transforms = transforms_to_compile(options.cases);
     auto const dev = choose_device(options.device);
     std::filesystem::create_directories(cache.folder());
     // The folder that was named is the only one to be filled.
     unsetenv("FFTRIG_CACHE_DIR");
     setenv("FFTRIG_CACHE", "off", 1);
-    open_device(dev.id)->warm_cache(cfgs, &cache);
+    open_device(dev.id)->warm_cache(transforms, &cache);
 
     cache_counts const done = cache.counts();
     if (done.hits + done.stores < done.lookups || cache.entries().size() < done.lookups) {

@@ -5,7 +5,6 @@
 #include "harness/usage_error.hpp"
 
 #include <fftrig/describe.hpp>
-#include <fftrig/layout.hpp>
 
 #include <fmt/core.h>
 
@@ -21,25 +20,31 @@ compile_target choose_target(describe_options const& options) {
 }
 
 /// The array as NumPy would show it: slowest axis first, and strides in bytes.
-std::string array_text(side_layout const& side) {
+std::string array_text(problem const& p, storage const& array) {
     std::string shape;
     std::string strides;
-    for (unsigned const axis : numpy_axes(side)) {
+    for (std::size_t const axis : numpy_axes(p)) {
         char const* const comma = shape.empty() ? "" : ", ";
-        shape += fmt::format("{}{}", comma, side.shape[axis]);
-        strides += fmt::format("{}{}", comma, side.stride[axis] * side.element_size);
+        shape += fmt::format("{}{}", comma, array.axes[axis].extent);
+        strides +=
+            fmt::format("{}{}", comma,
+                        array.axes[axis].stride * static_cast<std::int64_t>(array.element.bytes()));
     }
-    return fmt::format("{}[{}], byte strides [{}]", numpy_dtype(side), shape, strides);
+    return fmt::format("{}[{}], byte strides [{}]{}", numpy_dtype(array.element), shape, strides,
+                       array.element.is_split ? ", in two arrays" : "");
 }
 
-void describe(configuration const& cfg, compile_target const& on) {
-    std::string const passes = describe_passes(cfg, on.info);
-    fmt::print("descriptor  {}\nNumPy       {}{}\ninput       {}\noutput      {}{}\n"
+void describe(any_transform const& transform, compile_target const& on) {
+    problem const& p = transform.get();
+    std::string const passes = describe_passes(transform, on.info);
+    fmt::print("descriptor  {}\nNumPy       {}{}\ninput       {}\n{}output      {}{}\n"
                "passes on {}:\n",
-               cfg.to_string(), to_numpy(cfg).text,
-               cfg.dir == direction::backward ? " with norm=\"forward\", which does not scale" : "",
-               array_text(input_layout(cfg)), array_text(output_layout(cfg)),
-               cfg.placement == placement::in_place ? ", in the input's buffer" : "", on.name);
+               transform.to_string(), to_numpy(p).text,
+               p.sign > 0 && !p.weighs_ends ? " with norm=\"forward\", which does not scale" : "",
+               array_text(p, storage_of(p, side::in)),
+               p.has_filter() ? "filter      " + array_text(p, filter_storage(p)) + '\n' : "",
+               array_text(p, storage_of(p, side::out)),
+               p.placement == placement::in_place ? ", in the input's buffer" : "", on.name);
     for (auto const line : split(passes, "\n")) {
         fmt::print("  {}\n", line);
     }
@@ -48,7 +53,7 @@ void describe(configuration const& cfg, compile_target const& on) {
 } // namespace
 
 int run_describe(describe_options const& options) {
-    std::vector<configuration> all;
+    std::vector<any_transform> all;
     for (auto const& text : options.descriptors) {
         all.push_back(read_descriptor(text, fmt::format("descriptor {}", all.size() + 1)));
     }
@@ -60,9 +65,9 @@ int run_describe(describe_options const& options) {
                           "--shape 1000,64 --dtype complex64 --axes 1");
     }
     compile_target const on = choose_target(options);
-    for (auto const& cfg : all) {
-        fmt::print("{}", &cfg == all.data() ? "" : "\n");
-        describe(cfg, on);
+    for (auto const& transform : all) {
+        fmt::print("{}", &transform == all.data() ? "" : "\n");
+        describe(transform, on);
     }
     return exit_fine;
 }

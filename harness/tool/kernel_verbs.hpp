@@ -16,7 +16,7 @@ namespace fftrig::verify {
 struct compile_target {
     std::string name;
     device_info info;
-    std::function<aot_binary(std::vector<configuration> const&)> compile = {};
+    std::function<aot_binary(std::vector<any_transform> const&)> compile = {};
 };
 
 /// `info_text`, unless it is empty, gives an architecture's limits.
@@ -52,6 +52,6 @@ int run_cache(cache_options const& options);
 
 /// The transforms, and each again with placement `either`, which a descriptor cannot spell but a
 /// `configuration` has by default. Most often the two share their kernels.
-std::vector<configuration> transforms_to_compile(selection const& cases);
+std::vector<any_transform> transforms_to_compile(selection const& cases);
 
 } // namespace fftrig::verify

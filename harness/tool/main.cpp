@@ -31,7 +31,7 @@ void add_describe(CLI::App& app, describe_options& options) {
                                          "Row-major, such as 100,256,512; for a real transform, "
                                          "the shape of the real array");
     shape->needs(verb->add_option("--dtype", options.array.dtype,
-                                  "float32, float64, complex64 or complex128")
+                                  "Of the input, such as float32, complex128, float16 or int16")
                      ->needs(shape));
     verb->add_option("--axes", options.array.axes, "Such as 1,2 or --axes=-2,-1; by default all")
         ->needs(shape);

@@ -25,8 +25,9 @@ namespace {
 compile_target cuda_target(std::uint64_t architecture, std::string const& info_text) {
     device_info const info =
         info_text.empty() ? cuda::architecture_info(architecture) : read_device_info(info_text);
-    return {cuda::architecture_name(architecture), info,
-            [=](auto const& cfgs) { return cuda::compile_aot(cfgs, architecture, info); }};
+    return {cuda::architecture_name(architecture), info, [=](auto const& transforms) {
+                return cuda::compile_aot(transforms, architecture, info);
+            }};
 }
 #else
 compile_target cuda_target(std::uint64_t /*architecture*/, std::string const& /*info_text*/) {
@@ -72,30 +73,33 @@ compile_target target_named(std::string const& name, std::string const& info_tex
     }
     if (auto const info =
             info_text.empty() ? ze::architecture_info(name) : read_device_info(info_text)) {
-        return {name, *info, [=](auto const& cfgs) { return ze::compile_aot(cfgs, name, *info); }};
+        return {name, *info,
+                [=](auto const& transforms) { return ze::compile_aot(transforms, name, *info); }};
     }
     device_description const dev = choose_device(name);
     return {dev.id + " (" + dev.name + ")", dev.info,
-            [=](auto const& cfgs) { return open_device(dev.id)->compile_aot(cfgs); }};
+            [=](auto const& transforms) { return open_device(dev.id)->compile_aot(transforms); }};
 }
 
-std::vector<configuration> transforms_to_compile(selection const& cases) {
-    std::vector<configuration> all;
+std::vector<any_transform> transforms_to_compile(selection const& cases) {
+    std::vector<any_transform> all;
     for (sweep_case const& c : select_cases(cases)) {
-        all.push_back(c.cfg);
-        all.emplace_back(c.cfg).placement = placement::either;
+        all.push_back(c.transform);
+        problem either = c.transform.get();
+        either.placement = placement::either;
+        all.emplace_back(either);
     }
     return all;
 }
 
 int run_generate(generate_options const& options) {
-    std::vector<configuration> cfgs;
+    std::vector<any_transform> transforms;
     for (sweep_case const& c : select_cases(options.cases)) {
-        cfgs.push_back(c.cfg);
+        transforms.push_back(c.transform);
     }
     device_info const info = info_for(options);
     std::ostringstream source;
-    auto const names = generate_fft_kernels(source, cfgs, info,
+    auto const names = generate_fft_kernels(source, transforms, info,
                                             options.language == "cuda" ? source_language::cuda
                                                                        : source_language::opencl_c);
     if (options.out.empty()) {
@@ -110,7 +114,7 @@ int run_generate(generate_options const& options) {
 }
 
 int run_aot(aot_options const& options) {
-    auto const cfgs = transforms_to_compile(options.cases);
+    auto const transforms = transforms_to_compile(options.cases);
     require_writable(options.out);
     std::vector<compile_target> targets;
     for (auto const& name :
@@ -119,7 +123,8 @@ int run_aot(aot_options const& options) {
     }
 
     std::vector<aot_binary> binaries(targets.size());
-    in_parallel(targets.size(), [&](std::size_t i) { binaries[i] = targets[i].compile(cfgs); });
+    in_parallel(targets.size(),
+                [&](std::size_t i) { binaries[i] = targets[i].compile(transforms); });
     auto const bundle = pack_aot_bundle(binaries);
     write_file(options.out, {reinterpret_cast<char const*>(bundle.data()), bundle.size()});
     for (aot_binary const& b : binaries) {

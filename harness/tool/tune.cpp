@@ -1,4 +1,5 @@
 #include "harness/tool/tune.hpp"
+#include "planner/work_class.hpp"
 
 #include "harness/device/catalogue.hpp"
 #include "harness/device/device.hpp"
@@ -32,7 +33,7 @@ class campaign {
     }
 
     int run(std::vector<sweep_case> const& cases) {
-        std::vector<configuration> const order = most_needed_first(cases);
+        std::vector<any_transform> const order = most_needed_first(cases);
         std::size_t done = 0;
         for (; done < order.size() && seconds_left() > 0; ++done) {
             double const share = seconds_left() / static_cast<double>(order.size() - done);
@@ -53,54 +54,56 @@ class campaign {
     }
 
     /// Null unless the file has an entry to go on from.
-    [[nodiscard]] tune::tuning_entry const* earlier(configuration const& cfg) const {
-        tune::tuning_entry const* const entry = file_.find_measured(cfg, dev_.info, device_id_);
+    [[nodiscard]] tune::tuning_entry const* earlier(any_transform const& transform) const {
+        tune::tuning_entry const* const entry =
+            file_.find_measured(transform, dev_.info, device_id_);
         return entry != nullptr && !is_stale(*entry) ? entry : nullptr;
     }
 
     /// Those that have had the least search come first, and among them those called most. An entry
     /// serves every K of its class, so each is tuned once, at its largest batch that the device
     /// holds.
-    [[nodiscard]] std::vector<configuration>
+    [[nodiscard]] std::vector<any_transform>
     most_needed_first(std::vector<sweep_case> const& cases) const {
         struct shape {
-            configuration cfg;
+            any_transform transform;
             double calls = 0;
             std::size_t tried = 0;
         };
         std::vector<shape> shapes;
         std::map<std::string, std::size_t> places;
         for (sweep_case const& c : cases) {
-            if (std::string const reason = obstacle(c.cfg, dev_); !reason.empty()) {
-                print_row(c.cfg, "unsupported: " + reason);
+            if (std::string const reason = obstacle(c.transform, dev_); !reason.empty()) {
+                print_row(c.transform, "unsupported: " + reason);
                 continue;
             }
-            std::size_t const batch_axis = c.cfg.dim + 1;
-            configuration single = c.cfg;
-            single.shape[batch_axis] = least_batch_of_class(c.cfg, dev_.info.type);
-            auto const [place, is_new] = places.emplace(single.to_string(), shapes.size());
+            problem const& p = c.transform.get();
+            auto const [place, is_new] = places.emplace(
+                descriptor_of(with_batch_count(p, least_batch_of_class(p, dev_.info.type))),
+                shapes.size());
             if (is_new) {
-                auto const* const entry = earlier(c.cfg);
-                shapes.push_back({c.cfg, 0, entry == nullptr ? 0 : entry->tried.size()});
+                auto const* const entry = earlier(c.transform);
+                shapes.push_back({c.transform, 0, entry == nullptr ? 0 : entry->tried.size()});
             }
             shape& s = shapes[place->second];
-            s.cfg.shape[batch_axis] = std::max(s.cfg.shape[batch_axis], c.cfg.shape[batch_axis]);
+            s.transform =
+                s.transform.get().batch_count() < p.batch_count() ? c.transform : s.transform;
             s.calls += static_cast<double>(c.calls);
         }
         std::stable_sort(shapes.begin(), shapes.end(), [](shape const& a, shape const& b) {
             return std::pair(a.tried, b.calls) < std::pair(b.tried, a.calls);
         });
-        std::vector<configuration> order(shapes.size());
-        std::transform(shapes.begin(), shapes.end(), order.begin(), [](auto& s) { return s.cfg; });
+        std::vector<any_transform> order;
+        std::ranges::transform(shapes, std::back_inserter(order), &shape::transform);
         return order;
     }
 
-    void tune_one(configuration const& cfg, double share_s) {
+    void tune_one(any_transform const& transform, double share_s) {
         try {
-            tune::tuning_entry const entry = search(cfg, share_s);
+            tune::tuning_entry const entry = search(transform, share_s);
             save(entry);
             print_row(
-                cfg,
+                transform,
                 fmt::format("{:9.1f} us -> {:9.1f} us  {:.2f}x  {:4} tried {:3} failed  {}",
                             entry.default_seconds * 1e6, entry.seconds * 1e6,
                             entry.default_seconds / entry.seconds, entry.tried.size(),
@@ -108,24 +111,24 @@ class campaign {
                             entry.choices.values.empty() ? "default" : entry.choices.to_string()));
             ++tuned_;
         } catch (bad_configuration const& refusal) {
-            print_row(cfg, fmt::format("unsupported: {}", refusal.what()));
+            print_row(transform, fmt::format("unsupported: {}", refusal.what()));
         } catch (worker_failure const& failure) {
-            print_row(cfg, fmt::format("failed: {}", failure.what()));
+            print_row(transform, fmt::format("failed: {}", failure.what()));
             ++failed_;
         }
     }
 
     /// When a candidate takes the worker with it, another worker goes on without that candidate.
-    tune::tuning_entry search(configuration const& cfg, double share_s) {
+    tune::tuning_entry search(any_transform const& transform, double share_s) {
         double const reserved_s = seconds_left() - share_s;
         search_request request{.device = dev_,
-                               .cfg = cfg,
+                               .transform = transform,
                                .seconds = share_s,
                                .candidates = options_.candidates,
                                .strategy = options_.strategy,
                                .seed = options_.seed,
                                .jobs = options_.jobs};
-        if (tune::tuning_entry const* const entry = earlier(cfg)) {
+        if (tune::tuning_entry const* const entry = earlier(transform)) {
             request.earlier = *entry;
         }
         for (;;) {
@@ -156,11 +159,11 @@ class campaign {
             std::min(request.candidates, reached.entry.tried.size() - tried_before);
         request.earlier = reached.entry;
         if (reached.suspects.size() == 1) {
-            fmt::print(stderr, "{}: rejected {}: {}\n", request.cfg.to_string(),
+            fmt::print(stderr, "{}: rejected {}: {}\n", request.transform.to_string(),
                        reached.suspects[0].to_string(), cause);
         } else {
             fmt::print(stderr, "{}: while {} candidates compiled, {}; trying them one by one\n",
-                       request.cfg.to_string(), reached.suspects.size(), cause);
+                       request.transform.to_string(), reached.suspects.size(), cause);
             request.suspects = reached.suspects;
         }
     }
@@ -170,8 +173,8 @@ class campaign {
         tune::update_tuning_file(options_.out, [&](tune::tuning_file& file) { file.put(entry); });
     }
 
-    static void print_row(configuration const& cfg, std::string const& text) {
-        fmt::print("{:<28} {}\n", cfg.to_string(), text);
+    static void print_row(any_transform const& transform, std::string const& text) {
+        fmt::print("{:<28} {}\n", transform.to_string(), text);
         std::fflush(stdout);
     }
 

@@ -30,7 +30,8 @@ tune::tuning_file parse_sent_file(message const& text) {
 }
 
 tune::tuning_entry entry_in(message const& reply, search_request const& request) {
-    return *parse_sent_file(reply.at("entry")).find(request.cfg, request.device.info, std::nullopt);
+    return *parse_sent_file(reply.at("entry"))
+                .find(request.transform, request.device.info, std::nullopt);
 }
 
 tune::search_options read_search(message const& request) {
@@ -59,7 +60,7 @@ tune::validator checks_of(trial& data, device& dev) {
 
 tune::tuning_entry search_as_asked(message const& request, verifier& v, announcer const& announce) {
     auto const began = std::chrono::steady_clock::now();
-    configuration const cfg = parse_fft_descriptor(request.at("descriptor").get<std::string>());
+    any_transform const transform = parse_transform(request.at("descriptor").get<std::string>());
     tune::resumption resume{parse_sent_file(request.at("earlier"))};
     request.at("suspects").get_to(resume.suspects);
     resume.on_checkpoint = [&](tune::checkpoint const& reached) {
@@ -72,24 +73,30 @@ tune::tuning_entry search_as_asked(message const& request, verifier& v, announce
         if (r.status != tune::status::ok) {
             // If the candidate has spoilt the context, this throws, and a new worker takes over.
             v.dev().finish();
-            fmt::print(stderr, "{}: rejected {}: {}: {}\n", cfg.to_string(), r.setting.to_string(),
-                       to_string(r.status), r.message);
+            fmt::print(stderr, "{}: rejected {}: {}: {}\n", transform.to_string(),
+                       r.setting.to_string(), to_string(r.status), r.message);
         }
     };
 
-    trial data = v.make_trial(cfg);
+    trial data = v.make_trial(transform);
     search.stop.seconds -= seconds(std::chrono::steady_clock::now() - began).count();
-    return tune::tune_transform(v.dev().compute_device(), cfg,
-                                {v.dev().as_argument(data.input()),
-                                 v.dev().as_argument(data.output()), checks_of(data, v.dev())},
-                                search, resume);
+    device& dev = v.dev();
+    array_place const in = place_of(transform.get(), side::in);
+    array_place const out = place_of(transform.get(), side::out);
+    return tune::tune_transform(
+        dev.compute_device(), transform,
+        {dev.as_argument(data.input(), in.origin), dev.as_argument(data.output(), out.origin),
+         checks_of(data, dev), dev.as_argument(data.filter()),
+         dev.as_argument(data.input(), in.origin + in.imaginary_distance),
+         dev.as_argument(data.output(), out.origin + out.imaginary_distance)},
+        search, resume);
 }
 
 } // namespace
 
 tune::tuning_entry search_in(worker& process, search_request const& request) {
     message const reply = process.ask({{"device", request.device.id},
-                                       {"descriptor", request.cfg.to_string()},
+                                       {"descriptor", request.transform.to_string()},
                                        {"earlier", file_with(request.earlier)},
                                        {"suspects", request.suspects},
                                        {"strategy", request.strategy},

@@ -10,7 +10,7 @@ namespace fftrig::verify {
 /// One transform's search, which a worker process carries out.
 struct search_request {
     device_description device;
-    configuration cfg;
+    any_transform transform;
     std::optional<tune::tuning_entry> earlier = {};
     std::vector<tune::setting> suspects = {};
     double seconds;

@@ -27,22 +27,23 @@ class work_list {
         : cases_(cases), outcomes_(cases.size()), budget_(memory_bytes / 4) {}
 
     /// Runs cases until none is left.
-    void work(std::function<outcome(configuration const&)> const& check) {
+    void work(std::function<outcome(any_transform const&)> const& check) {
         std::unique_lock lock(mutex_);
         for (;;) {
-            room_.wait(lock, [&] { return next_ == cases_.size() || fits(cases_[next_].cfg); });
+            room_.wait(lock,
+                       [&] { return next_ == cases_.size() || fits(cases_[next_].transform); });
             if (next_ == cases_.size()) {
                 return;
             }
             std::size_t const i = next_++;
-            configuration const& cfg = cases_[i].cfg;
-            in_use_ += share(cfg);
+            any_transform const& transform = cases_[i].transform;
+            in_use_ += share(transform);
             lock.unlock();
-            outcomes_[i] = check(cfg);
+            outcomes_[i] = check(transform);
             lock.lock();
-            in_use_ -= share(cfg);
+            in_use_ -= share(transform);
             room_.notify_all();
-            fmt::print(stderr, "[{}/{}] {}  {}\n", ++done_, cases_.size(), cfg.to_string(),
+            fmt::print(stderr, "[{}/{}] {}  {}\n", ++done_, cases_.size(), transform.to_string(),
                        to_string(outcomes_[i].status));
         }
     }
@@ -50,11 +51,11 @@ class work_list {
     [[nodiscard]] std::vector<outcome> const& outcomes() const { return outcomes_; }
 
   private:
-    [[nodiscard]] std::size_t share(configuration const& cfg) const {
-        return std::min(data_bytes(cfg), budget_);
+    [[nodiscard]] std::size_t share(any_transform const& transform) const {
+        return std::min(data_bytes(transform), budget_);
     }
-    [[nodiscard]] bool fits(configuration const& cfg) const {
-        return in_use_ + share(cfg) <= budget_;
+    [[nodiscard]] bool fits(any_transform const& transform) const {
+        return in_use_ + share(transform) <= budget_;
     }
 
     std::vector<sweep_case> const& cases_;
@@ -78,7 +79,7 @@ std::unique_ptr<override_store> load_overrides(std::string const& path) {
 
 void check_in_workers(work_list& list, std::string const& device_id, sweep_options const& options) {
     std::optional<worker> process;
-    list.work([&](configuration const& cfg) -> outcome {
+    list.work([&](any_transform const& transform) -> outcome {
         try {
             if (!process) {
                 process.emplace(worker_options{"verify", seconds(options.timeout_s)});
@@ -86,7 +87,7 @@ void check_in_workers(work_list& list, std::string const& device_id, sweep_optio
             return process
                 ->ask({{"device", device_id},
                        {"overrides", options.overrides},
-                       {"descriptor", cfg.to_string()}})
+                       {"descriptor", transform.to_string()}})
                 .get<outcome>();
         } catch (std::runtime_error const& failure) {
             process.reset();
@@ -99,9 +100,9 @@ void check_in_this_process(work_list& list, std::string const& device_id,
                            sweep_options const& options) {
     verifier v(open_device(device_id));
     auto const overrides = load_overrides(options.overrides);
-    list.work([&](configuration const& cfg) -> outcome {
+    list.work([&](any_transform const& transform) -> outcome {
         try {
-            return v.verify(cfg, {overrides.get()}, {.guard_bytes = 0});
+            return v.verify(transform, {overrides.get()}, {.guard_bytes = 0});
         } catch (std::runtime_error const& failure) {
             return {status::failed, failure.what()};
         }
@@ -115,11 +116,11 @@ int print_results(std::vector<sweep_case> const& cases, std::vector<outcome> con
     std::string worst;
     for (std::size_t i = 0; i < cases.size(); ++i) {
         outcome const& o = outcomes[i];
-        std::string const descriptor = cases[i].cfg.to_string();
+        std::string const descriptor = cases[i].transform.to_string();
         std::string detail = o.reason;
         ++counts[o.status];
         if (o.status == status::ok) {
-            double const share = o.error.value() / error_bound(cases[i].cfg);
+            double const share = o.error.value() / error_bound(cases[i].transform);
             detail = fmt::format("error {:.2e}, {:.2f} of the bound", o.error.value(), share);
             if (share > worst_share) {
                 worst_share = share;
@@ -169,7 +170,7 @@ void serve_verify() {
             v.emplace(open_device(request.at("device")));
         }
         auto const overrides = load_overrides(request.at("overrides"));
-        return v->verify(parse_fft_descriptor(request.at("descriptor").get<std::string>()),
+        return v->verify(parse_transform(request.at("descriptor").get<std::string>()),
                          {overrides.get()});
     });
 }

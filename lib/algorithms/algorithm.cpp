@@ -1,5 +1,7 @@
 #include "algorithms/packed_reals.hpp"
 
+#include <utility>
+
 namespace fftrig {
 
 std::vector<std::size_t> subproblem::transformed() const {
@@ -27,6 +29,9 @@ void keep_cheaper(solution& best, solution candidate) {
 }
 
 solution in_one_pass(subproblem const& p, target const& on) {
+    if (solution pruned = pruned_on_chip(p, on); pruned.cost < impossible) {
+        return pruned;
+    }
     solution packed = packed_on_chip(p, on);
     return packed.cost < impossible ? packed : on_chip(p, on);
 }
@@ -46,22 +51,46 @@ solution solve(subproblem const& p, target const& on) {
     return best;
 }
 
+solution solve_as_it_runs(subproblem const& p, target const& on, solver* fourier) {
+    if (p.time_side() == side::in) {
+        return fourier(p, on);
+    }
+    subproblem forwards = p;
+    std::swap(forwards.in, forwards.out);
+    forwards.out_is_writable = std::exchange(forwards.in_is_writable, false);
+    forwards.is_transposed = true;
+    solution found = fourier(forwards, on);
+    found.passes = transposed(std::move(found.passes));
+    return found;
+}
+
+solution solve_any(subproblem const& p, target const& on) {
+    if (p.filter) {
+        return fused_convolution(p, on);
+    }
+    bool const is_fourier = std::ranges::all_of(
+        p.dimensions, [](dimension const& d) { return d.kind == transform_kind::fourier; });
+    return is_fourier ? solve_as_it_runs(p, on) : by_kinds(p, on);
+}
+
 std::vector<dimension> spectrum_of(std::vector<dimension> dimensions) {
     for (dimension& d : dimensions) {
         d.extent = d.role == role::halved ? d.extent / 2 + 1 : d.extent;
         d.role = d.is_transformed() ? role::batch : d.role;
+        d.kind = transform_kind::fourier;
     }
     return dimensions;
 }
 
-scratch_area pack(std::vector<dimension> const& dimensions, precision fp, u64 begin) {
-    view packed{{buffer::scratch, begin}, {fp}};
+scratch_area pack(std::vector<dimension> const& dimensions, precision fp, u64 begin, bool is_real) {
+    u64 const parts = is_real ? 2 : 1;
+    view packed{{buffer::scratch, begin * parts}, {scalar_of(fp), is_real}};
     u64 size = 1;
     for (dimension const& d : dimensions) {
         packed.address.set(d.label, size);
         size *= d.extent;
     }
-    return {packed, begin + size};
+    return {packed, begin + ceil_div(size, parts)};
 }
 
 } // namespace fftrig

@@ -52,11 +52,11 @@ solution bluestein(subproblem const& p, target const& on) {
     if (p.is_transposed) {
         std::swap(child.in, child.out);
     }
-    solution passes = convolution(
-        child,
-        {p.is_transposed ? table::kind::chirp_response_ahead : table::kind::chirp_response, n,
-         p.sign, axis.extent},
-        on);
+    solution passes = convolution(child,
+                                  {.values = {p.is_transposed ? table::kind::chirp_response_ahead
+                                                              : table::kind::chirp_response,
+                                              n, p.sign, axis.extent}},
+                                  on);
     if (p.is_transposed) {
         passes.passes = transposed(passes.passes);
     }

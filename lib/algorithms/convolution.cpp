@@ -4,34 +4,63 @@
 
 namespace fftrig {
 
-solution convolution(subproblem const& p, table response, target const& on) {
+namespace {
+
+/// The filter as the middle pass sees it. Bin k has its first digit least significant.
+filter in_digits(filter spectrum, digits const& all, dimension const& axis) {
+    if (spectrum.users) {
+        spectrum.users =
+            all.fastest_first(axis.role == role::halved ? mirrored(*spectrum.users, axis.label,
+                                                                   axis.extent, all.extents[0])
+                                                        : *spectrum.users);
+        return spectrum;
+    }
+    spectrum.values.numbers = all.extents;
+    for (std::size_t d = 0; d + 1 < all.size(); ++d) {
+        spectrum.position.set(all.label_of(d), product_after(all.extents, d));
+    }
+    return spectrum;
+}
+
+} // namespace
+
+solution convolution(subproblem const& p, filter const& spectrum, target const& on) {
     digits const all = digits::choose(p, on);
     if (all.size() == 0) {
         return {};
     }
-    response.numbers = all.extents;
-    scratch_area const work = pack(p.dimensions, p.fp, p.scratch_begin);
+    std::size_t const number = p.transformed().front();
+    bool const is_real = p.halves();
+    digits kept = all; // As in cooley_tukey.cpp.
+    kept.extents[0] = is_real ? all.extents[0] / 2 + 1 : all.extents[0];
+    std::vector<dimension> shape = p.dimensions;
+    shape[number].extent = product(kept.extents);
+    bool const works_in_output = spectrum.users && !is_real && p.out_is_writable;
+    scratch_area const work =
+        works_in_output ? scratch_area{plain(p.out), 0} : pack(shape, p.fp, p.scratch_begin);
     std::size_t const middle = all.size() - 1;
 
     solution passes{0, {}, work.end};
     for (std::size_t i = 0; i <= 2 * middle; ++i) {
         std::size_t const j = i <= middle ? i : 2 * middle - i;
-        subproblem child = all.child(p, j, all.slowest_first(i == 0 ? p.in : work.view),
-                                     all.slowest_first(i == 2 * middle ? p.out : work.view));
+        subproblem child = (j == 0 ? all : kept)
+                               .child(p, j, all.slowest_first(i == 0 ? p.in : work.view),
+                                      all.slowest_first(i == 2 * middle ? p.out : work.view));
         child.sign = i <= middle ? -1 : 1;
         if (i == middle) {
-            form position;
-            for (std::size_t d = 0; d < middle; ++d) {
-                position.set(all.label_of(d), product_after(all.extents, d));
-            }
-            child.filter = {position, response};
+            child.filter = in_digits(spectrum, all, p.dimensions[number]);
         }
-        if (i < middle) {
+        if (is_real && j == 0) {
+            child.dimensions[0].role = role::halved;
+        } else if (i < middle) {
             child.out = with(child.out, all.twiddle_after(j, -1));
         } else if (j > 0) {
             child.out = with(child.out, all.twiddle_after(j - 1, 1));
         }
-        passes += on_chip(child, on);
+        if (is_real && i == 1) {
+            child.in = with(child.in, all.twiddle_after(0, -1));
+        }
+        passes += solve_as_it_runs(child, on, on_chip);
     }
     passes.cost -= 0.5; // Some will be joined.
     return passes;

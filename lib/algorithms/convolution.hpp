@@ -7,8 +7,8 @@
 // the digits and up again, and the last digit's transforms, multiplies and transforms back.
 namespace fftrig {
 
-/// Convolves along the one transformed axis with a `chirp_response` table.
-solution convolution(subproblem const& p, table response, target const& on);
+/// Convolves along the one transformed axis, which may be real if the filter is the user's.
+solution convolution(subproblem const& p, filter const& spectrum, target const& on);
 
 /// The passes that turn a response into its filter, in place.
 std::vector<pass> filter_setup(filter const& f, precision fp, target const& on);

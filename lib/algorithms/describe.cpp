@@ -20,6 +20,8 @@ char const* name_of(buffer b) {
     case buffer::scratch:
     case buffer::parked:
         return "scratch";
+    case buffer::local:
+        return "local memory";
     default:
         return "tables";
     }
@@ -74,6 +76,8 @@ std::string describe_view(view const& v, bool is_staged) {
     return concat(name_of(v.at.where), callback != nullptr ? ", callback " + callback->name : "",
                   v.find<operation::chirp>() != nullptr ? ", Bluestein chirp" : "",
                   v.find<operation::twiddle>() != nullptr ? ", twiddles" : "",
+                  v.find<operation::symmetry>() != nullptr ? ", as a cosine or sine series" : "",
+                  v.find<operation::multiply>() != nullptr ? ", times the filter" : "",
                   is_staged ? ", through local memory" : "");
 }
 
@@ -109,10 +113,10 @@ std::string describe(schedule const& s, u64 batch_count) {
             }
             for (kernel const& k : p.kernels) {
                 for (tiled_pass const& each : k.passes) {
-                    text += concat("pass ", ++passes,
-                                   &each == k.passes.data()
-                                       ? ""
-                                       : ", in the same launch and through the cache",
+                    char const* const link = &each == k.passes.data()
+                                                 ? ""
+                                                 : ", in the same launch and through the cache";
+                    text += concat(each.in.is_local() ? "  then" : concat("pass ", ++passes, link),
                                    ": ", describe_pass(each));
                 }
                 table_elements += k.tables.size();

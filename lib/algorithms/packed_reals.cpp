@@ -28,7 +28,7 @@ subproblem complex_twin(subproblem const& p) {
     twin.untangling = {p.is_transposed ? side::in : side::out, {axis.label, 1}, axis.extent};
     if (p.is_transposed) {
         std::swap(twin.in, twin.out);
-        twin.out_is_writable = true;
+        twin.out_is_writable = can_hold_results(p.in);
         twin.is_transposed = false;
     }
     return twin;
@@ -65,27 +65,57 @@ bool can_pack(subproblem const& p, target const& on) {
     dimension const& axis = halved_axis(p);
     view const& reals = p.in;
     auto const is_even = [](u64 n) { return n % 2 == 0; };
+    if (axis.extent < 4 || !is_even(axis.extent)) {
+        return false;
+    }
+    if (reals.find<operation::symmetry>() != nullptr) {
+        return true; // It takes each real by itself.
+    }
     auto const keeps_pairs = [&](dimension const& d) {
         return &d == &axis || (d.extent == 1 && d.role != role::open_batch) ||
                is_even(reals.address[d.label]);
     };
-    return axis.extent >= 4 && reals.address[axis.label] == 1 &&
-           std::ranges::all_of(
-               std::array{axis.extent, reals.at.offset, reals.at.m_stride, reals.at.k_stride},
-               is_even) &&
+    auto const takes_pairs = [&](operation::any const& op) {
+        auto const* const pad = std::get_if<operation::pad>(&op);
+        return pad != nullptr ? pad->position[axis.label] == 0 || is_even(pad->length)
+                              : std::holds_alternative<operation::scale>(op);
+    };
+    return reals.address[axis.label] == 1 && !reals.is_local() &&
+           std::ranges::all_of(std::array{reals.at.offset, reals.at.m_stride, reals.at.k_stride},
+                               is_even) &&
            std::ranges::all_of(p.dimensions, keeps_pairs) &&
-           reals.operations.size() == (reals.find<operation::scale>() != nullptr ? 1 : 0);
+           std::ranges::all_of(reals.operations, takes_pairs);
 }
 
 view packed_view(subproblem const& p) {
     view pairs = p.in;
     pairs.element.is_real = false;
+    for (operation::any& each : pairs.operations) {
+        if (auto* const reals = std::get_if<operation::symmetry>(&each)) {
+            reals->re = {0, 2};
+            reals->im = {1, 2};
+            return pairs;
+        }
+    }
+    for (operation::any& each : pairs.operations) {
+        if (auto* const pad = std::get_if<operation::pad>(&each)) {
+            pad->length /= pad->position[halved_axis(p).label] != 0 ? 2 : 1;
+        }
+    }
+    auto const half = [](u64 stride) {
+        return static_cast<u64>(static_cast<std::int64_t>(stride) / 2);
+    };
     pairs.may_be_unaligned = true;
-    pairs.at = {p.in.at.where, p.in.at.offset / 2, p.in.at.m_stride / 2, p.in.at.k_stride / 2};
+    pairs.at = {p.in.at.where, p.in.at.offset / 2, half(p.in.at.m_stride), half(p.in.at.k_stride)};
     for (dimension const& d : p.dimensions) {
-        pairs.address.set(d.label, d.role == role::halved ? 1 : p.in.address[d.label] / 2);
+        pairs.address.set(d.label, d.role == role::halved ? 1 : half(p.in.address[d.label]));
     }
     return pairs;
+}
+
+bool can_hold_results(view const& reals) {
+    return reals.element.is_native() &&
+           reals.operations.size() == (reals.find<operation::scale>() != nullptr ? 1 : 0);
 }
 
 void untangle_across_columns(pass& p, untangling how) {
@@ -101,7 +131,7 @@ void untangle_across_columns(pass& p, untangling how) {
     slowest->extent = slowest->extent / 2 + 1;
     for (view* const v : {&p.in, &p.out}) {
         // It tells the tiler that the image lies far away. No address uses it.
-        v->address.set(image_label, v->address[slowest->label] * (slowest->extent + 1));
+        v->address.set(image_label, v->stride(slowest->label) * (slowest->extent + 1));
     }
     p.dimensions.insert(p.dimensions.begin(), {2, role::batch, image_label, true});
     p.untangling = how;

@@ -10,6 +10,9 @@ bool can_pack(subproblem const& p, target const& on);
 /// The reals of such a subproblem, seen as those complex numbers.
 view packed_view(subproblem const& p);
 
+/// Whether they are all there, and lose no precision.
+bool can_hold_results(view const& reals);
+
 /// As `packed_reals`, but only if it takes one pass.
 solution packed_on_chip(subproblem const& p, target const& on);
 

@@ -1,6 +1,7 @@
 #include "algorithms/schedule.hpp"
 
 #include "algorithms/convolution.hpp"
+#include "algorithms/root.hpp"
 #include "core/device_limits.hpp"
 #include "planner/joining.hpp"
 
@@ -9,66 +10,6 @@
 namespace fftrig {
 
 namespace {
-
-view user_view(problem const& p, side s, target const& on) {
-    endpoint const& end = p.at(s);
-    view v{{s == side::in ? buffer::input : buffer::output}, end.element};
-    form number;
-    u64 points = 1;
-    bool convolves = false;
-    std::vector<stored_axis> const axes = storage_of(p, s).axes;
-    for (std::size_t i = 0; i < axes.size(); ++i) {
-        v.address.set(axis_label(i), static_cast<u64>(axes[i].stride));
-        if (p.axes[i].kind != axis_kind::batch) {
-            number.set(axis_label(i), points);
-            points *= axes[i].extent;
-        }
-        convolves =
-            convolves || (p.axes[i].kind == axis_kind::complex && axes[i].extent > 1 &&
-                          prime_factors(axes[i].extent).back() > on.prefer.max_direct_prime);
-    }
-    v.at.m_stride = axes.front().extent > 1 ? static_cast<u64>(axes.front().stride) : 0;
-    v.at.k_stride = static_cast<u64>(axes.back().stride);
-    v.may_be_unaligned =
-        p.is_real() && !end.element.is_real && may_run_in_place(p) && end.callback.empty();
-    if (s == side::out && p.in.element.is_real && convolves) {
-        v.operations.emplace_back(operation::real_sum{number}); // Butterflies get it exactly.
-    }
-    if (s == side::out) {
-        v.operations.emplace_back(operation::scale{});
-    }
-    if (!end.callback.empty()) {
-        v.operations.emplace_back(operation::callback{end.callback});
-    }
-    return v;
-}
-
-/// The whole problem, from time to frequency.
-subproblem root_of(problem const& p, target const& on) {
-    subproblem root{
-        {p.compute, p.sign, {}, user_view(p, side::in, on), user_view(p, side::out, on)}};
-    for (axis const& a : p.axes) {
-        bool const is_complex = a.kind == axis_kind::complex && a.length > 1;
-        root.dimensions.push_back({a.length,
-                                   a.kind == axis_kind::halved ? role::halved
-                                   : is_complex                ? role::transform
-                                                               : role::batch,
-                                   axis_label(root.dimensions.size())});
-    }
-    root.dimensions.back() = {1, role::open_batch, root.dimensions.back().label};
-    root.is_transposed = p.out.element.is_real;
-    root.out_is_writable = root.is_transposed
-                               ? p.placement == placement::in_place && !p.has_callbacks()
-                               : p.out.callback.empty();
-    if (root.is_transposed) {
-        std::swap(root.in, root.out);
-    }
-    if (axis const& m = p.axes.front(); may_run_in_place(p)) {
-        bool const shares_slabs = p.is_real() && m.length > 1 && m.in_stride == m.out_stride;
-        root.aliasing = shares_slabs ? aliasing::slabs : aliasing::transforms;
-    }
-    return root;
-}
 
 /// Fits the algorithms' passes into the limit on scratch, and into launches.
 class scheduler {
@@ -85,9 +26,9 @@ class scheduler {
         if (whole.cost == impossible) {
             return std::move(result_);
         }
-        u64 padded_points = problem_.points();
+        u64 padded_points = problem_.middle_points();
         for (pass const& p : whole.passes) {
-            padded_points = p.filter
+            padded_points = p.filter && !p.filter->users
                                 ? padded_points / p.filter->values.order * p.filter->values.columns
                                 : padded_points;
         }
@@ -119,7 +60,7 @@ class scheduler {
     /// For so many m, in running order.
     [[nodiscard]] solution solve_for(subproblem p, u64 m) const {
         p.dimensions.front().extent = m;
-        solution found = solve(p, on_);
+        solution found = p.is_transposed ? solve(p, on_) : solve_any(p, on_);
         if (p.is_transposed) {
             found.passes = transposed(std::move(found.passes));
         }
@@ -154,8 +95,9 @@ class scheduler {
     /// Separating the rows writes to those bytes, which must then be ours to write.
     [[nodiscard]] bool output_has_the_complex_bytes() const {
         auto const& axes = problem_.axes;
-        bool const same_bytes = axes[1].length % 2 == 0 && axes[0].out_stride == 1 &&
-                                static_cast<u64>(axes[1].out_stride) == m_;
+        axis const& rows = *std::ranges::find(axes, axis_role::halved, &axis::role);
+        bool const same_bytes = rows.length % 2 == 0 && axes[0].out_stride == 1 &&
+                                static_cast<u64>(rows.out_stride) == m_;
         return !root_.is_transposed || problem_.placement == placement::in_place || same_bytes;
     }
 
@@ -198,13 +140,11 @@ class scheduler {
                 separated.address.set(along, 2 * bins.address[along]);
             }
         }
-        scratch_area packed = pack(reals, result_.fp, 0);
-        packed.view.element = root_.in.element;
+        scratch_area packed = pack(reals, result_.fp, 0, true);
         auto const move = [&](view const& from, view const& to) {
-            add_phase({2,
-                       {copy(reals, from, packed.view), copy(reals, packed.view, to)},
-                       ceil_div(packed.end, 2)},
-                      0, m_, m_);
+            add_phase(
+                {2, {copy(reals, from, packed.view), copy(reals, packed.view, to)}, packed.end}, 0,
+                m_, m_);
         };
 
         if (!root_.is_transposed) {
@@ -225,7 +165,7 @@ class scheduler {
         for (view* const v : {&p.in, &p.out}) {
             if (v->at.where == buffer::scratch) {
                 v->address.set(p.dimensions.back().label,
-                               scratch_per_k * complex_bytes(p.fp) / v->element.bytes());
+                               scratch_per_k * complex_bytes(p.fp) / v->stored().bytes());
             }
             for (operation::any& each : v->operations) {
                 if (auto* const chirp = std::get_if<operation::chirp>(&each)) {
@@ -233,7 +173,7 @@ class scheduler {
                 }
             }
         }
-        if (p.filter) {
+        if (p.filter && !p.filter->users) {
             u64 const known = result_.chirps.size();
             p.filter->offset = result_.chirps.add(p.filter->values);
             if (result_.chirps.size() > known) {

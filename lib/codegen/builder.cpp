@@ -61,23 +61,50 @@ complex builder::load(memory space, type element, index const& at, condition con
     if (when.never()) {
         return {};
     }
-    node_id const value = graph_.fresh(op::loaded, element);
+    scalar const part = part_of(space);
+    node_id const value = is_narrow(part) ? graph_.fresh(op::loaded, type::integer, UINT32_MAX)
+                                          : graph_.fresh(op::loaded, element);
     body_.push_back({statement::kind::load,
                      when.id(),
                      address_of(space, element, at, lanes),
                      {value, no_node}});
-    return parts_of(value);
+    if (!is_narrow(part)) {
+        return parts_of(value);
+    }
+    auto const widened = [&](op which) {
+        return real(
+            graph_,
+            graph_.intern(
+                {which, type::real, {value, no_node, no_node}, static_cast<std::uint64_t>(part)}));
+    };
+    return {widened(op::widen_low), element == type::complex ? widened(op::widen_high) : real()};
 }
 
 void builder::store(memory space, type element, index const& at, complex const& value,
                     condition const& when, lane_spread const& lanes) {
-    if (!when.never()) {
-        body_.push_back({statement::kind::store,
-                         when.id(),
-                         address_of(space, element, at, lanes),
-                         {value.re.as_node(graph_),
-                          element == type::complex ? value.im.as_node(graph_) : no_node}});
+    if (when.never()) {
+        return;
     }
+    statement s{
+        statement::kind::store,
+        when.id(),
+        address_of(space, element, at, lanes),
+        {value.re.as_node(graph_), element == type::complex ? value.im.as_node(graph_) : no_node}};
+    if (scalar const part = part_of(space); is_narrow(part)) {
+        node_id const high = element == type::complex ? s.values[1] : real().as_node(graph_);
+        s.values = {graph_.intern({op::narrow,
+                                   type::integer,
+                                   {s.values[0], high, no_node},
+                                   static_cast<std::uint64_t>(part),
+                                   UINT32_MAX}),
+                    no_node};
+    }
+    body_.push_back(s);
+}
+
+scalar builder::part_of(memory space) const {
+    return space == local_memory ? scalar::f32
+                                 : parameters_[static_cast<std::size_t>(space)].port.part;
 }
 
 address builder::counter(index const& at) {

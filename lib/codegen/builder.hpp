@@ -53,6 +53,7 @@ class builder {
   private:
     address address_of(memory space, type element, index const& at, lane_spread const& lanes = {});
     address counter(index const& at);
+    [[nodiscard]] scalar part_of(memory space) const;
     complex parts_of(node_id value);
     node_id lookup_node(memory space, type element, index const& at, std::uint64_t max);
 

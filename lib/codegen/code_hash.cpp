@@ -25,9 +25,9 @@ std::uint64_t code_hash(ir::function const& f) {
                                       threads, groups, local_elements, lanes, stable_hash(source),
                                       takes_user_data)};
     for (auto const& [what, place, own_name, port] : parameters) {
-        auto const& [real, may_be_unaligned, streaming, dense, callback] = port;
+        auto const& [real, may_be_unaligned, streaming, dense, callback, part] = port;
         parts.push_back(hash_of(what, place, stable_hash(own_name), real, may_be_unaligned,
-                                streaming, dense, stable_hash(callback)));
+                                streaming, dense, stable_hash(callback), part));
     }
     for (auto const& [what, condition, at, values, limit] : body) {
         auto const& [space, element, base, offset, lane_stride, last_lane] = at;

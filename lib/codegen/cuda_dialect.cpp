@@ -36,6 +36,25 @@ class cuda_language : public dialect {
         return std::ranges::any_of(f.parameters, is_unaligned) ? unaligned_access : "";
     }
 
+    [[nodiscard]] std::string conversions() const override {
+        return R"cu(inline float fftrig_from_f16(unsigned bits) {
+  float x;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"((unsigned short)bits));
+  return x;
+}
+inline unsigned fftrig_to_f16(float x) {
+  unsigned short h;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(h) : "f"(x));
+  return h;
+}
+inline float fftrig_from_bf16(unsigned bits) { return __uint_as_float(bits << 16); }
+inline unsigned fftrig_to_bf16(float x) {
+  unsigned bits = __float_as_uint(x);
+  return x != x ? 0x7fffu : (bits + 0x7fffu + (bits >> 16 & 1u)) >> 16;
+}
+)cu";
+    }
+
     [[nodiscard]] std::string callbacks(std::string const& source) const override {
         // A vector literal that was not recognised would be a comma operator, which drops a value.
         return concat("namespace opencl_c {\n#pragma nv_diag_error 174\n#line 1 \"callbacks\"\n",

@@ -15,6 +15,9 @@ class dialect {
 
     /// What the function needs ahead of all else. A module holds equal texts once.
     [[nodiscard]] virtual std::string prelude(ir::function const& f) const = 0;
+    /// Defines fftrig_from_f16, which takes the lower 16 of 32 bits, fftrig_to_f16, and both for
+    /// bf16.
+    [[nodiscard]] virtual std::string conversions() const = 0;
     /// The user's OpenCL C, made fit for this language.
     [[nodiscard]] virtual std::string callbacks(std::string const& source) const = 0;
     /// From the kernel's attributes to the declaration of `tile`, `thread` and `group`.

@@ -19,7 +19,7 @@ class pass_emitter {
     pass_emitter(ir::builder& b, tiled_pass const& k, index const& group, data_port const& from,
                  data_port const& to)
         : k_(k), b_(b), place_(b, k, group), tile_(b, k), in_(b, k, side::in, from),
-          out_(b, k, side::out, to) {
+          out_(b, k, side::out, to), to_(to) {
         // Scaling a few twiddles costs less than scaling every output.
         for (stage const& s : k.stages) {
             if (s.what == action::butterfly && k.twiddle_span(s) > 1 && to.scale) {
@@ -253,11 +253,30 @@ class pass_emitter {
         return x;
     }
 
+    complex_vector times_users_filter(stage const& s, task const& j, index const& first_bin,
+                                      complex_vector spectrum) {
+        factor const& own = k_.factors[s.along];
+        line bins{place_.point_of(j, side::in), own.dimension,
+                  product_before(own.radices, s.level)};
+        for (std::size_t d = 0; d < bins.first.size(); ++d) {
+            bins.first[d] =
+                d == own.dimension ? first_bin : select(j.valid, bins.first[d], index(0));
+        }
+        global_view filter(b_, k_, side::in, *k_.filter->users, to_);
+        for (u64 i = 0; i < spectrum.size(); ++i) {
+            spectrum[i] = spectrum[i] * filter.filter_at(bins[i], true);
+        }
+        return spectrum;
+    }
+
     complex_vector filtered(stage const& s, task const& j, complex_vector const& spectrum) {
         factor const& own = k_.factors[s.along];
         index bin;
         for (std::size_t level = 0; level < s.level; ++level) {
             bin += j.levels[level] * product_before(own.radices, level);
+        }
+        if (own.how == method::filter && k_.filter->users) {
+            return times_users_filter(s, j, bin, spectrum);
         }
         index first = bin + own.filter_table;
         if (own.how == method::filter) {
@@ -292,6 +311,7 @@ class pass_emitter {
     local_tile tile_;
     global_view in_;
     global_view out_;
+    data_port to_;
     stage const* scaling_stage_ = nullptr;
     ir::real scale_;
 };

@@ -29,7 +29,7 @@ bool reads_densely(tiled_pass const& p) {
 }
 
 ir::parameter data_parameter(kernel const& k, std::size_t place) {
-    view const& v = k.data(place);
+    view const v = k.data(place);
     bool const is_first = place == 0;
     bool const is_last = place == k.passes.size();
     auto const* const callback = v.find<operation::callback>();
@@ -37,12 +37,13 @@ ir::parameter data_parameter(kernel const& k, std::size_t place) {
             place,
             is_first  ? "in"
             : is_last ? "out"
-                      : concat("fftrig_between", place),
-            {.real = v.element.is_real,
+                      : concat(place < k.passes.size() ? "fftrig_between" : "fftrig_array", place),
+            {.real = v.stored().is_real || v.element.is_split,
              .may_be_unaligned = v.may_be_unaligned,
              .streaming = (is_first && k.streams_input) || (is_last && k.streams_output),
-             .dense = is_first && k.handovers.empty() && reads_densely(k.passes.front()),
-             .callback = callback != nullptr ? callback->name : ""}};
+             .dense = is_first && !k.joins() && reads_densely(k.passes.front()),
+             .callback = callback != nullptr ? callback->name : "",
+             .part = v.element.part}};
 }
 
 void declare_fixed_signature(ir::builder& b, kernel const& k) {
@@ -65,25 +66,40 @@ class kernel_emitter {
     kernel_emitter(ir::builder& b, kernel const& k, signature parameters) : b_(b), k_(k) {
         bool const is_fixed = parameters == signature::fixed;
         for (std::size_t place = 0; place <= k.passes.size(); ++place) {
-            ir::parameter const data = data_parameter(k, place);
-            ir::memory const space = b.declare(data);
-            if (k.data(place).moves_pointer() && !is_fixed) {
-                b.declare({needs::data_shift, place, concat("fftrig_shift", place)});
+            view const v = k.data(place);
+            data_port& port = ports_.emplace_back();
+            if (!v.is_local()) {
+                port = {declare_array(place, is_fixed)};
             }
-            ports_.push_back(
-                {space,
-                 b.integer_argument({needs::offset, place, data.name + "_offset"}, max_offset)});
-            if (k.data(place).find<operation::scale>() != nullptr && !is_fixed) {
-                ports_.back().scale = b.scale();
+            if (v.element.is_split) {
+                port.imaginary =
+                    declare_array(k.imaginary_place(place == 0 ? side::in : side::out), is_fixed);
             }
+            if (v.find<operation::scale>() != nullptr && !is_fixed) {
+                port.scale = b.scale();
+            }
+        }
+        for (data_port& port : ports_) {
+            port.filter =
+                k.product() != nullptr ? declare_array(k.filter_place(), is_fixed) : array_port{};
         }
         batch_count(b); // Zero makes a launch idle; see the OpenCL dialect.
     }
 
     void run() {
-        if (k_.handovers.empty()) {
-            return emit(0, b_.input(ir::builtin::group, max_group));
+        if (k_.joins()) {
+            return run_joined();
         }
+        for (std::size_t i = 0; i < k_.passes.size(); ++i) {
+            if (i > 0 && k_.threads > 1) {
+                b_.barrier();
+            }
+            emit(i, b_.input(ir::builtin::group, max_group));
+        }
+    }
+
+  private:
+    void run_joined() {
         // CUDA does not promise to start groups in order. With tickets, a group waits only for
         // groups that have started, as in the decoupled look-back of CUB's scans.
         tiled_pass const& first = k_.passes.front();
@@ -93,9 +109,27 @@ class kernel_emitter {
         share_out(0, b_.take_ticket(leads_, max_group), true);
     }
 
-  private:
+    array_port declare_array(std::size_t place, bool is_fixed) {
+        ir::parameter const data = data_parameter(k_, place);
+        ir::memory const space = b_.declare(data);
+        if (k_.data(place).moves_pointer() && !is_fixed) {
+            b_.declare({needs::data_shift, place, concat("fftrig_shift", place)});
+        }
+        return {space,
+                b_.integer_argument({needs::offset, place, data.name + "_offset"}, max_offset)};
+    }
+
     void emit(std::size_t i, index const& group) {
-        emit_pass(b_, k_.passes[i], group, ports_[i], ports_[i + 1]);
+        auto const port_of = [&](std::size_t place, view const& v) {
+            data_port port = ports_[place];
+            if (v.is_local()) {
+                port.origin = (k_.local_elements - k_.array_slots()) *
+                              complex_bytes(k_.passes[i].fp) / v.stored().bytes();
+            }
+            return port;
+        };
+        tiled_pass const& p = k_.passes[i];
+        emit_pass(b_, p, group, port_of(i, p.in), port_of(i + 1, p.out));
     }
 
     /// Groups of pass i and of the later ones alternate in proportion to their numbers.

@@ -1,5 +1,7 @@
 #include "codegen/global_view.hpp"
 
+#include "codegen/symmetry.hpp"
+
 #include <bit>
 #include <utility>
 
@@ -9,6 +11,18 @@ using ir::complex;
 using ir::complex_vector;
 using ir::condition;
 using ir::index;
+
+namespace {
+
+/// The stride may be negative, and the product then too.
+index stepped(index const& count, u64 stride) {
+    auto const step = static_cast<std::int64_t>(stride);
+    return step >= 0
+               ? count * stride
+               : index(0) - count.assume_below(max_offset / magnitude(step) + 1) * magnitude(step);
+}
+
+} // namespace
 
 condition is_own_negative(index const& coordinate, u64 length) {
     return equals(coordinate, 0) | (condition(length % 2 == 0) & equals(coordinate, length / 2));
@@ -35,8 +49,8 @@ index negated(index const& coordinate, u64 length) {
     return select(equals(coordinate, 0), index(0), length - coordinate).assume_below(length);
 }
 
-global_view::global_view(ir::builder& b, tiled_pass const& k, side s, data_port port)
-    : b_(b), k_(k), side_(s), view_(k.at(s)), port_(std::move(port)),
+global_view::global_view(ir::builder& b, tiled_pass const& k, side s, view const& v, data_port port)
+    : b_(b), k_(k), side_(s), view_(v), port_(std::move(port)),
       element_(view_.element.is_real ? ir::type::real : ir::type::complex) {}
 
 ir::real global_view::take_scale() {
@@ -46,19 +60,51 @@ ir::real global_view::take_scale() {
 index global_view::evaluate(form const& f, point const& p) const {
     index sum;
     for (std::size_t i = 0; i < p.size(); ++i) {
-        sum += p[i] * f[k_.dimensions[i].label];
+        sum += stepped(p[i], f[k_.dimensions[i].label]);
     }
     return sum;
 }
 
 condition global_view::exists(point const& p) const {
     condition all = true;
+    bool is_behind_mirror = false;
     for (operation::any const& each : view_.operations) {
+        is_behind_mirror = is_behind_mirror || std::holds_alternative<operation::mirror>(each);
         if (auto const* const pad = std::get_if<operation::pad>(&each)) {
-            all = all & (evaluate(pad->position, p) < pad->length);
+            all =
+                all & (evaluate(pad->position, is_behind_mirror ? in_memory(p) : p) < pad->length);
         }
     }
     return all;
+}
+
+/// Forms are linear in the position along the halved axis, so its fastest digit carries all of it.
+point global_view::in_memory(point p) const {
+    auto const* const mirror = view_.find<operation::mirror>();
+    condition const mirrored = mirror != nullptr ? is_mirrored(*mirror, p) : false;
+    if (mirrored.never()) {
+        return p;
+    }
+    index const position = evaluate(mirror->position, p);
+    index const stored =
+        select(mirrored, mirror->length - minimum(position, mirror->length), position);
+    for (std::size_t i = 0; i < p.size(); ++i) {
+        if (u64 const weight = mirror->position[k_.dimensions[i].label]; weight != 0) {
+            p[i] = weight == 1 ? stored : 0;
+        } else if (is_reflected(*mirror, i)) {
+            p[i] = select(mirrored, negated(p[i], k_.dimensions[i].extent), p[i]);
+        }
+    }
+    return p;
+}
+
+index global_view::address(point const& p) const {
+    point inside = p;
+    for (std::size_t i = 0; i < p.size() && view_.is_local(); ++i) {
+        dimension const& d = k_.dimensions[i];
+        inside[i] = d.counts_units ? p[i] % d.fixed_block : p[i];
+    }
+    return evaluate(view_.address, inside);
 }
 
 index global_view::offset(point const& p) const {
@@ -66,7 +112,7 @@ index global_view::offset(point const& p) const {
     point stored = p;
     if (auto const* const pair = view_.find<operation::pair>()) {
         index const position = evaluate(pair->position, p);
-        along = position / 2 * pair->stride + position % 2;
+        along = stepped(position / 2, pair->stride) + position % 2;
     } else if (auto const* const mirror = view_.find<operation::mirror>()) {
         along = evaluate(mirror->position, p);
         if (condition const mirrored = is_mirrored(*mirror, p); !mirrored.never()) {
@@ -77,7 +123,7 @@ index global_view::offset(point const& p) const {
                 }
             }
         }
-        along = along * mirror->stride;
+        along = stepped(along, mirror->stride);
     } else if (auto const* const ends = view_.find<operation::real_ends>()) {
         for (std::size_t i = 0; i < p.size(); ++i) {
             if (ends->position[k_.dimensions[i].label] != 0) {
@@ -85,11 +131,29 @@ index global_view::offset(point const& p) const {
             }
         }
     }
-    return port_.origin + evaluate(view_.address, stored) + along;
+    return address(stored) + along;
+}
+
+std::vector<global_view::part_place> global_view::parts_of(point const& p) const {
+    if (view_.element.is_split) {
+        return {{port_.space, port_.origin + offset(p), true},
+                {port_.imaginary.space, port_.imaginary.origin + offset(p), true}};
+    }
+    std::vector<part_place> places;
+    if (auto const* const reals = view_.find<operation::symmetry>()) {
+        for (auto const& part : {reals->re, reals->im}) {
+            member const found =
+                locate_member(*reals, part, evaluate(reals->position, in_memory(p)));
+            places.push_back({port_.space,
+                              port_.origin + address(p) + stepped(found.number, reals->stride),
+                              found.exists});
+        }
+    }
+    return places;
 }
 
 ir::lane_spread global_view::lanes(point const& p) {
-    if (k_.lanes == 1) {
+    if (k_.lanes == 1 || view_.is_local()) {
         return {};
     }
     dimension const& d = k_.dimensions[k_.lane_dimension];
@@ -205,9 +269,48 @@ void global_view::apply(operation::scale const& /*op*/, line const& /*where*/,
     }
 }
 
+void global_view::apply(operation::phase const& op, line const& where, complex_vector& values) {
+    bool const is_listed = op.values().what == table::kind::phases;
+    for (u64 i = 0; i < values.size(); ++i) {
+        index const t = minimum(evaluate(op.position, in_memory(where[i])), op.count - 1);
+        values[i] =
+            values[i] * (is_listed ? b_.lookup(b_.tables(), t + op.offset)
+                                   : split_root(b_, t * op.step + op.start, op.order, op.offset) *
+                                         static_cast<double>(op.gain));
+    }
+}
+
+void global_view::apply(operation::symmetry const& op, line const& where, complex_vector& values) {
+    for (u64 i = 0; i < values.size(); ++i) {
+        index const position = evaluate(op.position, in_memory(where[i]));
+        values[i] = {weighed_member(op, op.re, position, values[i].re),
+                     weighed_member(op, op.im, position, values[i].im)};
+    }
+}
+
+complex global_view::filter_at(point const& p, condition const& is_wanted) {
+    operation::multiply const& product = *view_.find<operation::multiply>();
+    index const at = select(is_wanted, evaluate(product.position, in_memory(p)), index(0));
+    complex const value = b_.lookup(port_.filter.space, port_.filter.origin + at);
+    auto const* const mirror = view_.find<operation::mirror>();
+    complex const own =
+        select(mirror != nullptr ? is_mirrored(*mirror, p) : false, conj(value), value);
+    return product.conjugates ? conj(own) : own;
+}
+
 complex global_view::fetch(point const& p, condition const& when) {
     condition const wanted = when & exists(p);
-    return wanted.never() ? complex{} : b_.load(port_.space, element_, offset(p), wanted, lanes(p));
+    if (wanted.never()) {
+        return {};
+    }
+    std::vector<part_place> const parts = parts_of(p);
+    if (parts.empty()) {
+        return b_.load(port_.space, element_, port_.origin + offset(p), wanted, lanes(p));
+    }
+    auto const load = [&](part_place const& part) {
+        return b_.load(part.space, ir::type::real, part.offset, wanted & part.exists, lanes(p)).re;
+    };
+    return {load(parts[0]), load(parts[1])};
 }
 
 complex_vector global_view::prepare(line const& where, complex_vector fetched) {
@@ -220,6 +323,9 @@ complex_vector global_view::prepare(line const& where, complex_vector fetched) {
 
 void global_view::write(line const& where, complex_vector values,
                         std::vector<condition> const& when) {
+    for (u64 i = 0; i < values.size() && view_.find<operation::multiply>() != nullptr; ++i) {
+        values[i] = values[i] * filter_at(where[i], when[i] & exists(where[i]));
+    }
     for (operation::any const& each : view_.operations) {
         std::visit([&](auto const& op) { apply(op, where, values); }, each);
     }
@@ -232,13 +338,22 @@ void global_view::write(line const& where, complex_vector values,
         point const p = where[i];
         condition const wanted = when[i] & exists(p) & (!is_end) &
                                  (mirror != nullptr ? !is_stored_anyway(*mirror, p) : true);
-        if (!wanted.never()) {
-            b_.store(port_.space, element_, offset(p), values[i], wanted, lanes(p));
+        if (wanted.never()) {
+            continue;
+        }
+        std::vector<part_place> const parts = parts_of(p);
+        if (parts.empty()) {
+            b_.store(port_.space, element_, port_.origin + offset(p), values[i], wanted, lanes(p));
+        }
+        for (std::size_t n = 0; n < parts.size(); ++n) {
+            b_.store(parts[n].space, ir::type::real, parts[n].offset,
+                     {n == 0 ? values[i].re : values[i].im}, wanted & parts[n].exists, lanes(p));
         }
     }
     for (u64 i = 0; i < values.size() && !is_end.never(); ++i) {
-        b_.store(port_.space, ir::type::real, offset(where[i]) * 2 + minimum(position, 1),
-                 values[i], when[i] & exists(where[i]) & is_end);
+        b_.store(port_.space, ir::type::real,
+                 (port_.origin + offset(where[i])) * 2 + minimum(position, 1), values[i],
+                 when[i] & exists(where[i]) & is_end);
     }
 }
 

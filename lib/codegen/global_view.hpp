@@ -21,17 +21,25 @@ struct line {
     [[nodiscard]] point operator[](u64 i) const;
 };
 
+/// An array among the kernel's parameters, or in local memory.
+struct array_port {
+    ir::memory space = ir::local_memory;
+    ir::index origin = {};
+};
+
 /// The kernel's parameters that a view uses.
-struct data_port {
-    ir::memory space;
-    ir::index origin;
+struct data_port : array_port {
     std::optional<ir::real> scale = std::nullopt;
+    array_port imaginary = {}; ///< If the parts are split.
+    array_port filter = {};
 };
 
 /// Emits a view: the addresses, and the operations between global memory and the transform.
 class global_view {
   public:
-    global_view(ir::builder& b, tiled_pass const& k, side s, data_port port);
+    global_view(ir::builder& b, tiled_pass const& k, side s, data_port port)
+        : global_view(b, k, s, k.at(s), std::move(port)) {}
+    global_view(ir::builder& b, tiled_pass const& k, side s, view const& v, data_port port);
 
     /// For a caller that will apply the scale itself.
     ir::real take_scale();
@@ -44,11 +52,26 @@ class global_view {
     void write(line const& where, ir::complex_vector values,
                std::vector<ir::condition> const& when);
 
+    /// The user's filter for the bin at that point. It is read only where the bin is wanted.
+    ir::complex filter_at(point const& p, ir::condition const& is_wanted);
+
   private:
     [[nodiscard]] ir::index evaluate(form const& f, point const& p) const;
     [[nodiscard]] ir::condition exists(point const& p) const;
     [[nodiscard]] ir::index offset(point const& p) const;
+    [[nodiscard]] ir::index address(point const& p) const;
+    /// The point whose element holds the value of `p`, or its conjugate.
+    [[nodiscard]] point in_memory(point p) const;
     ir::lane_spread lanes(point const& p);
+
+    /// Where a real is stored apart from the rest of its value.
+    struct part_place {
+        ir::memory space;
+        ir::index offset;
+        ir::condition exists;
+    };
+    /// Of the real and the imaginary part, or none if one access moves both.
+    [[nodiscard]] std::vector<part_place> parts_of(point const& p) const;
 
     [[nodiscard]] bool is_reflected(operation::mirror const& op, std::size_t dimension) const;
     [[nodiscard]] ir::condition is_mirrored(operation::mirror const& op, point const& p) const;
@@ -63,6 +86,9 @@ class global_view {
     void apply(operation::twiddle const& op, line const& where, ir::complex_vector& values);
     void apply(operation::real_sum const& op, line const& where, ir::complex_vector& values);
     void apply(operation::scale const& op, line const& where, ir::complex_vector& values);
+    void apply(operation::phase const& op, line const& where, ir::complex_vector& values);
+    void apply(operation::symmetry const& op, line const& where, ir::complex_vector& values);
+    void apply(operation::multiply const&, line const&, ir::complex_vector&) {}
     void apply(operation::pad const&, line const&, ir::complex_vector&) {}
     void apply(operation::pair const&, line const&, ir::complex_vector&) {}
     void apply(operation::callback const&, line const&, ir::complex_vector&) {}

@@ -37,7 +37,11 @@ enum class op : std::uint8_t {
     either,
     select,
     real_part,
-    imaginary_part
+    imaginary_part,
+    // Memory holds narrow numbers as the bits of an integer, and `literal` is their `scalar`.
+    widen_low,  ///< The real in the lower bits.
+    widen_high, ///< The one above that.
+    narrow      ///< The bits of two reals, rounded to nearest.
 };
 
 enum class builtin : std::uint8_t { thread, group, group_count };
@@ -54,6 +58,8 @@ struct port {
     /// A load may fetch its neighbours too, as they will be wanted.
     bool dense = false;
     std::string callback = {};
+    /// If it is narrow, an access moves one integer that holds the whole element.
+    scalar part = scalar::f32;
 };
 
 /// What a kernel asks of its launch.
@@ -82,11 +88,6 @@ struct parameter {
 
     [[nodiscard]] bool is_pointer() const { return what <= kind::user; }
 };
-
-/// Of one element in memory.
-inline std::uint64_t bytes_of(type element, precision fp) {
-    return element == type::integer ? 4 : real_bytes(fp) * (element == type::complex ? 2 : 1);
-}
 
 struct node {
     op what;
@@ -166,6 +167,13 @@ struct function {
     [[nodiscard]] parameter const& operator[](memory space) const {
         static auto const* const tile = new parameter{parameter::kind::data, 0, "tile"};
         return space == local_memory ? *tile : parameters[static_cast<std::size_t>(space)];
+    }
+
+    /// Of one element in a memory.
+    [[nodiscard]] std::uint64_t element_bytes(memory space, type element) const {
+        scalar const part = (*this)[space].port.part;
+        std::uint64_t const one = is_narrow(part) ? bytes_of(part) : real_bytes(fp);
+        return element == type::integer ? 4 : one * (element == type::complex ? 2 : 1);
     }
 };
 

@@ -43,6 +43,24 @@ class opencl_language final : public dialect {
                       joins ? counter_functions : "");
     }
 
+    [[nodiscard]] std::string conversions() const override {
+        return R"(float fftrig_from_f16(uint bits) {
+  ushort h = bits;
+  return vload_half(0, (private half*)&h);
+}
+uint fftrig_to_f16(float x) {
+  ushort h;
+  vstore_half_rte(x, 0, (private half*)&h);
+  return h;
+}
+float fftrig_from_bf16(uint bits) { return as_float(bits << 16); }
+uint fftrig_to_bf16(float x) {
+  uint bits = as_uint(x);
+  return isnan(x) ? 0x7fffu : (bits + 0x7fffu + (bits >> 16 & 1u)) >> 16;
+}
+)";
+    }
+
     [[nodiscard]] std::string callbacks(std::string const& source) const override {
         // C lets a pointer of another type through with a warning, which is never seen.
         return concat("#pragma clang diagnostic ignored \"-Weverything\"\n#line 1 \"callbacks\"\n",

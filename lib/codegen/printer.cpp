@@ -1,6 +1,7 @@
 #include "codegen/dialect.hpp"
 
 #include "codegen/lane_access.hpp"
+#include "codegen/narrow_printer.hpp"
 #include "core/text.hpp"
 
 #include <bit>
@@ -129,6 +130,9 @@ class function_printer {
         if (!p.is_pointer()) {
             return p.what == kind::scale ? real_ : std::string(language_.integer(true));
         }
+        if (is_narrow(p.port.part)) {
+            return concat(language_.qualifier(0), bits_type(bytes_of(p.port.part)), '*');
+        }
         return concat(
             language_.qualifier(0), p.what == kind::user ? "void" : type_name(declared_element(p)),
             p.what == kind::tables || p.what == kind::chirps ? " const* __restrict__" : "*");
@@ -182,14 +186,38 @@ class function_printer {
                               stored.empty());
     }
 
+    /// The integers that hold a narrow element: one, or its two parts if they may be unaligned.
+    std::vector<std::string> narrow_places(ir::address const& a) {
+        std::string const first =
+            concat(f_[a.space].name, " + ", a.element == type::complex ? "2 * (" : "(",
+                   value(a.base), " + ", a.offset, ')');
+        if (port_of(a).may_be_unaligned) {
+            return {concat('(', first, ")[0]"), concat('(', first, ")[1]")};
+        }
+        return {concat("*(", language_.qualifier(0),
+                       bits_type(f_.element_bytes(a.space, a.element)), "*)(", first, ')')};
+    }
+
     std::string read(ir::address const& a) {
         ir::port const port = port_of(a);
+        if (is_narrow(port.part)) {
+            auto const places = narrow_places(a);
+            return places.size() == 1 ? places[0]
+                                      : concat(places[0], " | (unsigned int)", places[1], " << ",
+                                               8 * bytes_of(port.part));
+        }
         return port.callback.empty() ? language_.load(port, f_[a.space].name, pointer(a))
                                      : call_back(a, "");
     }
 
     std::string write(ir::address const& a, std::string const& stored) {
         ir::port const port = port_of(a);
+        if (is_narrow(port.part)) {
+            auto const places = narrow_places(a);
+            return concat(places[0], " = ", stored,
+                          places.size() == 1 ? ""
+                                             : concat(", ", places[1], " = ", stored, " >> 16"));
+        }
         return port.callback.empty() ? language_.store(port, f_[a.space].name, pointer(a), stored)
                                      : call_back(a, stored);
     }
@@ -238,6 +266,10 @@ class function_printer {
         if (n.what == op::lookup) {
             return read({n.space, n.type, n.operands[0], static_cast<std::int64_t>(n.literal)});
         }
+        if (n.what == op::narrow) {
+            std::string const low = value(n.operands[0]);
+            return narrowed(static_cast<scalar>(n.literal), low, value(n.operands[1]));
+        }
         if (n.type == type::integer && n.what != op::select) {
             return integer_operation(n);
         }
@@ -247,6 +279,9 @@ class function_printer {
             return first + (lanes_of(at(n.operands[0])) == 1 ? ".x" : ".lo");
         case op::imaginary_part:
             return first + (lanes_of(at(n.operands[0])) == 1 ? ".y" : ".hi");
+        case op::widen_low:
+        case op::widen_high:
+            return widened(static_cast<scalar>(n.literal), first, n.what == op::widen_high, real_);
         case op::negate:
             return concat(n.type == type::boolean ? "(!" : "(-", first, ')');
         case op::select: {
@@ -328,7 +363,7 @@ class function_printer {
     /// Addresses are computed under the guard, as they may read tables.
     void print_guarded_loads(std::vector<statement> const& loads) {
         for (statement const& s : loads) {
-            declare(s.values[0], s.at.element == type::real ? "0" : pair("0", "0"));
+            declare(s.values[0], at(s.values[0]).type != type::complex ? "0" : pair("0", "0"));
         }
         guarded(loads.front().condition, [&] {
             for (statement const& s : loads) {
@@ -405,6 +440,10 @@ std::string dialect::print(std::vector<ir::function> const& functions) const {
     };
     for (ir::function const& f : functions) {
         append_once(prelude(f));
+        if (std::ranges::any_of(f.parameters,
+                                [](auto const& p) { return is_narrow(p.port.part); })) {
+            append_once(conversions());
+        }
         if (!f.callback_source.empty()) {
             append_once(callbacks(f.callback_source));
         }

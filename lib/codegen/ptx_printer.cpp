@@ -157,7 +157,9 @@ class entry_printer {
             return;
         }
         std::string const target = values_.assign_fresh(s.values[0]);
-        if (s.condition != no_node) {
+        if (s.condition != no_node && is_narrow(f_[s.at.space].port.part)) {
+            out_.emit("mov.u32", target, "0");
+        } else if (s.condition != no_node) {
             for (std::string const& part : parts(s, target)) {
                 out_.emit(concat("mov", out_.suffix(kind::real)), part, "0d0000000000000000");
             }
@@ -190,13 +192,44 @@ class entry_printer {
         }
     }
 
+    /// Without its type.
+    [[nodiscard]] std::string access_name(statement const& s) const {
+        ir::port const& port = f_[s.at.space].port;
+        return concat(s.what == statement::kind::load ? "ld" : "st",
+                      s.at.space == ir::local_memory ? ".shared" : ".global",
+                      port.streaming ? ".cs" : "", port.dense ? ".L2::256B" : "");
+    }
+
+    void print_narrow_access(statement const& s, bool in_halves) {
+        u64 const bytes = f_.element_bytes(s.at.space, in_halves ? type::real : s.at.element);
+        bool const has_two = in_halves && s.at.element == type::complex;
+        std::string const instruction = concat(access_name(s), ".u", 8 * bytes);
+        std::string const data = data_of(s);
+        auto const upper_place = [&] {
+            return values_.place(s.at, static_cast<std::int64_t>(bytes));
+        };
+        if (s.what == statement::kind::load) {
+            out_.emit(instruction, data, values_.place(s.at));
+            if (has_two) {
+                std::string const upper = out_.compute_as(kind::narrow, instruction, upper_place());
+                out_.emit("mad.lo.u32", data, upper, concat(1U << 8 * bytes), data);
+            }
+            return;
+        }
+        out_.emit(instruction, values_.place(s.at), data);
+        if (has_two) {
+            std::string const upper = out_.compute("shr", kind::narrow, data, "16");
+            out_.emit(instruction, upper_place(), upper);
+        }
+    }
+
     void print_access(statement const& s, bool in_halves) {
+        if (is_narrow(f_[s.at.space].port.part)) {
+            return print_narrow_access(s, in_halves);
+        }
         bool const loads = s.what == statement::kind::load;
         std::string const instruction =
-            concat(loads ? "ld" : "st", s.at.space == ir::local_memory ? ".shared" : ".global",
-                   f_[s.at.space].port.streaming ? ".cs" : "",
-                   f_[s.at.space].port.dense ? ".L2::256B" : "",
-                   values_.access_type(in_halves ? type::real : s.at.element));
+            access_name(s) + values_.access_type(in_halves ? type::real : s.at.element);
         std::int64_t bytes = 0;
         for (std::string const& data : in_halves ? parts(s, data_of(s)) : std::vector{data_of(s)}) {
             std::string const place = values_.place(s.at, bytes);

@@ -147,10 +147,36 @@ std::string values::compute(node_id id) {
         std::string const if_true = as(kind_of(id), n.operands[1]);
         return out_.compute("selp", kind_of(id), if_true, as(kind_of(id), n.operands[2]), test);
     }
+    if (n.what == op::widen_low || n.what == op::widen_high) {
+        return widened(n);
+    }
+    if (n.what == op::narrow) {
+        std::string const low = (*this)[n.operands[0]];
+        return out_.compute_as(kind::narrow,
+                               concat("cvt.rn.", name_of(static_cast<scalar>(n.literal)), "x2.f32"),
+                               (*this)[n.operands[1]], low);
+    }
     if (n.type == type::integer) {
         return integer(id);
     }
     return n.type == type::boolean ? boolean(n) : real(n);
+}
+
+std::string values::widened(node const& n) {
+    auto const part = static_cast<scalar>(n.literal);
+    bool const is_high = n.what == op::widen_high;
+    std::string bits = (*this)[n.operands[0]];
+    if (part == scalar::bf16) {
+        return out_.compute_as(kind::real, "mov.b32",
+                               is_high ? once(kind::narrow, "and.b32", bits, "4294901760")
+                                       : once(kind::narrow, "shl.b32", bits, "16"));
+    }
+    bits = is_high ? arithmetic("shr", kind::narrow, bits, concat(8 * bytes_of(part))) : bits;
+    std::string from(name_of(part));
+    from[0] = from[0] == 'i' ? 's' : from[0];
+    return out_.compute_as(
+        kind::real, concat(is_integer(part) ? "cvt.rn" : "cvt", out_.suffix(kind::real), '.', from),
+        bits);
 }
 
 std::string values::comparison(node const& n) {
@@ -305,7 +331,7 @@ std::string values::advanced(std::string const& from, memory space, u64 size, no
 }
 
 std::string values::place(ir::address const& at, std::int64_t bytes) {
-    u64 const size = ir::bytes_of(at.element, f_.fp);
+    u64 const size = f_.element_bytes(at.space, at.element);
     std::string base = pointer(at.space, size, at.base);
     bytes += at.offset * static_cast<std::int64_t>(size);
     if (bytes != static_cast<std::int32_t>(bytes)) {
@@ -316,7 +342,7 @@ std::string values::place(ir::address const& at, std::int64_t bytes) {
 
 std::string values::is_aligned(memory space) {
     std::string const low = once(kind::wide, "and.b64", pointer(space, 0, no_node),
-                                 concat(ir::bytes_of(type::complex, f_.fp) - 1));
+                                 concat(f_.element_bytes(space, type::complex) - 1));
     return out_.compute_as(kind::predicate, "setp.eq.u64", low, "0");
 }
 

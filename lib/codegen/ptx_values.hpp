@@ -53,6 +53,7 @@ class values {
     std::string as(kind wanted, ir::node_id id);
 
     std::string compute(ir::node_id id);
+    std::string widened(ir::node const& n);
     std::string comparison(ir::node const& n);
     std::string boolean(ir::node const& n);
     std::string integer(ir::node_id id);

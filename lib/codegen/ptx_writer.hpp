@@ -53,8 +53,10 @@ class writer {
     [[nodiscard]] std::string body() const {
         std::string declarations;
         for (std::size_t i = 0; i < prefixes.size(); ++i) {
-            declarations += concat("  .reg ", suffix(static_cast<kind>(i)), ' ', prefixes[i], '<',
-                                   counts_[i] + 1, ">;\n");
+            // Only a register without a type may hold a half-precision number.
+            auto const of = static_cast<kind>(i);
+            declarations += concat("  .reg ", of == kind::narrow ? ".b32" : suffix(of), ' ',
+                                   prefixes[i], '<', counts_[i] + 1, ">;\n");
         }
         return declarations + text_;
     }

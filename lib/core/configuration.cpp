@@ -1,11 +1,9 @@
 #include "fftrig/configuration.hpp"
 
-#include "core/text.hpp"
-#include "fftrig/layout.hpp"
+#include "core/problem.hpp"
 
 #include <algorithm>
 #include <ostream>
-#include <span>
 
 namespace fftrig {
 
@@ -59,30 +57,9 @@ void configuration::set_strides_default(bool inplace) {
 }
 
 std::string configuration::to_string() const {
-    unsigned const axes = std::min(dim, max_fft_dim);
-    bool const inplace = placement == placement::either
-                             ? dim == axes && strides_allow_in_place(*this)
-                             : placement == placement::in_place;
-    std::string text =
-        concat(fp == precision::f32 ? 's' : 'd', type == transform_type::c2c ? 'c' : 'r',
-               dir == direction::forward ? 'f' : 'b', inplace ? 'i' : 'o');
-    if (shape[0] != 1) {
-        text += concat(shape[0], '.');
-    }
-    text += join(std::span(shape).subspan(1, axes), "x");
-    if (shape[axes + 1] != 1) {
-        text += concat('*', shape[axes + 1]);
-    }
-    auto const append_strides = [&](char side, tensor_extents const& given,
-                                    tensor_extents const& usual) {
-        auto const used = std::span(given).first(axes + 2);
-        if (!std::equal(used.begin(), used.end(), usual.begin())) {
-            text += side + join(used, ",");
-        }
-    };
-    append_strides('i', istride, default_istride(dim, shape, type, inplace));
-    append_strides('o', ostride, default_ostride(dim, shape, type, inplace));
-    return text;
+    configuration shown = *this; // It may be invalid.
+    shown.dim = std::min(dim, max_fft_dim);
+    return descriptor_of(to_problem(shown));
 }
 
 std::ostream& operator<<(std::ostream& os, configuration const& cfg) {

@@ -1,4 +1,4 @@
-#include "core/problem.hpp"
+#include "core/storage.hpp"
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/layout.hpp"
@@ -48,7 +48,8 @@ void check_members(configuration const& cfg) {
 problem to_problem(configuration const& cfg) {
     user_module const& user = cfg.callbacks;
     auto const end = [&](transform_type real_in, char const* callback) {
-        return endpoint{{cfg.fp, cfg.type == real_in}, callback != nullptr ? callback : ""};
+        return endpoint{{scalar_of(cfg.fp), cfg.type == real_in},
+                        callback != nullptr ? callback : ""};
     };
     problem p{.axes = {},
               .compute = cfg.fp,
@@ -59,10 +60,9 @@ problem to_problem(configuration const& cfg) {
               .factor = output_factor(cfg)};
     p.axes.reserve(cfg.dim + 2);
     for (unsigned i = 0; i < cfg.dim + 2; ++i) {
-        axis_kind const kind = i == 1 && p.is_real() ? axis_kind::halved : axis_kind::complex;
-        p.axes.push_back({i == 0 || i > cfg.dim ? axis_kind::batch : kind, cfg.shape[i],
-                          static_cast<std::int64_t>(cfg.istride[i]),
-                          static_cast<std::int64_t>(cfg.ostride[i])});
+        axis_role const role = i == 1 && p.is_real() ? axis_role::halved : axis_role::transform;
+        p.axes.push_back({i == 0 || i > cfg.dim ? axis_role::batch : role, cfg.shape[i],
+                          to_stride(cfg.istride[i]), to_stride(cfg.ostride[i])});
     }
     if (user && user.data != nullptr) {
         // A length taken with sizeof counts the terminating zero.
@@ -84,7 +84,20 @@ void validate(configuration const& cfg) {
     checked_problem(cfg);
 }
 
+bool fits_configuration(problem const& p) {
+    auto const runs_forwards = [](axis const& a) { return a.in_stride >= 0 && a.out_stride >= 0; };
+    return p.is_plain() && p.axes.size() <= max_tensor_dim &&
+           std::ranges::all_of(p.axes, runs_forwards) &&
+           std::ranges::count(p.axes, true, &axis::is_batch) == 2 &&
+           (p.axes[1].role == axis_role::halved) == p.is_real();
+}
+
 configuration to_configuration(problem const& p) {
+    if (!fits_configuration(p)) {
+        throw bad_configuration(concat(descriptor_of(p),
+                                       ": a `configuration` cannot hold this transform; use a "
+                                       "`transform_spec` or `parse_transform`"));
+    }
     auto const name = [](endpoint const& end) {
         return end.callback.empty() ? nullptr : end.callback.c_str();
     };
@@ -108,17 +121,6 @@ configuration to_configuration(problem const& p) {
         cfg.ostride[i] = static_cast<std::size_t>(p.axes[i].out_stride);
     }
     return cfg;
-}
-
-std::vector<configuration> placements_of(configuration const& cfg) {
-    std::vector<configuration> calls;
-    if (may_run_in_place(to_problem(cfg))) {
-        calls.emplace_back(cfg).placement = placement::in_place;
-    }
-    if (cfg.placement != placement::in_place) {
-        calls.emplace_back(cfg).placement = placement::out_of_place;
-    }
-    return calls;
 }
 
 } // namespace fftrig

@@ -1,6 +1,6 @@
 #include "fftrig/layout.hpp"
 
-#include "core/problem.hpp"
+#include "core/storage.hpp"
 
 #include <cmath>
 
@@ -64,6 +64,7 @@ double output_factor(configuration const& cfg) {
     case normalization::by_points:
         return cfg.scale / points;
     case normalization::by_sqrt_points:
+    case normalization::ortho:
         return cfg.scale / std::sqrt(points);
     default:
         return cfg.scale;

@@ -67,6 +67,9 @@ class distance_search {
 overlap find_overlap(storage const& data) {
     std::vector<stored_axis> axes = data.axes;
     std::erase_if(axes, [](stored_axis const& a) { return a.extent <= 1; });
+    for (stored_axis& a : axes) {
+        a.stride = std::abs(a.stride);
+    }
     std::ranges::sort(axes, {}, &stored_axis::stride);
     // Two elements collide if the axes of smaller stride can undo some steps along the next.
     distance_search below(20'000'000);
@@ -93,7 +96,8 @@ overlap find_overlap(storage const& a, storage const& b, i64 distance) {
         };
         allow(1, each->element.bytes());
         for (auto const [extent, stride] : each->axes) {
-            allow(extent > 1 ? stride * static_cast<i64>(each->element.bytes()) : 0, extent);
+            allow(extent > 1 ? std::abs(stride) * static_cast<i64>(each->element.bytes()) : 0,
+                  extent);
         }
     }
     return search.run(distance);

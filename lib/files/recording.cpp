@@ -93,12 +93,12 @@ class ledger {
         return *only;
     }
 
-    std::atomic<std::uint64_t>* counter(std::string const& suite, configuration const& call) {
+    std::atomic<std::uint64_t>* counter(std::string const& suite, problem const& call) {
         std::lock_guard const lock(entries_mutex_);
         if (!std::exchange(has_thread_, true)) {
             std::thread([this] { save_now_and_then(); }).detach();
         }
-        return &entries_[{suite, call.to_string(), static_cast<bool>(call.callbacks)}];
+        return &entries_[{suite, descriptor_of(call), call.has_callbacks()}];
     }
 
     void save(bool for_the_last_time) {
@@ -174,7 +174,7 @@ class ledger {
 
 } // namespace
 
-std::atomic<std::uint64_t>* recorded_calls(std::string const& folder, configuration const& call) {
+std::atomic<std::uint64_t>* recorded_calls(std::string const& folder, problem const& call) {
     return ledger::instance().counter(
         fs::absolute(folder) / concat(program_invocation_short_name, ".txt"), call);
 }

@@ -9,6 +9,6 @@ namespace fftrig {
 std::shared_ptr<tune::tuning_data const> current_tuning_file(std::string const& path);
 
 /// The counter lasts as long as the process. Its counts go into the program's suite in the folder.
-std::atomic<std::uint64_t>* recorded_calls(std::string const& folder, configuration const& call);
+std::atomic<std::uint64_t>* recorded_calls(std::string const& folder, problem const& call);
 
 } // namespace fftrig

@@ -15,27 +15,25 @@ namespace {
 
 constexpr std::size_t most_file_bytes = std::size_t{64} << 20;
 
-int number_of_class(configuration const& cfg, device_info const& device) {
-    return static_cast<int>(class_of(to_problem(cfg), device));
+int number_of_class(problem const& p, device_info const& device) {
+    return static_cast<int>(class_of(p, device));
 }
 
-std::string key_of(configuration cfg, int work_class, device_info const& device) {
-    cfg.shape[cfg.dim + 1] = 1;
+std::string key_of(problem const& p, int work_class, device_info const& device) {
     return concat(
-        device.to_string(), ' ', cfg.to_string(),
+        device.to_string(), ' ', descriptor_of(with_batch_count(p, 1)),
         work_class == static_cast<int>(fftrig::work_class::large) ? "" : concat(' ', work_class));
 }
 
 std::string key_of(tuning_entry const& entry) {
-    configuration const cfg = parse_fft_descriptor(entry.descriptor);
-    return key_of(cfg, number_of_class(cfg, entry.device), entry.device);
+    problem const p = parse_problem(entry.descriptor);
+    return key_of(p, number_of_class(p, entry.device), entry.device);
 }
 
 void fall_back_to_default(tuning_entry& entry) {
     entry.choices = {};
     entry.kernels =
-        blueprint_with({}, checked_problem(parse_fft_descriptor(entry.descriptor)), {entry.device})
-            ->fingerprint();
+        blueprint_with({}, parse_transform(entry.descriptor).get(), {entry.device})->fingerprint();
     entry.seconds = entry.default_seconds;
     entry.failed.erase(entry.kernels);
 }
@@ -105,35 +103,37 @@ void tuning_file::merge(tuning_file const& other) {
     }
 }
 
-tuning_entry const* tuning_file::find(configuration const& cfg, device_info const& device,
+tuning_entry const* tuning_file::find(any_transform const& transform, device_info const& device,
                                       std::optional<std::uint64_t> device_id) const {
-    return find_class(cfg, number_of_class(cfg, device), device, device_id);
+    return find_class(transform, number_of_class(transform.get(), device), device, device_id);
 }
 
-tuning_entry const* tuning_file::find_measured(configuration const& cfg, device_info const& device,
+tuning_entry const* tuning_file::find_measured(any_transform const& transform,
+                                               device_info const& device,
                                                std::optional<std::uint64_t> device_id) const {
-    return find_exactly(cfg, number_of_class(cfg, device), device, device_id);
+    return find_exactly(transform.get(), number_of_class(transform.get(), device), device,
+                        device_id);
 }
 
-tuning_entry const* tuning_file::find_class(configuration const& cfg, int work_class,
+tuning_entry const* tuning_file::find_class(any_transform const& transform, int work_class,
                                             device_info const& device,
                                             std::optional<std::uint64_t> device_id) const {
     constexpr int largest = static_cast<int>(fftrig::work_class::large);
-    tuning_entry const* found = find_exactly(cfg, work_class, device, device_id);
+    tuning_entry const* found = find_exactly(transform.get(), work_class, device, device_id);
     for (int distance = 1; distance < largest && work_class > 0; ++distance) {
         for (int const other : {work_class + distance, work_class - distance}) {
             if (found == nullptr && other > 0 && other <= largest) {
-                found = find_exactly(cfg, other, device, device_id);
+                found = find_exactly(transform.get(), other, device, device_id);
             }
         }
     }
     return found;
 }
 
-tuning_entry const* tuning_file::find_exactly(configuration const& cfg, int work_class,
+tuning_entry const* tuning_file::find_exactly(problem const& p, int work_class,
                                               device_info const& device,
                                               std::optional<std::uint64_t> device_id) const {
-    for (configuration const& call : placements_of(cfg)) {
+    for (problem const& call : placements_of(p)) {
         if (auto const found = entries_.find(key_of(call, work_class, device));
             found != entries_.end()) {
             for (auto const& [id, entry] : found->second) {

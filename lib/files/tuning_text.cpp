@@ -82,9 +82,7 @@ tuning_entry parse_device(std::istream& line) {
 }
 
 tuning_entry parse_entry(tuning_entry entry, std::string const& descriptor, std::istream& line) {
-    configuration const cfg = parse_fft_descriptor(descriptor);
-    validate(cfg);
-    entry.descriptor = cfg.to_string();
+    entry.descriptor = parse_transform(descriptor).to_string();
 
     std::map<std::string, std::string> fields;
     for (std::string word; !(word = next_word(line)).empty();) {

@@ -9,11 +9,12 @@
 
 namespace fftrig {
 
-aot_binary compile_aot(std::vector<configuration> const& cfgs, device& dev) {
-    for (configuration const& cfg : cfgs) {
-        require_precision(checked_problem(cfg), dev.properties());
+aot_binary compile_aot(transform_list const& transforms, device& dev) {
+    for (any_transform const& each : transforms.all) {
+        require_precision(each.get(), dev.properties());
     }
-    auto const kernels = needed_kernels(cfgs, dev.properties().info, dev.properties().device_id);
+    auto const kernels =
+        needed_kernels(transforms, dev.properties().info, dev.properties().device_id);
     std::vector<generated_kernel> generated(kernels.size());
     std::transform(kernels.begin(), kernels.end(), generated.begin(),
                    [](needed_kernel const& k) { return generated_from(*k.code, *k.whole); });

@@ -2,13 +2,13 @@
 
 #include "fftrig/aot_bundle.hpp"
 #include "fftrig/aot_cache.hpp"
-#include "fftrig/configuration.hpp"
+#include "fftrig/transform_spec.hpp"
 #include "runtime/device.hpp"
 
 namespace fftrig {
 
 /// One native module with the kernels of all the transforms.
-aot_binary compile_aot(std::vector<configuration> const& cfgs, device& dev);
+aot_binary compile_aot(transform_list const& transforms, device& dev);
 
 /// Loads the bundle's module for this architecture or, failing that, one in SPIR-V. With neither
 /// the result is empty, and says why. Throws a `std::runtime_error` for a damaged bundle.

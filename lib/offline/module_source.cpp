@@ -15,8 +15,7 @@ namespace {
 std::vector<problem> aliasings_of(problem const& p) {
     std::vector<problem> all = {p};
     for (u64 const batch_count : {1, 2}) {
-        problem other = p;
-        other.axes.back().length = batch_count;
+        problem const other = with_batch_count(p, batch_count);
         if (may_run_in_place(other) != may_run_in_place(p) && p.placement == placement::either) {
             all.push_back(other);
         }
@@ -26,13 +25,12 @@ std::vector<problem> aliasings_of(problem const& p) {
 
 } // namespace
 
-std::vector<needed_kernel> needed_kernels(std::vector<configuration> const& cfgs,
-                                          machine const& device,
+std::vector<needed_kernel> needed_kernels(transform_list const& transforms, machine const& device,
                                           std::optional<std::uint64_t> device_id) {
     std::vector<needed_kernel> kernels;
     std::unordered_set<std::string> seen;
-    for (configuration const& cfg : cfgs) {
-        for (problem const& p : aliasings_of(checked_problem(cfg))) {
+    for (any_transform const& each : transforms.all) {
+        for (problem const& p : aliasings_of(each.get())) {
             std::vector<work_class> classes = classes_of(p, device);
             std::stable_partition(classes.begin(), classes.end(),
                                   [&](work_class w) { return w == class_of(p, device); });
@@ -64,17 +62,20 @@ std::string module_source(std::vector<needed_kernel> const& kernels, dialect con
     return language.print(functions);
 }
 
-std::vector<std::string> generate_fft_kernels(std::ostream& os,
-                                              std::vector<configuration> const& cfgs,
+std::vector<std::string> generate_fft_kernels(std::ostream& os, transform_list const& transforms,
                                               device_info const& info, source_language language) {
-    auto const kernels = needed_kernels(cfgs, {info});
+    auto const kernels = needed_kernels(transforms, {info});
     os << module_source(kernels,
                         language == source_language::cuda ? cuda_dialect() : opencl_dialect());
     return names_of(kernels);
 }
 
 std::string describe_passes(configuration const& cfg, device_info const& info) {
-    problem const p = checked_problem(cfg);
+    return describe_passes(any_transform(cfg), info);
+}
+
+std::string describe_passes(any_transform const& transform, device_info const& info) {
+    problem const& p = transform.get();
     machine const device{info};
     return describe(blueprint_source(p, class_of(p, info), device, {}, nullptr).make()->schedule,
                     p.batch_count());

@@ -16,8 +16,7 @@ struct needed_kernel {
 
 /// Each kernel once, in order. They serve every batch count, even where a transform's is 0. Throws
 /// `bad_configuration`. The id tells a tuning file's devices apart.
-std::vector<needed_kernel> needed_kernels(std::vector<configuration> const& cfgs,
-                                          machine const& device,
+std::vector<needed_kernel> needed_kernels(transform_list const& transforms, machine const& device,
                                           std::optional<std::uint64_t> device_id = {});
 
 std::vector<std::string> names_of(std::vector<needed_kernel> const& kernels);

@@ -56,11 +56,12 @@ class one_at_a_time final : public layered_cache {
 
 } // namespace
 
-void warm_on_all_cores(std::vector<configuration> const& cfgs, jit_cache* cache, device& dev) {
-    for (configuration const& cfg : cfgs) {
-        require_precision(checked_problem(cfg), dev.properties());
+void warm_on_all_cores(transform_list const& transforms, jit_cache* cache, device& dev) {
+    for (any_transform const& each : transforms.all) {
+        require_precision(each.get(), dev.properties());
     }
-    auto const kernels = needed_kernels(cfgs, dev.properties().info, dev.properties().device_id);
+    auto const kernels =
+        needed_kernels(transforms, dev.properties().info, dev.properties().device_id);
 
     one_at_a_time shared{cache};
     on_all_cores(kernels.size(), [&](std::size_t i) {

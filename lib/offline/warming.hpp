@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fftrig/configuration.hpp"
+#include "fftrig/transform_spec.hpp"
 #include "runtime/device.hpp"
 
 #include <vector>
@@ -8,6 +8,6 @@
 namespace fftrig {
 
 /// Every back end's `warm_cache`.
-void warm_on_all_cores(std::vector<configuration> const& cfgs, jit_cache* cache, device& dev);
+void warm_on_all_cores(transform_list const& transforms, jit_cache* cache, device& dev);
 
 } // namespace fftrig

@@ -90,7 +90,8 @@ kernel plan_joined(std::vector<pass> passes, target on) {
     for (pass& p : passes) {
         for (dimension& d : p.dimensions) {
             auto const block = [&](tiled_pass const& each) { return block_of(each, d.label); };
-            d.fixed_block = d.counts_units ? block(std::ranges::min(alone, {}, block)) : 0;
+            d.fixed_block =
+                d.counts_units ? block(std::ranges::min(alone, {}, block)) : d.fixed_block;
         }
     }
     kernel joined = sketch_kernel(passes, on);
@@ -125,18 +126,34 @@ std::optional<kernel> sketch_joined(std::vector<pass> const& passes, target on) 
     }
 }
 
+/// The two reach what lies between them through one parameter. Copies move the reals of a slab
+/// among its transforms.
+bool cannot_hand_over(pass const& a, pass const& b) {
+    auto const has_symmetry = [](view const& v) {
+        return v.find<operation::symmetry>() != nullptr;
+    };
+    return a.out.stored() != b.in.stored() || a.out.may_be_unaligned != b.in.may_be_unaligned ||
+           (a.out.stored().is_real && !(has_symmetry(a.out) && has_symmetry(b.in)));
+}
+
 std::optional<kernel> try_joining(std::vector<pass> passes, bool m_is_independent,
                                   target const& on) {
-    if (std::any_of(passes.begin(), passes.end() - 1,
-                    [](pass const& p) { return p.out.element.is_real; })) {
+    if (std::ranges::any_of(passes, &pass::array_slots) ||
+        std::ranges::adjacent_find(passes, cannot_hand_over) != passes.end()) {
         return std::nullopt;
     }
     mark_units(passes, m_is_independent);
     return fastest_sketch([&](target const& t) { return sketch_joined(passes, t); }, on);
 }
 
-kernel sketch_alone(pass const& p, target const& on) {
-    return *fastest_sketch([&](target const& t) { return sketch_kernel({&p, 1}, t); }, on);
+/// The kernel of the first pass alone, or of the chain that it begins.
+kernel sketch_alone(std::span<pass const> passes, target const& on) {
+    auto const last = std::ranges::find_if(passes, [](pass const& p) { return !p.out.is_local(); });
+    return *fastest_sketch(
+        [&](target const& t) {
+            return sketch_kernel({passes.begin(), last + 1}, t);
+        },
+        on);
 }
 
 } // namespace
@@ -145,9 +162,10 @@ std::vector<kernel> sketch_kernels(std::vector<pass> const& passes, bool m_is_in
                                    target const& on) {
     bool const can_join = on.device.handover_cache_size > 0 && on.prefer.lanes == 1 &&
                           on.device.local_memory_size >= complex_bytes(on.fp);
-    std::vector<kernel> alone;
-    std::ranges::transform(passes, std::back_inserter(alone),
-                           [&](pass const& p) { return sketch_alone(p, on); });
+    std::vector<kernel> alone(passes.size());
+    for (std::size_t i = 0; i < passes.size(); i += alone[i].passes.size()) {
+        alone[i] = sketch_alone(std::span(passes).subspan(i), on);
+    }
     // The longest run that begins with each pass.
     std::vector<std::optional<kernel>> joined(passes.size());
     for (std::size_t i = 0; i < passes.size() && can_join; ++i) {
@@ -171,7 +189,7 @@ std::vector<kernel> sketch_kernels(std::vector<pass> const& passes, bool m_is_in
                            joined[i + 1] && joined[i + 1]->unit_bytes() < joined[i]->unit_bytes();
         kernels.push_back(std::move(joined[i] && !waits ? *joined[i] : alone[i]));
     }
-    if (on.prefer.streams_input && kernels.size() > 1 && kernels.front().passes.size() == 1) {
+    if (on.prefer.streams_input && kernels.size() > 1 && !kernels.front().joins()) {
         kernels.front().streams_input = true;
     }
     return kernels;

@@ -49,6 +49,8 @@ void add_tables(tiled_pass& p, table_set& tables) {
             if (auto* const t = std::get_if<operation::twiddle>(&each)) {
                 t->offset = tables.add(
                     {table::kind::split_roots, t->order, t->sign, root_table_columns(t->order)});
+            } else if (auto* const phase = std::get_if<operation::phase>(&each)) {
+                phase->offset = tables.add(phase->values());
             }
         }
     }
@@ -57,28 +59,53 @@ void add_tables(tiled_pass& p, table_set& tables) {
 u64 shared_threads(std::vector<tiled_pass> const& passes, target const& on) {
     std::vector<stage> stages;
     u64 local_bytes = 0;
+    bool const is_chain = passes.front().array_slots > 0;
     for (tiled_pass const& p : passes) {
         // Copies adapt to any number of threads, so they count only where there is nothing else.
-        bool const only_copies = std::ranges::all_of(p.stages, &stage::is_copy);
+        bool const only_copies = std::ranges::all_of(p.stages, &stage::is_copy) && !is_chain;
         std::ranges::copy_if(p.stages, std::back_inserter(stages),
                              [&](stage const& s) { return only_copies || !s.is_copy(); });
         local_bytes = std::max(local_bytes, p.stages.size() > 1 ? p.tile_bytes() : 0);
     }
-    return choose_threads(stages, local_bytes, on).threads;
+    return choose_threads(stages.empty() ? passes.front().stages : stages, local_bytes, on).threads;
 }
 
 void share_resources(kernel& k, target const& on) {
     k.resident_groups = ~u64{0};
-    k.local_elements = k.passes.size() > 1 ? 1 : 0; // For the ticket.
+    k.local_elements = k.joins() ? 1 : 0; // For the ticket.
     for (tiled_pass& p : k.passes) {
         budget_registers(p, on);
         k.local_elements = std::max(k.local_elements, p.local_elements);
         k.resident_groups = std::min(k.resident_groups, p.resident_groups);
     }
+    k.local_elements += k.array_slots();
     k.launched_local_bytes = k.local_elements * k.passes.front().slot_bytes();
 }
 
+u64 array_bytes(pass const& p) {
+    u64 const lanes = std::ranges::max(p.dimensions, {}, &dimension::fixed_lanes).fixed_lanes;
+    return p.array_slots * lanes * complex_bytes(p.fp);
+}
+
 } // namespace
+
+view kernel::data(std::size_t place) const {
+    if (place <= passes.size()) {
+        return place == 0 ? passes.front().in : passes[place - 1].out;
+    }
+    if (place == filter_place()) {
+        return {product()->at, {scalar_of(passes.front().fp)}};
+    }
+    bool const is_input = place == imaginary_place(side::in);
+    view parts = plain(is_input ? passes.front().in : passes.back().out);
+    parts.at.where = is_input ? buffer::input_imaginary : buffer::output_imaginary;
+    return parts;
+}
+
+operation::multiply const* kernel::product() const {
+    auto const found = std::ranges::find_if(passes, &pass::product);
+    return found == passes.end() ? nullptr : found->product();
+}
 
 u64 kernel::unit_bytes() const {
     return passes.back().groups_per_unit() * passes.back().tile_bytes();
@@ -99,7 +126,14 @@ launch_grid kernel::grid() const {
     return g;
 }
 
-kernel sketch_kernel(std::span<pass const> passes, target const& on) {
+target beside_array(target on, u64 bytes) {
+    on.device.local_memory_size -= bytes;
+    on.device.reserved_local_bytes += bytes;
+    return on;
+}
+
+kernel sketch_kernel(std::span<pass const> passes, target const& whole) {
+    target const on = beside_array(whole, array_bytes(passes.front()));
     kernel k{.passes = {}, .chosen = on.prefer};
     for (pass const& p : passes) {
         k.passes.push_back(shape_tile(p, on));
@@ -114,6 +148,7 @@ kernel sketch_kernel(std::span<pass const> passes, target const& on) {
 }
 
 void complete_kernel(kernel& k, target on) {
+    on = beside_array(on, array_bytes(k.passes.front()));
     on.prefer = k.chosen;
     for (tiled_pass& p : k.passes) {
         lay_out_tile(p, on);

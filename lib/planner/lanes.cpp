@@ -12,33 +12,42 @@ namespace {
 
 /// Lanes share every index but their address, so nothing else may vary along their dimension.
 bool only_moves_address(pass const& p, dimension const& d) {
-    return !d.is_transformed() &&
+    auto const runs_forwards = [&](view const& v) {
+        return static_cast<std::int64_t>(v.address[d.label]) >= 0;
+    };
+    return !d.is_transformed() && runs_forwards(p.in) && runs_forwards(p.out) &&
            std::ranges::all_of(positions_of(p), [&](form const* f) { return (*f)[d.label] == 0; });
+}
+
+/// Conversions, like callbacks, take one element at a time.
+bool takes_vectors(view const& v) {
+    return v.find<operation::callback>() == nullptr && !is_narrow(v.element.part);
 }
 
 } // namespace
 
-void choose_lanes(tiled_pass& k, target const& on) {
-    pass const& p = k;
-    bool const calls_back =
-        p.in.find<operation::callback>() != nullptr || p.out.find<operation::callback>() != nullptr;
+lane_choice choose_lanes(pass const& p, u64 slots, target const& on) {
+    if (p.array_slots > 0) {
+        auto const widest = std::ranges::max_element(p.dimensions, {}, &dimension::fixed_lanes);
+        return {widest->fixed_lanes, static_cast<std::size_t>(widest - p.dimensions.begin())};
+    }
     bool const owns_slabs = std::ranges::any_of(p.dimensions, &dimension::indivisible);
-    if (on.device.type != device_type::cpu || calls_back || owns_slabs) {
-        return;
+    if (on.device.type != device_type::cpu || !takes_vectors(p.in) || !takes_vectors(p.out) ||
+        owns_slabs) {
+        return {};
     }
     u64 const room = std::min<u64>(on.device.local_memory_size, on.prefer.max_lane_tile_bytes);
-    u64 const fitting = room / (tile_slots(k.factors) * complex_bytes(p.fp));
-    k.lanes = std::bit_floor(std::clamp<u64>(std::min(on.prefer.lanes, fitting), 1, 8));
-    // K always qualifies, so there is a choice.
-    for (std::size_t const i : by_rising_stride(p, k.time_side())) {
+    u64 const fitting = room / (slots * complex_bytes(p.fp));
+    u64 const lanes = std::bit_floor(std::clamp<u64>(std::min(on.prefer.lanes, fitting), 1, 8));
+    for (std::size_t const i : by_rising_stride(p, p.time_side())) {
         dimension const& d = p.dimensions[i];
         bool const fills_lanes =
-            d.role == role::open_batch || 4 * d.extent > 3 * round_up(d.extent, k.lanes);
+            d.role == role::open_batch || 4 * d.extent > 3 * round_up(d.extent, lanes);
         if (only_moves_address(p, d) && fills_lanes) {
-            k.lane_dimension = i;
-            return;
+            return {lanes, i};
         }
     }
+    return {};
 }
 
 void add_vector_factors(tiled_pass& k, target const& on) {
@@ -46,6 +55,7 @@ void add_vector_factors(tiled_pass& k, target const& on) {
     pass one_lane = k;
     dimension& along = one_lane.dimensions[k.lane_dimension];
     along.extent = ceil_div(along.extent, k.lanes);
+    along.fixed_block /= k.lanes;
     target narrow = on;
     narrow.device.local_memory_size =
         std::min<u64>(on.device.local_memory_size, on.prefer.max_lane_tile_bytes) / k.lanes;

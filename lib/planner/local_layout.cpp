@@ -102,6 +102,16 @@ class access_sample {
     std::vector<u64> places_;
 };
 
+/// The stage with neighbouring tasks at neighbouring elements of the user's filter.
+stage in_order_of_filter(tiled_pass const& k, stage s) {
+    std::ranges::stable_sort(s.digits, {}, [&](task_digit const& digit) {
+        factor const& m = k.factors[digit.along];
+        u64 const stride = k.product()->position[k.dimensions[m.dimension].label];
+        return stride == 0 ? ~u64{0} : stride * product_before(m.radices, digit.level);
+    });
+    return s;
+}
+
 /// Each axis may ask for a stride that starts at a given bank; without that it is packed.
 using bank_choices = std::vector<std::optional<u64>>;
 
@@ -125,8 +135,11 @@ class layout_search {
                 s.digits = digits_by_stride(k, s, like);
                 orders.emplace_back(k, axes_, s, banks_);
             }
-            // A convolution's slowest radix across the lanes, as on its frequency side.
-            if (k.factors[s.along].is_convolution()) {
+            if (s.what == action::filter && k.filter && k.filter->users && k.threads > 1) {
+                orders.clear();
+                orders.emplace_back(k, axes_, in_order_of_filter(k, s), banks_);
+            } else if (k.factors[s.along].is_convolution()) {
+                // A convolution's slowest radix across the lanes, as on its frequency side.
                 std::stable_sort(s.digits.begin(), s.digits.end(),
                                  [](auto const& a, auto const& b) {
                                      return std::pair(a.what != task_digit::kind::level, a.level) <

@@ -26,6 +26,7 @@ bool only_waits(tiled_pass const& k, machine const& device) {
         points += rounds * s.radix;
     }
     return k.type() == transform_type::c2c && k.groups_per_unit() == 1 &&
+           !is_narrow(k.in.element.part) && !is_narrow(k.out.element.part) &&
            k.in.find<operation::callback>() == nullptr &&
            k.out.find<operation::callback>() == nullptr && tile_bytes % device.line_bytes == 0 &&
            points <= most_points_computed;

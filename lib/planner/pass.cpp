@@ -8,7 +8,7 @@ namespace fftrig {
 namespace {
 
 bool may_merge(dimension const& d) {
-    return d.role == role::batch && !d.indivisible && !d.counts_units;
+    return d.role == role::batch && !d.indivisible && !d.counts_units && d.fixed_block == 0;
 }
 
 bool merge_one_pair(std::vector<dimension>& dimensions, std::vector<form const*> const& forms) {
@@ -34,6 +34,10 @@ bool pass::halves() const {
     return std::ranges::find(dimensions, role::halved, &dimension::role) != dimensions.end();
 }
 
+operation::multiply const* pass::product() const {
+    return (filter && filter->users ? *filter->users : out).find<operation::multiply>();
+}
+
 transform_type pass::type() const {
     if (!halves() && !untangling) {
         return transform_type::c2c;
@@ -43,7 +47,7 @@ transform_type pass::type() const {
 }
 
 u64 element_bytes(pass const& p, side s) {
-    return p.at(s).element.bytes();
+    return p.at(s).stored().bytes();
 }
 
 u64 stride_of(pass const& p, std::size_t dimension, side s) {
@@ -67,7 +71,9 @@ std::vector<form const*> positions_of(pass const& p) {
     for (view const* const v : {&p.in, &p.out}) {
         for_each_position(*v, [&](form const& f) { forms.push_back(&f); });
     }
-    if (p.filter) {
+    if (p.filter && p.filter->users) {
+        for_each_position(*p.filter->users, [&](form const& f) { forms.push_back(&f); });
+    } else if (p.filter) {
         forms.push_back(&p.filter->position);
     }
     if (p.untangling) {

@@ -23,16 +23,21 @@ struct dimension {
     /// It is a batch of every pass that this one is joined with.
     bool counts_units = false;
     u64 fixed_block = 0; ///< If not 0, how much of it a tile takes.
+    u64 fixed_lanes = 1; ///< In a chain, how much of that block is one vector.
+    /// Only algorithms see other kinds. A pass computes Fourier transforms.
+    transform_kind kind = transform_kind::fourier;
 
     [[nodiscard]] bool is_transformed() const {
         return role == role::transform || role == role::halved;
     }
 };
 
-/// The spectrum by which a pass that convolves multiplies.
+/// The spectrum by which a pass that convolves multiplies: the user's, or else a chirp's.
 struct filter {
-    form position; ///< Without the transformed dimension, along which it is contiguous.
-    table values;
+    /// Only its operations count: a `multiply`, perhaps behind a `mirror`.
+    std::optional<view> users = std::nullopt;
+    form position = {}; ///< Without the transformed dimension, along which it is contiguous.
+    table values = {};
     u64 offset = 0; ///< In the schedule's chirps.
 };
 
@@ -56,9 +61,13 @@ struct pass {
     /// With one, the pass transforms, multiplies and transforms back.
     std::optional<fftrig::filter> filter = std::nullopt;
     std::optional<fftrig::untangling> untangling = std::nullopt;
+    /// If the pass is one of a chain, the slots of the local array that they hand over through.
+    u64 array_slots = 0;
 
     [[nodiscard]] view const& at(side s) const { return s == side::in ? in : out; }
     [[nodiscard]] bool halves() const;
+    /// Where it multiplies by the user's filter, or null.
+    [[nodiscard]] operation::multiply const* product() const;
     [[nodiscard]] bool untangles(side s) const { return untangling && untangling->where == s; }
     [[nodiscard]] bool mirrors_columns() const { return untangling && untangling->columns > 1; }
     /// Complex to real runs the stages of real to complex backwards.

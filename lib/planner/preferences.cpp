@@ -61,8 +61,10 @@ u64 largest_radix(problem const& p, target const& on) {
         // The larger butterfly is on reals, which take half the registers.
         return std::min<u64>(single && length <= 64 ? 64 : 40, (room + 1) * 5 / 4);
     }
+    std::size_t const most_stages =
+        is_narrow(p.in.element.part) && std::has_single_bit(length) ? 2 : 3;
     bool const many_stages = !has_one_axis || length > longest_single_pass ||
-                             factor_length(length, false, on).size() > 3;
+                             factor_length(length, false, on).size() > most_stages;
     return std::min<u64>(many_stages ? (single ? 32 : 24) : on.prefer.max_radix, room);
 }
 
@@ -75,6 +77,7 @@ preferences gpu_preferences(problem const& p, machine const& device) {
     u64 const points = p.points();
     prefer.max_direct_prime = std::clamp<u64>(register_points(p.compute, device), 13, 47);
     prefer.pack_reals = points > 1024; // Short rows are faster with a butterfly on reals.
+    prefer.untangle_in_butterflies = p.has_filter() && has_one_axis && points <= 4096;
     prefer.max_radix = largest_radix(p, {device, p.compute, prefer});
     if (!single) {
         prefer.spare_registers = real ? 32 : 48;
@@ -115,6 +118,13 @@ preferences gpu_preferences(problem const& p, machine const& device) {
     // Short runs cost less than a copy, unless its indices are shifts and masks.
     if (has_one_axis && points <= 8192 && (real || !std::has_single_bit(points))) {
         prefer.direct_load_bytes = real ? 32 : 56;
+    }
+    // Narrow types leave the same arithmetic less time, so a copy costs more than short runs do.
+    if (is_narrow(p.in.element.part)) {
+        prefer.direct_load_bytes = real ? 16 : 32;
+    }
+    if (is_narrow(p.out.element.part)) {
+        prefer.direct_store_bytes = real ? 16 : 32;
     }
     return prefer;
 }

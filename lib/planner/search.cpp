@@ -24,7 +24,7 @@ std::vector<knob> knobs_for(kernel const& k, target const& on) {
                     });
         untangles = untangles || each.untangling;
     }
-    if (k.passes.size() > 1 &&
+    if (k.joins() &&
         std::ranges::any_of(k.passes, [](pass const& each) { return each.filter.has_value(); })) {
         return {}; // The model ranks these worse than the rules do.
     }
@@ -35,9 +35,9 @@ std::vector<knob> knobs_for(kernel const& k, target const& on) {
     if (untangles) {
         knobs.push_back({&p::untangle_in_butterflies, {0, 1}});
     }
-    if (k.passes.size() > 1) {
+    if (k.joins()) {
         knobs.push_back({&p::joined_tile_bytes, {32768, 65536}});
-    } else {
+    } else if (k.array_slots() == 0) {
         knobs.push_back({convolves ? &p::convolution_tile_bytes : &p::tile_bytes,
                          {2048, 4096, 8192, 16384, 32768}});
     }

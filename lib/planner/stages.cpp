@@ -105,6 +105,9 @@ bool needs_copy(tiled_pass const& k, stage const& outermost, side global, target
     if (k.factors[outermost.along].how == method::rader) {
         return true; // Its permutation would scatter the accesses.
     }
+    if (k.at(global).is_local()) {
+        return false;
+    }
     u64 const wanted =
         global == side::in ? on.prefer.direct_load_bytes : on.prefer.direct_store_bytes;
     bool const fits = k.tile_bytes() <= on.device.local_memory_size;

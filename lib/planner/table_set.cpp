@@ -15,6 +15,7 @@ u64 table::size() const {
         return order;
     case kind::chirp_response:
     case kind::chirp_response_ahead:
+    case kind::phases:
         return columns;
     case kind::bluestein_filter:
     case kind::rader_filter:

@@ -20,7 +20,8 @@ struct table {
         rader_filter,     ///< The same for Rader's convolution.
         /// The local offset of each of Rader's elements, as 32-bit integers. `numbers` holds the
         /// radices and then their strides, and `columns` the offset of element 0.
-        rader_slots
+        rader_slots,
+        phases ///< c w^(a j + b) for j < `columns`, where `numbers` holds a, b and c.
     };
     kind what;
     u64 order;

@@ -148,7 +148,9 @@ u64 tiled_pass::twiddle_span(stage const& s) const {
 tiled_pass shape_tile(pass const& p, target const& on) {
     tiled_pass k{simplified(p)};
     k.factors = transform_factors(k, on);
-    choose_lanes(k, on);
+    lane_choice const vectors = choose_lanes(k, tile_slots(k.factors), on);
+    k.lanes = vectors.lanes;
+    k.lane_dimension = vectors.dimension;
     if (k.lanes > 1) {
         add_vector_factors(k, on);
     } else {

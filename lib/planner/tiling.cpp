@@ -52,6 +52,17 @@ class block_chooser {
         }
     }
 
+    /// Widens the batch along which the user's filter is contiguous, to a sector of that.
+    void cover_filter() {
+        operation::multiply const* const product = pass_.product();
+        for (std::size_t i = 0; i < blocks_.size() && product != nullptr; ++i) {
+            dimension const& d = pass_.dimensions[i];
+            if (d.role == role::batch && product->position[d.label] == 1) {
+                widen(i, device_.sector_bytes / complex_bytes(pass_.fp), side::in);
+            }
+        }
+    }
+
     void fill(u64 wanted_slots) {
         for (std::size_t const i : by_rising_stride(pass_, side::in)) {
             u64 const times = (wanted_slots + tile_slots() / 2) / tile_slots();
@@ -102,6 +113,7 @@ std::vector<u64> choose_blocks(pass const& p, u64 slots, u64 wanted_bytes, bool 
     for (side const s : {side::in, side::out}) {
         chooser.cover_segment(s, fit ? fit->segment_bytes : on.prefer.segment_bytes);
     }
+    chooser.cover_filter();
     chooser.fill(wanted_bytes / element);
     return chooser.blocks();
 }

@@ -110,7 +110,8 @@ struct traffic {
         u64 const run = std::min(
             run_bytes(p, s == side::in ? p.stages.front() : p.stages.back(), s), 32 * element);
         u64 starts = 128;
-        bytes = real(element);
+        // A value of a cosine or sine transform may be two reals.
+        bytes = p.at(s).is_local() ? 0 : real(p.at(s).element.bytes());
         for (std::size_t i = 0; i < p.dimensions.size(); ++i) {
             u64 const stride = stride_of(p, i, s) * element;
             starts |= stride >= segment ? stride : 0;
@@ -147,9 +148,11 @@ double instructions_per_task(tiled_pass const& p, stage const& s) {
     for (side const end : {side::in, side::out}) {
         if (&s == (end == side::in ? &p.stages.front() : &p.stages.back())) {
             view const& v = p.at(end);
-            products += 2 * count_of<operation::twiddle>(v) + count_of<operation::chirp>(v);
-            guards +=
-                std::min(count_of<operation::pad, operation::mirror, operation::real_ends>(v), 1.0);
+            products += 2 * count_of<operation::twiddle>(v) +
+                        count_of<operation::chirp, operation::phase, operation::multiply>(v);
+            guards += std::min(count_of<operation::pad, operation::mirror, operation::real_ends,
+                                        operation::symmetry>(v),
+                               1.0);
         }
     }
     bool const untangles = s.what == action::untangle;
@@ -170,9 +173,9 @@ double instructions_per_task(tiled_pass const& p, stage const& s) {
 /// What a launch asks of each resource, for any batch count.
 class demand {
   public:
-    demand(kernel const& k, target const& on) : k_(k), joins_(k.passes.size() > 1 ? 1 : 0) {
+    demand(kernel const& k, target const& on) : k_(k), joins_(k.joins() ? 1 : 0) {
         for (tiled_pass const& p : k.passes) {
-            groups_per_block_ += groups_per_block(p);
+            groups_per_block_ += p.in.is_local() ? 0 : groups_per_block(p);
         }
         for (tiled_pass const& p : k.passes) {
             add_stages(p, groups_per_block(p) / groups_per_block_);
@@ -180,9 +183,11 @@ class demand {
         }
         unsigned buffers = 0;
         for (std::size_t place = 0; place <= k.passes.size(); ++place) {
-            buffer const where = k.data(place).at.where;
-            buffers |= 1U << static_cast<unsigned>(on.is_in_place ? std::max(where, buffer::output)
-                                                                  : where);
+            buffer const where = (place == 0 ? k.passes[0].in : k.passes[place - 1].out).at.where;
+            buffers |= where == buffer::local
+                           ? 0
+                           : 1U << static_cast<unsigned>(
+                                 on.is_in_place ? std::max(where, buffer::output) : where);
         }
         footprint_ *= std::popcount(buffers);
         share_registers();
@@ -248,8 +253,10 @@ class demand {
             double const trips = real(ceil_div(rounds, s.tasks_in_flight));
             instructions_ += warps * each;
             code_ += real(s.tasks_in_flight) * each;
-            local_accesses_ += warps * words * ((loads ? 0 : 1) + (stores ? 0 : 1));
-            loads_ += loads ? share * trips : 0;
+            local_accesses_ +=
+                warps * words *
+                ((loads && !p.in.is_local() ? 0 : 1) + (stores && !p.out.is_local() ? 0 : 1));
+            loads_ += loads && !p.in.is_local() ? share * trips : 0;
             latency_ += share * (real(rounds) * each * instruction_latency + barrier_latency +
                                  (looks_up ? trips * table_latency : 0));
             data_registers_ =

@@ -12,12 +12,25 @@ void form::set(label along, u64 weight) {
     weights_.emplace_back(along, weight);
 }
 
+table operation::phase::values() const {
+    constexpr u64 most_listed = 16384;
+    return count <= most_listed
+               ? table{table::kind::phases, order, sign, count, {step, start, gain}}
+               : table{table::kind::split_roots, order, sign, root_table_columns(order)};
+}
+
 u64 view::stride(label along) const {
     auto const laid_out_by = [&](auto const* op) {
         return op != nullptr ? op->position[along] * op->stride : 0;
     };
-    return address[along] + laid_out_by(find<operation::mirror>()) +
-           laid_out_by(find<operation::pair>());
+    return magnitude(static_cast<std::int64_t>(
+        address[along] + laid_out_by(find<operation::mirror>()) +
+        laid_out_by(find<operation::pair>()) + laid_out_by(find<operation::symmetry>())));
+}
+
+element_type view::stored() const {
+    return {element.part, element.is_real || find<operation::symmetry>() != nullptr,
+            element.is_split};
 }
 
 view with(view v, operation::any op) {
@@ -28,6 +41,29 @@ view with(view v, operation::any op) {
 view plain(view v) {
     v.operations.clear();
     return v;
+}
+
+operation::pad const* pad_along(view const& v, label axis) {
+    for (operation::any const& each : v.operations) {
+        if (auto const* const pad = std::get_if<operation::pad>(&each);
+            pad != nullptr && pad->position[axis] != 0) {
+            return pad;
+        }
+    }
+    return nullptr;
+}
+
+view without_pad(view v, label axis) {
+    std::erase_if(v.operations, [&](operation::any const& each) {
+        auto const* const pad = std::get_if<operation::pad>(&each);
+        return pad != nullptr && pad->position[axis] != 0;
+    });
+    return v;
+}
+
+view with_pad_of(view v, view const& other, label axis) {
+    operation::pad const* const pad = pad_along(other, axis);
+    return pad != nullptr ? with(std::move(v), *pad) : v;
 }
 
 view mirrored(view v, label along, u64 length, u64 radix) {

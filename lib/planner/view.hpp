@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/problem.hpp"
+#include "core/storage.hpp"
 #include "planner/table_set.hpp"
 
 #include <algorithm>
@@ -21,7 +21,10 @@ constexpr label axis_label(u64 axis, u64 digit = 0) {
 /// Of a batch of two: a column, and its mirror image.
 inline constexpr label image_label = axis_label(0, 63);
 
-/// A linear function of an element's coordinates.
+/// Of a batch of two: the real and the imaginary part.
+inline constexpr label part_label = axis_label(0, 62);
+
+/// A linear function of an element's coordinates. An address may have negative weights, which wrap.
 class form {
   public:
     form() = default;
@@ -32,6 +35,27 @@ class form {
 
   private:
     std::vector<std::pair<label, u64>> weights_;
+};
+
+enum class buffer {
+    input,
+    output,
+    scratch,
+    parked, ///< A second part of the workspace, which outlasts the chunks of M.
+    chirps,
+    filter,
+    input_imaginary,
+    output_imaginary,
+    local ///< The array through which chained passes hand over.
+};
+
+/// Where a view's data begins, in its elements.
+struct operand {
+    buffer where = buffer::scratch;
+    u64 offset = 0;
+    /// How far the beginning moves with the chunk's first m and k. Scratch stays where it is.
+    u64 m_stride = 0;
+    u64 k_stride = 0;
 };
 
 /// What can happen to a value on its way between a transform and memory.
@@ -88,6 +112,62 @@ struct real_sum {
     form position;
 };
 
+/// Multiplies by gain exp(sign 2 pi i (step position + start) / order), for positions below
+/// `count`.
+struct phase {
+    form position;
+    u64 count;
+    u64 order;
+    int sign;
+    u64 step;
+    u64 start;
+    u64 gain;
+    u64 offset = 0; ///< Of its table, in the kernel's.
+
+    [[nodiscard]] table values() const;
+};
+
+/// Memory holds the `length` reals of a cosine or sine transform, `stride` apart. They stand for a
+/// sequence, and each part of the value at a position is a member of that.
+struct symmetry {
+    enum class order {
+        natural,
+        interleaved,    ///< The even-numbered reals rising, and then the odd-numbered ones falling.
+        even_extension, ///< a b c d c b
+        odd_extension   ///< 0 a b c 0 -c -b -a
+    };
+
+    /// Member `first` + `step` position, at the positions from `begin` to below `end`.
+    struct part {
+        std::int64_t first = 0;
+        std::int64_t step = 0; ///< 0 if there is no such part.
+        bool is_negated = false;
+        u64 begin = 0;
+        u64 end = ~u64{0};
+    };
+
+    part re = {0, 1};
+    part im = {};
+    order sequence = order::natural;
+    bool alternates = false;  ///< The odd-numbered reals are negated.
+    bool is_reversed = false; ///< And then they lie in the opposite order.
+    /// Of the first member and of member `length` - 1.
+    double first_weight = 1;
+    double last_weight = 1;
+
+    form position = {};
+    u64 stride = 0;
+    u64 length = 0;
+    u64 extent = 0; ///< Memory has only so many, as with a `pad`.
+};
+
+/// Multiplies by an element of the user's filter.
+struct multiply {
+    form position;
+    operand at;
+    bool conjugates;
+};
+
 /// Multiplies by the launch's scale.
 struct scale {};
 
@@ -96,35 +176,27 @@ struct callback {
     std::string name;
 };
 
-using any = std::variant<pad, mirror, pair, real_ends, chirp, twiddle, real_sum, scale, callback>;
+using any = std::variant<pad, mirror, pair, real_ends, chirp, twiddle, real_sum, phase, symmetry,
+                         multiply, scale, callback>;
 
 } // namespace operation
-
-/// `parked` is a second part of the workspace, which outlasts the chunks of M.
-enum class buffer { input, output, scratch, parked, chirps };
-
-/// Where a view's data begins, in its elements.
-struct operand {
-    buffer where = buffer::scratch;
-    u64 offset = 0;
-    /// How far the beginning moves with the chunk's first m and k. Scratch stays where it is.
-    u64 m_stride = 0;
-    u64 k_stride = 0;
-};
 
 /// How a pass reads or writes global memory.
 struct view {
     operand at;
-    element_type element;
-    /// Without the axis, if any, that a `mirror` or a `pair` lays out.
+    element_type element; ///< As the transform sees it.
+    /// Without the axis, if any, that a `mirror`, a `pair` or a `symmetry` lays out.
     form address = {};
     /// From the transform to memory. A load goes through them backwards.
     std::vector<operation::any> operations = {};
     /// Complex data that shares a real array's bytes is only sure to be aligned as reals are.
     bool may_be_unaligned = false;
 
-    /// Elements between neighbours along a dimension.
+    /// The distance between neighbours along a dimension, in stored elements.
     [[nodiscard]] u64 stride(label along) const;
+    /// The element as memory holds it.
+    [[nodiscard]] element_type stored() const;
+    [[nodiscard]] bool is_local() const { return at.where == buffer::local; }
 
     /// Whether an offset into its buffer moves the pointer, and not the indices. A callback must
     /// see the indices as they are, and an offset may be half of an unaligned element.
@@ -162,6 +234,11 @@ void for_each_position(View& v, Visitor visit) {
 view with(view v, operation::any op);
 /// The same memory, to hold results between passes.
 view plain(view v);
+/// The pad along a whole axis, or null.
+operation::pad const* pad_along(view const& v, label axis);
+view without_pad(view v, label axis);
+/// The view with the pad that another has along the axis, if any.
+view with_pad_of(view v, view const& other, label axis);
 /// The view of a half spectrum, for a pass that computes bins of both halves.
 view mirrored(view v, label along, u64 length, u64 radix);
 /// The view for a pass in which an axis is cut into digits, with these weights.

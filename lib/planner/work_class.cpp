@@ -23,7 +23,7 @@ constexpr std::array<size_class, 4> size_classes = {{{work_class::few_groups, 2 
 /// Of one k.
 u64 slab_bytes(problem const& p) {
     u64 const element = p.is_real() ? real_bytes(p.compute) : complex_bytes(p.compute);
-    return std::max<u64>(p.axes.front().length * p.points() * element, 1);
+    return std::max<u64>(p.axes.front().length * p.middle_points() * element, 1);
 }
 
 } // namespace
@@ -32,7 +32,8 @@ batch_range batches_of(problem const& p, work_class work, device_type device) {
     if (device == device_type::cpu) {
         return {1, work == work_class::large ? ~u64{0} : 0};
     }
-    batch_range range{1, p.axes.front().length == 1 && p.points() <= 4096 ? max_small_batch : 0};
+    batch_range range{1, p.axes.front().length == 1 && p.middle_points() <= 4096 ? max_small_batch
+                                                                                 : 0};
     work_class reached = work_class::small_batch;
     for (size_class const& next : size_classes) {
         if (reached != work) {
@@ -65,7 +66,10 @@ std::vector<work_class> classes_of(problem const& p, device_info const& device) 
 }
 
 std::size_t least_batch_of_class(configuration const& cfg, device_type device) {
-    problem const p = to_problem(cfg);
+    return least_batch_of_class(to_problem(cfg), device);
+}
+
+u64 least_batch_of_class(problem const& p, device_type device) {
     return batches_of(p, class_of(p, {0, {}, 0, device}), device).first;
 }
 

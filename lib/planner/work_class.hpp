@@ -22,6 +22,7 @@ struct batch_range {
 batch_range batches_of(problem const& p, work_class work, device_type device);
 
 work_class class_of(problem const& p, device_info const& device);
+u64 least_batch_of_class(problem const& p, device_type device);
 /// Those that the problem falls into, for any K.
 std::vector<work_class> classes_of(problem const& p, device_info const& device);
 

@@ -38,7 +38,7 @@ shared_blueprint blueprint_with(tune::setting const& choices, problem const& p,
 
 bool tune::is_stale(tuning_entry const& entry) {
     try {
-        problem const measured = checked_problem(parse_fft_descriptor(entry.descriptor));
+        problem const measured = parse_transform(entry.descriptor).get();
         return entry.kernels !=
                blueprint_with(entry.choices, measured, {entry.device})->fingerprint();
     } catch (bad_configuration const&) {
@@ -53,8 +53,7 @@ blueprint_source::blueprint_source(problem const& p, work_class work, machine co
       from_environment_(tuning != nullptr ? nullptr : tuning_from_environment()),
       tuning_(tuning != nullptr ? tuning : from_environment_.get()) {
     if (tuning_ != nullptr) {
-        entry_ =
-            tuning_->find_class(to_configuration(p), static_cast<int>(work), device, device_id);
+        entry_ = tuning_->find_class(p, static_cast<int>(work), device, device_id);
         entry_ = entry_ != nullptr && entry_->choices.values.empty() ? nullptr : entry_;
     }
 }

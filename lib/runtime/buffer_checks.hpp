@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/problem.hpp"
+#include "core/storage.hpp"
+#include "fftrig/fft_plan.hpp"
 #include "runtime/device.hpp"
 
 namespace fftrig {
@@ -12,7 +13,24 @@ struct call {
     device_pointer workspace = {};
     device_pointer user = {};
     double scale = 1;
+    device_pointer filter = {};
+    device_pointer in_imaginary = {};
+    device_pointer out_imaginary = {};
 };
+
+/// The call for a back end's `execute_options`. `pointer` converts one of its buffers.
+template <typename Buffer, typename Convert>
+call call_of(device_pointer in, device_pointer out, basic_execute_options<Buffer> const& options,
+             Convert pointer) {
+    return {in,
+            out,
+            pointer(options.workspace),
+            pointer(options.user_data),
+            options.scale,
+            pointer(options.filter),
+            pointer(options.input_imaginary),
+            pointer(options.output_imaginary)};
+}
 
 /// Holds a call's buffers to what the plan needs, as far as the driver can tell. Throws
 /// `std::invalid_argument`.
@@ -26,21 +44,30 @@ class buffer_checks {
 
   private:
     struct needs {
-        char const* name;
-        storage data;
+        char const* name = nullptr; ///< Null if the plan has no such buffer.
+        storage data = {};
         /// 0 accepts anything: only the user's callback touches such a buffer.
-        u64 alignment;
+        u64 alignment = 0;
         u64 span_bytes = data.span_bytes();
+        u64 bytes_before = data.bytes_before();
     };
 
-    static needs needs_of(problem const& p, side s);
+    /// A buffer of a call.
+    struct argument {
+        needs const* wanted;
+        region found; ///< From its lowest element on.
+    };
+
+    static needs needs_of(problem const& p, side s, char const* name);
     [[nodiscard]] needs workspace_needs(u64 bytes) const;
     static region check_one(device_pointer p, needs const& wanted, device const& dev);
-    static void require_apart(needs const& a, region const& at_a, needs const& b,
-                              region const& at_b);
+    static void require_apart(argument const& a, argument const& b);
 
     needs in_;
     needs out_;
+    needs in_imaginary_;
+    needs out_imaginary_;
+    needs filter_;
     precision fp_;
 };
 

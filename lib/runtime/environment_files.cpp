@@ -25,7 +25,7 @@ std::shared_ptr<tune::tuning_data const> tuning_from_environment() {
     return files != nullptr ? files->read_tuning(path) : nullptr;
 }
 
-std::atomic<std::uint64_t>* call_counter_from_environment(configuration const& call) {
+std::atomic<std::uint64_t>* call_counter_from_environment(problem const& call) {
     std::string const folder = recording_folder_from_environment();
     file_services const* const files = services_for("FFTRIG_RECORD", folder);
     return files != nullptr ? files->call_counter(folder, call) : nullptr;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fftrig/configuration.hpp"
+#include "core/problem.hpp"
 #include "fftrig/tune/tuning_entry.hpp"
 
 #include <atomic>
@@ -13,12 +13,11 @@ namespace fftrig {
 /// Null without the variable.
 std::shared_ptr<tune::tuning_data const> tuning_from_environment();
 /// Where to count the executions of a transform with one placement. Null without the variable.
-std::atomic<std::uint64_t>* call_counter_from_environment(configuration const& call);
+std::atomic<std::uint64_t>* call_counter_from_environment(problem const& call);
 
 struct file_services {
     std::shared_ptr<tune::tuning_data const> (*read_tuning)(std::string const& path);
-    std::atomic<std::uint64_t>* (*call_counter)(std::string const& folder,
-                                                configuration const& call);
+    std::atomic<std::uint64_t>* (*call_counter)(std::string const& folder, problem const& call);
 };
 
 /// Null if they are not linked.

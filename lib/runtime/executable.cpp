@@ -59,7 +59,7 @@ executable::executable(problem const& p, std::shared_ptr<device> dev, plan_optio
         }
         load_tables(options);
     }
-    for (configuration const& each : placements_of(to_configuration(p))) {
+    for (problem const& each : placements_of(p)) {
         recorded_calls_[each.placement == placement::in_place ? 1 : 0] =
             call_counter_from_environment(each);
     }
@@ -265,8 +265,9 @@ void executable::start_one(listed_kernel const& k, call const& c, device_pointer
                            chunk const& part, launch_starter const& start) const {
     loaded_kernel const& loaded = held_->kernels[k.index];
     auto const pointer = [&](argument_rule const& v) {
-        return std::array{c.in, c.out, c.workspace, c.workspace,
-                          held_->chirps.get()}[static_cast<std::size_t>(v.at.where)];
+        return std::array{
+            c.in,     c.out,          c.workspace,    c.workspace, held_->chirps.get(),
+            c.filter, c.in_imaginary, c.out_imaginary}[static_cast<std::size_t>(v.at.where)];
     };
     auto const offset = [&](argument_rule const& v) {
         return v.at.offset + part.m * v.at.m_stride + part.k * v.at.k_stride +

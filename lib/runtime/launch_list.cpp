@@ -98,8 +98,8 @@ listed_kernel listed(kernel const& k, blueprint const& whole, u64 index) {
     kernel_signature const& signature = whole.signatures.at(&k);
     std::vector<argument_rule> arguments;
     for (ir::parameter const& p : signature.parameters) {
-        view const& data = k.data(p.place);
-        arguments.push_back({p.what, data.at, data.moves_pointer() ? 0 : data.element.bytes()});
+        view const data = k.data(p.place);
+        arguments.push_back({p.what, data.at, data.moves_pointer() ? 0 : data.stored().bytes()});
     }
     return {index,
             signature.name,

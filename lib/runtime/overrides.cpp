@@ -35,13 +35,13 @@ module_recipe recipe_for(kernel_override const& k, std::string const& descriptor
 } // namespace
 
 loaded_overrides::loaded_overrides(problem const& p, device& dev, plan_options const& options) {
-    if (options.cache == nullptr || p.has_callbacks() || p.factor != 1) {
+    if (options.cache == nullptr || p.has_callbacks() || p.factor != 1 || !fits_configuration(p)) {
         return;
     }
     require_precision(p, dev.properties());
-    std::vector<configuration> const calls = placements_of(to_configuration(p));
-    for (configuration const& call : calls) {
-        std::string const descriptor = call.to_string();
+    std::vector<problem> const calls = placements_of(p);
+    for (problem const& call : calls) {
+        std::string const descriptor = descriptor_of(call);
         if (auto const written = options.cache->find_override(descriptor, dev.source_kind())) {
             require_fit(*written, descriptor, dev.properties().info);
             kernels_.push_back(

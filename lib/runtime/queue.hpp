@@ -19,6 +19,11 @@ struct device_pointer {
     bool is_buffer_object = false;
     std::uint64_t offset = 0; ///< Bytes into the object. A launch ignores it; see `ir::parameter`.
 
+    [[nodiscard]] device_pointer moved(std::int64_t bytes) const {
+        return is_buffer_object
+                   ? device_pointer{value, true, offset + static_cast<std::uint64_t>(bytes)}
+                   : device_pointer{static_cast<char*>(value) + bytes};
+    }
     bool operator==(device_pointer const&) const = default;
 };
 

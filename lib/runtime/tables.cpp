@@ -117,6 +117,13 @@ void write_table(table const& t, std::byte* out) {
         }
         return;
     }
+    case table::kind::phases: {
+        root_powers const root(t.order, t.sign);
+        for (u64 i = 0; i < t.size(); ++i) {
+            put(i, root(t.numbers[0] * i + t.numbers[1]) * static_cast<long double>(t.numbers[2]));
+        }
+        return;
+    }
     case table::kind::chirp:
         return for_each_chirp(t.order, t.sign, put);
     case table::kind::chirp_response:

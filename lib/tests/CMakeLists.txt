@@ -1,11 +1,15 @@
 # Tests that need no device. They may use the library's inner headers.
 find_library(FFTW_LONG_DOUBLE_LIBRARY fftw3l REQUIRED)
 
-add_library(fftrig_simulation STATIC interpreter.cpp ptx_interpreter.cpp simulation.cpp)
+add_library(fftrig_simulation STATIC
+  definitions.cpp interpreter.cpp ptx_interpreter.cpp random_problems.cpp simulation.cpp
+  ${PROJECT_SOURCE_DIR}/harness/cases/random_kinds.cpp)
+target_include_directories(fftrig_simulation PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(fftrig_simulation PUBLIC fftrig::fftrig fftrig-inner PRIVATE ${FFTW_LONG_DOUBLE_LIBRARY})
 
 fftrig_add_catch_test(fftrig-library-tests
-  SOURCES core_test.cpp cuda_source_test.cpp planner_test.cpp work_class_test.cpp spec_test.cpp
+  SOURCES core_test.cpp cuda_source_test.cpp kinds_test.cpp planner_test.cpp spec_test.cpp
+    work_class_test.cpp
   LIBRARIES fftrig_simulation)
 if(FFTRIG_HAS_CUDA)
   find_file(FFTRIG_CUDA_TYPEDEFS cudaTypedefs.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)

@@ -3,6 +3,7 @@
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/layout.hpp"
 #include "fftrig/parser.hpp"
+#include "tests/random_problems.hpp"
 #include "tests/simulation.hpp"
 
 #include <catch_compat.hpp>
@@ -35,7 +36,7 @@ TEST_CASE("a bad descriptor is refused at its fault") {
     CHECK_THROWS_WITH(parse_fft_descriptor("scfo64*"),
                       ContainsSubstring("ends where a batch count"));
     CHECK_THROWS_WITH(parse_fft_descriptor("scxo64"), ContainsSubstring("'x' at column 3"));
-    CHECK_THROWS_WITH(parse_fft_descriptor("scfo2x2x2x2"), ContainsSubstring("at most three"));
+    CHECK_THROWS_WITH(parse_fft_descriptor("scfo2x2x2x2"), ContainsSubstring("cannot hold"));
     CHECK_THROWS_WITH(parse_fft_descriptor("scfo8i1,1"), ContainsSubstring("stride 3 of 3"));
     CHECK_THROWS_WITH(parse_fft_descriptor("scfo-8"), ContainsSubstring("a length"));
     CHECK_THROWS_WITH(parse_fft_descriptor("scfo99999999999999999999"), ContainsSubstring("2^64"));
@@ -78,8 +79,7 @@ TEST_CASE("an invalid configuration is refused with the cause") {
 TEST_CASE("the searches for overlap agree with listing every address") {
     std::mt19937_64 random(2);
     auto const draw = [&] {
-        storage data{std::vector<stored_axis>(1 + random() % 5),
-                     {precision::f32, random() % 2 == 0}};
+        storage data{std::vector<stored_axis>(1 + random() % 5), {scalar::f32, random() % 2 == 0}};
         for (stored_axis& a : data.axes) {
             a = {1 + random() % 3, static_cast<std::int64_t>(random() % 40)};
         }

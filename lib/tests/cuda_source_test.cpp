@@ -4,6 +4,7 @@
 #include "fftrig/generator.hpp"
 #include "fftrig/parser.hpp"
 #include "runtime/blueprint.hpp"
+#include "tests/random_problems.hpp"
 #include "tests/simulation.hpp"
 
 #ifdef FFTRIG_HAS_CUDA
@@ -18,10 +19,10 @@ using namespace fftrig;
 
 namespace {
 
-std::string cuda_source(configuration const& cfg, device_info const& device = testing::hopper,
+std::string cuda_source(any_transform const& transform, device_info const& device = testing::hopper,
                         u64 architecture = 90) {
     std::vector<ir::function> functions;
-    blueprint const planned(checked_problem(cfg), testing::default_target(cfg, device));
+    blueprint const planned(transform.get(), testing::default_target(transform, device));
     for (kernel const* const k : planned.schedule.kernels()) {
         functions.push_back(planned.code_of(*k));
     }
@@ -54,9 +55,10 @@ TEST_CASE("a processor's schedule is refused for CUDA") {
 #ifdef FFTRIG_HAS_CUDA
 TEST_CASE("each kind of kernel compiles for Hopper without spilling") {
     for (char const* descriptor : {"scfo1024*99", "dcfo127*99", "scfo101*99", "srfi100*99",
-                                   "dcfo646*99", "scfo65536", "drbo127"}) {
+                                   "dcfo646*99", "scfo65536", "drbo127", "srfo1024:dct2*9999",
+                                   "scfo4096*999+convolve", "scfo1000*9999+in:f16+out:bf16"}) {
         INFO(descriptor);
-        CHECK_THAT(cuda::assemble(cuda_source(parse_fft_descriptor(descriptor)), 90,
+        CHECK_THAT(cuda::assemble(cuda_source(parse_problem(descriptor)), 90,
                                   {"-Xptxas=-v", "-verbose", "-no-cache"})
                        .log,
                    ContainsSubstring(" 0 bytes spill stores"));
@@ -79,6 +81,22 @@ TEST_CASE("the assembler takes the PTX of any transform, and NVRTC its CUDA C++"
                          source_language::cuda);
     CHECK_FALSE(cuda::compile(joined.str(), 90).image.empty());
     CHECK_THROWS_WITH(cuda::assemble(".version 6.0\nnonsense", 90), ContainsSubstring("line 2"));
+}
+
+TEST_CASE("the assembler and NVRTC take each storage type") {
+    for (char const* types : {"+in:f16+out:bf16", "+in:bf16+out:f16", "+in:i8", "+in:u8+out:split",
+                              "+in:i16+in:split", "+in:u16"}) {
+        for (char const* shape : {"scfo20*9", "scfo6x4+convolve"}) {
+            any_transform const transform = parse_problem(std::string(shape) + types);
+            INFO(transform.to_string());
+            CHECK_FALSE(
+                cuda::assemble(cuda_source(transform, testing::hopper, 80), 80).image.empty());
+            std::ostringstream source;
+            generate_fft_kernels(source, std::vector{transform}, testing::hopper,
+                                 source_language::cuda);
+            CHECK_FALSE(cuda::compile(source.str(), 75).image.empty());
+        }
+    }
 }
 
 TEST_CASE("the documented subset of OpenCL C compiles for CUDA") {

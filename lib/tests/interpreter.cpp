@@ -1,5 +1,7 @@
 #include "tests/interpreter.hpp"
 
+#include "tests/scalars.hpp"
+
 #include <bit>
 #include <cstring>
 #include <stdexcept>
@@ -162,8 +164,11 @@ class ir_machine {
     u64 integer(node_id id) { return evaluate(id).integer; }
     Real real(node_id id) { return evaluate(id).parts[0]; }
 
-    static u64 size_of(type element) {
-        return element == type::integer ? 4 : sizeof(Real) * (element == type::complex ? 2 : 1);
+    [[nodiscard]] u64 size_of(ir::address const& at) const {
+        return f_.element_bytes(at.space, at.element);
+    }
+    [[nodiscard]] bool holds_bits(ir::address const& at) const {
+        return at.element == type::integer || is_narrow(f_[at.space].port.part);
     }
 
     void note_local_access(u64 first_byte, u64 size, bool writing) {
@@ -187,7 +192,7 @@ class ir_machine {
                 ? &local_
                 : static_cast<host_buffer*>(std::get<device_pointer>(work_.arguments[place]).value);
         u64 element = (at.base == no_node ? 0 : integer(at.base)) + static_cast<u64>(at.offset);
-        u64 const size = size_of(at.element);
+        u64 const size = size_of(at);
         bool const is_moved = at.space != ir::local_memory && place + 1 < f_.parameters.size() &&
                               f_[at.space + 1].what == ir::parameter::kind::data_shift;
         u64 const shift = is_moved ? argument<u64>(place + 1) : 0;
@@ -199,19 +204,21 @@ class ir_machine {
             element += at.lane_stride *
                        (at.last_lane == no_node ? lane_ : std::min(lane_, integer(at.last_lane)));
         }
-        require(buffer != nullptr && element < (buffer->size() - shift) / size,
+        // With negative strides, an element may lie before the pointer.
+        u64 const byte = shift + element * size;
+        require(buffer != nullptr && byte < buffer->size() && byte + size <= buffer->size(),
                 "an access out of bounds");
         if (at.space == ir::local_memory) {
             note_local_access(element * size, size, writing);
         }
-        return buffer->data() + shift + element * size;
+        return buffer->data() + byte;
     }
 
     value read(ir::address const& at) {
         value v;
         std::uint32_t word = 0;
-        std::memcpy(at.element == type::integer ? static_cast<void*>(&word) : v.parts.data(),
-                    locate(at, false), size_of(at.element));
+        std::memcpy(holds_bits(at) ? static_cast<void*>(&word) : v.parts.data(), locate(at, false),
+                    size_of(at));
         v.integer = word;
         return v;
     }
@@ -226,14 +233,14 @@ class ir_machine {
     }
 
     void write(statement const& s) {
-        if (s.at.element == type::integer) {
+        if (holds_bits(s.at)) {
             auto const word = static_cast<std::uint32_t>(integer(s.values[0]));
-            std::memcpy(locate(s.at, true), &word, sizeof(word));
+            std::memcpy(locate(s.at, true), &word, size_of(s.at));
             return;
         }
         std::array const parts = {real(s.values[0]),
                                   s.values[1] == no_node ? 0 : real(s.values[1])};
-        std::memcpy(locate(s.at, true), parts.data(), size_of(s.at.element));
+        std::memcpy(locate(s.at, true), parts.data(), size_of(s.at));
     }
 
     value const& evaluate(node_id id) {
@@ -241,7 +248,7 @@ class ir_machine {
         if (n.what != op::loaded && n.what != op::counter && stamps_[place_of(id)] != now_) {
             slot(id) = compute(n);
             stamps_[place_of(id)] = now_;
-            require(n.type != type::integer || slot(id).integer <= n.max,
+            require(n.type != type::integer || slot(id).integer <= n.max || n.max >> 56 != 0,
                     "an integer out of range");
         }
         return slot(id);
@@ -272,6 +279,12 @@ class ir_machine {
             return real(a) * real(b);
         case op::negate:
             return -real(a);
+        case op::widen_low:
+        case op::widen_high: {
+            auto const part = static_cast<scalar>(n.literal);
+            return static_cast<Real>(
+                from_bits(part, integer(a) >> (n.what == op::widen_high ? 8 * bytes_of(part) : 0)));
+        }
         default:
             return evaluate(a).parts[n.what == op::real_part ? 0 : 1];
         }
@@ -300,6 +313,9 @@ class ir_machine {
             return std::min(integer(a), integer(b));
         case op::negate:
             return !holds(a);
+        case op::narrow:
+            return to_bits(static_cast<scalar>(n.literal), real(a)) |
+                   to_bits(static_cast<scalar>(n.literal), real(b)) << 16;
         case op::less:
             return integer(a) < integer(b);
         case op::equal:

@@ -4,6 +4,7 @@
 #include "fftrig/layout.hpp"
 #include "fftrig/parser.hpp"
 #include "runtime/blueprint.hpp"
+#include "tests/random_problems.hpp"
 #include "tests/simulation.hpp"
 
 #include <catch_compat.hpp>

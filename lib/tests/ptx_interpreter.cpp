@@ -1,6 +1,7 @@
 #include "tests/ptx_interpreter.hpp"
 
 #include "codegen/ptx_printer.hpp"
+#include "tests/scalars.hpp"
 
 #include <bit>
 #include <cmath>
@@ -129,6 +130,7 @@ u64 integer_result(instruction const& i, u64 a, u64 b, u64 c) {
         {"mul.hi", static_cast<u64>(u128{a} * b >> bits)},
         {"div", b == 0 ? 0 : a / b},
         {"shr", b < 64 ? a >> b : 0},
+        {"shl", b < 64 ? a << b : 0},
         {"min", std::min(a, b)},
         {"and", a & b},
         {"or", a | b},
@@ -145,18 +147,39 @@ u64 integer_result(instruction const& i, u64 a, u64 b, u64 c) {
     throw std::logic_error("an unknown instruction: " + i.name);
 }
 
+/// Between a narrow number and a real one.
+u64 conversion_result(instruction const& i, u64 a, u64 b) {
+    if (i.name.ends_with("x2")) {
+        scalar const to = i.name.ends_with(".f16x2") ? scalar::f16 : scalar::bf16;
+        return to_bits(to, from_bits(scalar::f32, a)) << 16 |
+               to_bits(to, from_bits(scalar::f32, b));
+    }
+    std::string name = i.type;
+    name[0] = name[0] == 's' ? 'i' : name[0];
+    auto const from =
+        static_cast<scalar>(std::ranges::find(scalar_names, name) - scalar_names.begin());
+    return to_bits(i.name.ends_with("f64") ? scalar::f64 : scalar::f32, from_bits(from, a));
+}
+
 class processor {
   public:
-    processor(ir::function const& f, launch const& work, u64 misalignment)
+    processor(ir::function const& f, launch const& work, bool is_misaligned)
         : program_(print_ptx({f}, true)), work_(work), local_(work.local_bytes) {
         program_.set("tile", 0);
         program_.set("%nctaid.x", work.grid[0]);
         for (std::size_t i = 0; i < work.arguments.size(); ++i) {
             u64 value = 0;
             if (auto const* const pointer = std::get_if<device_pointer>(&work.arguments[i])) {
-                bool const is_data = f.parameters[i].what == ir::parameter::kind::data;
-                value = ((buffers_.size() + 1) << buffer_shift) + (is_data ? misalignment : 0);
+                ir::parameter const& p = f.parameters[i];
+                bool const moves = is_misaligned && (p.port.real || p.port.may_be_unaligned);
+                value = ((buffers_.size() + 1) << buffer_shift) +
+                        (moves ? f.element_bytes(static_cast<int>(i), ir::type::real) : 0);
                 buffers_.emplace_back(static_cast<host_buffer*>(pointer->value), value);
+                // On CUDA the pointer itself has the offset, and the shift is never used.
+                if (i + 1 < f.parameters.size() &&
+                    f.parameters[i + 1].what == ir::parameter::kind::data_shift) {
+                    value += pointer->offset;
+                }
             } else {
                 scalar_bytes const bytes = std::get<scalar_bytes>(work.arguments[i]);
                 std::memcpy(&value, bytes.data(), bytes.size());
@@ -233,6 +256,9 @@ class processor {
         if (i.name == "selp") {
             return x[2] != 0 ? x[0] : x[1];
         }
+        if (i.name.starts_with("cvt.rn") || i.name.starts_with("cvt.f")) {
+            return conversion_result(i, x[0], x[1]);
+        }
         if (i.type.front() != 'f') {
             return integer_result(i, x[0], x[1], x[2]);
         }
@@ -262,7 +288,7 @@ class processor {
         bool const loads = i.name.starts_with("ld.");
         std::size_t const count = i.operands.size() - 2;
         std::size_t const place = loads ? count : 0;
-        u64 const size = i.type.ends_with("64") ? 8 : 4;
+        u64 const size = std::stoull(i.type.substr(1)) / 8;
         std::byte* const at = locate(i.name.find("shared") != std::string::npos,
                                      t[i.operands[place]] + t[i.operands[place + 1]], size * count);
         for (std::size_t n = 0; n < count; ++n) {
@@ -288,8 +314,8 @@ class processor {
 
 } // namespace ptx
 
-void interpret_ptx(ir::function const& f, launch const& work, std::uint64_t misalignment) {
-    ptx::processor machine(f, work, misalignment);
+void interpret_ptx(ir::function const& f, launch const& work, bool is_misaligned) {
+    ptx::processor machine(f, work, is_misaligned);
     for (std::uint64_t group = 0; group < work.grid[0]; ++group) {
         machine.run_group(scattered(group, work.grid[0]));
     }

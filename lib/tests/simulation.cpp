@@ -1,23 +1,23 @@
 #include "tests/simulation.hpp"
 
 #include "core/text.hpp"
-#include "fftrig/layout.hpp"
-#include "planner/tunable.hpp"
 #include "runtime/executable.hpp"
+#include "tests/definitions.hpp"
 #include "tests/host_device.hpp"
 #include "tests/ptx_interpreter.hpp"
-
-#include <fftw3.h>
+#include "tests/scalars.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <map>
-#include <numeric>
+#include <random>
 
 namespace fftrig::testing {
 
 namespace {
+
+constexpr std::byte poison{0xff};
 
 class interpreting_device final : public host_device {
   public:
@@ -44,7 +44,7 @@ class interpreting_device final : public host_device {
     }
 
     device_memory allocate(std::size_t bytes, memory_kind /*kind*/) override {
-        auto const memory = std::make_shared<host_buffer>(bytes, std::byte{0xff});
+        auto const memory = std::make_shared<host_buffer>(bytes, poison);
         return {{memory.get(), true}, [memory](device_pointer) {}};
     }
     void upload(device_pointer to, std::span<std::byte const> bytes) override {
@@ -59,13 +59,8 @@ class interpreting_device final : public host_device {
         if (form_ == kernel_form::ir) {
             return interpret(f, work);
         }
-        // Every other launch gets pointers that are aligned to a real alone, if all may be.
-        bool const shifts =
-            ++launches_ % 2 == 1 && std::ranges::all_of(f.parameters, [](auto const& p) {
-                return p.what != ir::parameter::kind::data || p.port.real ||
-                       p.port.may_be_unaligned;
-            });
-        interpret_ptx(f, work, shifts ? real_bytes(f.fp) : 0);
+        // Every other launch gets pointers that are aligned to a real alone, where they may be.
+        interpret_ptx(f, work, ++launches_ % 2 == 1);
     }
 
   private:
@@ -74,267 +69,183 @@ class interpreting_device final : public host_device {
     std::map<std::string, ir::function> functions_;
 };
 
-/// The place of each real number of a side, in packed order.
-std::vector<u64> real_offsets(side_layout const& side) {
-    u64 const parts = side.is_complex ? 2 : 1;
-    std::vector<u64> offsets;
-    for (u64 i = 0; i < side.size() * parts; ++i) {
-        u64 offset = 0;
-        u64 rest = i / parts;
-        for (unsigned d = 0; d < side.rank; rest /= side.shape[d++]) {
-            offset += rest % side.shape[d] * side.stride[d];
+/// One of a call's arrays, in poisoned memory of its own or in that of another.
+struct placed_array {
+    storage layout;
+    host_buffer* parts; ///< Two buffers, of which the second is for split imaginary parts.
+    u64 origin;         ///< The byte of the element whose indices are all 0.
+
+    [[nodiscard]] device_pointer pointer(std::size_t part) const {
+        return {&parts[part], true, origin};
+    }
+
+    /// Calls `use` with the number of each element, that of each of its parts, and their bytes.
+    void for_each_part(auto use) const {
+        element_type const type = layout.element;
+        for (u64 i = 0; i < layout.size(); ++i) {
+            u64 byte = origin;
+            for (u64 rest = i; auto const [extent, stride] : layout.axes) {
+                byte += std::exchange(rest, rest / extent) % extent * static_cast<u64>(stride) *
+                        type.bytes();
+            }
+            for (u64 part = 0; part < (type.is_real ? 1 : 2); ++part) {
+                std::byte* const at = type.is_split ? &parts[part][byte]
+                                                    : &parts[0][byte + part * bytes_of(type.part)];
+                use(i, part, std::span(at, bytes_of(type.part)));
+            }
         }
-        offsets.push_back(offset * parts + i % parts);
     }
-    return offsets;
+
+    void fill_at_random(double size) const {
+        std::mt19937_64 random(layout.size());
+        scalar const type = layout.element.part;
+        for_each_part([&](u64, u64, std::span<std::byte> bytes) {
+            u64 const bits =
+                is_integer(type)
+                    ? random()
+                    : to_bits(type, std::uniform_real_distribution(-size, size)(random));
+            std::memcpy(bytes.data(), &bits, bytes.size());
+        });
+    }
+
+    [[nodiscard]] values read() const {
+        values all(layout.size());
+        for_each_part([&](u64 i, u64 part, std::span<std::byte> bytes) {
+            u64 bits = 0;
+            std::memcpy(&bits, bytes.data(), bytes.size());
+            long double const x = from_bits(layout.element.part, bits);
+            part == 0 ? all[i].real(x) : all[i].imag(x);
+        });
+        return all;
+    }
+
+    void erase() const {
+        for_each_part(
+            [](u64, u64, std::span<std::byte> bytes) { std::ranges::fill(bytes, poison); });
+    }
+};
+
+using buffer_pair = std::array<host_buffer, 2>;
+
+/// Makes the buffers large enough.
+placed_array place(storage const& layout, buffer_pair& buffers, u64 origin) {
+    for (host_buffer& each : buffers) {
+        each.resize(
+            std::max<u64>(each.size(), origin + layout.span_bytes() - layout.bytes_before()),
+            poison);
+    }
+    return {layout, buffers.data(), origin};
 }
 
-std::vector<long double> reference(configuration cfg, std::vector<long double> in) {
-    cfg.set_strides_default(false);
-    auto const axis = [&](unsigned i) {
-        return fftwl_iodim{static_cast<int>(cfg.shape[i]), static_cast<int>(cfg.istride[i]),
-                           static_cast<int>(cfg.ostride[i])};
-    };
-    std::vector<fftwl_iodim> axes;
-    for (unsigned i = cfg.dim; i >= 1; --i) {
-        axes.push_back(axis(i));
+/// Whether an element of the output is a real transform's bin 0 or, in one dimension, n / 2.
+bool must_be_real(problem const& p, storage const& out, u64 element) {
+    bool is_sum = p.changes_type() && p.in.element.is_real;
+    for (std::size_t i = 0; i < p.axes.size(); element /= out.axes[i++].extent) {
+        u64 const bin = element % out.axes[i].extent;
+        is_sum = is_sum && (!p.axes[i].is_fourier() || bin == 0 ||
+                            (p.lengths().size() == 1 && 2 * bin == p.axes[i].length));
     }
-    std::array const batch = {axis(0), axis(cfg.dim + 1)};
-    std::vector<long double> out(output_layout(cfg).span_bytes() / real_bytes(cfg.fp));
-    auto* const complex_in = reinterpret_cast<fftwl_complex*>(in.data());
-    auto* const complex_out = reinterpret_cast<fftwl_complex*>(out.data());
-    auto const rank = static_cast<int>(cfg.dim);
-    fftwl_plan plan = nullptr;
-    if (cfg.type == transform_type::c2c) {
-        plan = fftwl_plan_guru_dft(rank, axes.data(), 2, batch.data(), complex_in, complex_out,
-                                   static_cast<int>(cfg.dir), FFTW_ESTIMATE);
-    } else if (cfg.type == transform_type::r2c) {
-        plan = fftwl_plan_guru_dft_r2c(rank, axes.data(), 2, batch.data(), in.data(), complex_out,
-                                       FFTW_ESTIMATE);
-    } else {
-        plan = fftwl_plan_guru_dft_c2r(rank, axes.data(), 2, batch.data(), complex_in, out.data(),
-                                       FFTW_ESTIMATE);
-    }
-    fftwl_execute(plan);
-    fftwl_destroy_plan(plan);
-    return out;
+    return is_sum;
 }
 
-/// Whether a real number of the packed output is the imaginary part of a real transform's bin 0 or,
-/// in one dimension, N / 2.
-bool must_be_zero(configuration const& cfg, u64 i) {
-    u64 const bins = output_layout(cfg).size() / cfg.shape[0] / cfg.shape[cfg.dim + 1];
-    u64 const bin = i / 2 / cfg.shape[0] % bins;
-    return cfg.type == transform_type::r2c && i % 2 == 1 &&
-           (bin == 0 || (cfg.dim == 1 && 2 * bin == cfg.shape[1]));
-}
-
-double error_bound(configuration const& cfg) {
-    u64 const points = points_per_transform(cfg);
-    double const c = points > 1 && prime_factors(points).back() > 13 ? 4 : 2;
-    return c * (cfg.fp == precision::f32 ? 0x1p-24 : 0x1p-53) *
-           std::sqrt(std::max(1.0, std::log2(static_cast<double>(points))));
-}
-
-template <typename Real>
-std::string check(configuration const& cfg, executable const& program, bool in_place, u64 shift) {
-    side_layout const in = input_layout(cfg);
-    side_layout const out = output_layout(cfg);
-    constexpr std::byte poison{0xff};
-    host_buffer input(shift + std::max(in.span_bytes(), in_place ? out.span_bytes() : 0), poison);
-    host_buffer separate_output(shift + out.span_bytes(), poison);
-    host_buffer& output = in_place ? input : separate_output;
-    auto const at = [&](host_buffer& buffer, u64 i) {
-        return buffer.data() + shift + i * sizeof(Real);
-    };
-
-    std::mt19937_64 random(in.size());
-    std::vector<long double> packed;
-    for (u64 const offset : real_offsets(in)) {
-        Real const x = std::uniform_real_distribution<Real>(-0.5, 0.5)(random);
-        std::memcpy(at(input, offset), &x, sizeof(x));
-        packed.push_back(x);
-    }
-    host_buffer const before = input;
-    double const scale = in.size() % 3 == 0 ? -0.3 : 1;
-    // Twice, as the first run must leave tables and counters fit for the next.
-    for (int run = 0; run < 2; ++run) {
-        output.assign(output.size(), poison);
-        input = in_place || run == 0 ? before : input;
-        auto const commands = program.dev().make_queue(false);
-        program.execute(*commands, {{&input, true, shift}, {&output, true, shift}, {}, {}, scale});
-        commands->finish();
-    }
-    if (!in_place && input != before) {
-        return "the input changed";
-    }
-
-    std::vector<long double> const expected = reference(cfg, packed);
-    std::vector<u64> const offsets = real_offsets(out);
+std::string compare(problem const& p, values const& found, values const& expected, double scale) {
+    storage const out = storage_of(p, side::out);
     long double error = 0;
-    long double norm = 0;
-    for (u64 i = 0; i < offsets.size(); ++i) {
-        Real y = 0;
-        std::memcpy(&y, at(output, offsets[i]), sizeof(y));
-        std::fill_n(at(output, offsets[i]), sizeof(y), poison);
-        long double const wanted = expected[i] * output_factor(cfg) * scale;
-        if (y != 0 && std::abs(y) < 1e-3 && must_be_zero(cfg, i)) {
+    long double energy = 0;
+    for (u64 i = 0; i < found.size(); ++i) {
+        if (found[i].imag() != 0 && std::abs(found[i].imag()) < 1e-3 && must_be_real(p, out, i)) {
             return "a bin that must be real is not";
         }
-        error += (y - wanted) * (y - wanted);
-        norm += wanted * wanted;
+        error += norm(found[i] - expected[i] * static_cast<long double>(scale));
+        energy += norm(expected[i] * static_cast<long double>(scale));
     }
-    for (u64 const offset : in_place ? real_offsets(in) : std::vector<u64>{}) {
-        std::fill_n(at(output, offset), sizeof(Real), poison);
-    }
-    if (output != host_buffer(output.size(), poison)) {
-        return "a gap was written";
-    }
-    double const excess = std::sqrt(static_cast<double>(error / norm)) / error_bound(cfg);
+    double const excess =
+        error == 0 ? 0 : std::sqrt(static_cast<double>(error / energy)) / error_bound(p);
     return excess <= 1 ? "" : concat("the error is ", excess, " times the bound");
 }
 
-u64 pick(std::mt19937_64& random, std::initializer_list<u64> choices) {
-    return choices.begin()[random() % choices.size()];
-}
-
-/// Lays the axes out in `order`, each with some padding.
-tensor_extents padded_strides(std::mt19937_64& random, tensor_extents const& shape,
-                              std::vector<unsigned> const& order) {
-    tensor_extents stride = {};
-    u64 next = pick(random, {1, 1, 2});
-    for (unsigned const i : order) {
-        stride[i] = next;
-        next = next * shape[i] + pick(random, {0, 0, 1, 3});
+/// The largest power of two that keeps a half-precision output finite.
+double safe_scale(problem const& p, values const& expected) {
+    long double most = 1;
+    for (wide_complex const& value : expected) {
+        most = std::max(most, std::abs(value));
     }
-    return stride;
+    return p.out.element.part == scalar::f16 ? std::ldexp(1, std::min(0, 14 - std::ilogb(most)))
+                                             : 1;
 }
 
-void scramble_strides(std::mt19937_64& random, configuration& cfg) {
-    bool const in_place = cfg.placement == placement::in_place;
-    bool const padded_real = in_place && cfg.type != transform_type::c2c;
-    auto const strides_for = [&](side_layout const& side) {
-        std::vector<unsigned> order(side.rank);
-        std::iota(order.begin(), order.end(), 0);
-        std::shuffle(order.begin() + (padded_real ? 2 : 0), order.end(), random);
-        return padded_strides(random, side.shape, order);
+std::string check(problem const& p, executable const& program, u64 shift) {
+    bool const in_place = p.placement == placement::in_place;
+    storage const in = storage_of(p, side::in);
+    storage const out = storage_of(p, side::out);
+    auto const origin = [&](storage const& own, storage const& other) {
+        return shift + std::max(own.bytes_before(), in_place ? other.bytes_before() : 0);
     };
-    if (!in_place) {
-        cfg.istride = strides_for(input_layout(cfg));
-        cfg.ostride = strides_for(output_layout(cfg));
-        return;
+    buffer_pair inputs;
+    buffer_pair separate_outputs;
+    buffer_pair filters;
+    buffer_pair& outputs = in_place ? inputs : separate_outputs;
+    placed_array const input = place(in, inputs, origin(in, out));
+    placed_array const output = place(out, outputs, origin(out, in));
+    placed_array const filter =
+        place(p.has_filter() ? filter_storage(p) : storage{}, filters, shift);
+    input.fill_at_random(0.5);
+    filter.fill_at_random(1);
+    values const expected = expected_output(p, input.read(), filter.read());
+    double const scale = (in.size() % 3 == 0 ? -0.3 : 1) * safe_scale(p, expected);
+
+    buffer_pair const before = inputs;
+    // Twice, as the first run must leave tables and counters fit for the next.
+    for (int run = 0; run < 2; ++run) {
+        output.erase();
+        inputs = in_place ? before : inputs;
+        auto const commands = program.dev().make_queue(false);
+        program.execute(*commands, {input.pointer(0),
+                                    output.pointer(0),
+                                    {},
+                                    {},
+                                    scale,
+                                    filter.pointer(0),
+                                    input.pointer(1),
+                                    output.pointer(1)});
+        commands->finish();
     }
-    bool const forward = cfg.type == transform_type::r2c;
-    cfg.istride = cfg.ostride = strides_for(forward ? output_layout(cfg) : input_layout(cfg));
-    for (unsigned i = 2; i < cfg.dim + 2 && padded_real; ++i) {
-        (forward ? cfg.istride : cfg.ostride)[i] *= 2;
+    if (!in_place && inputs != before) {
+        return "the input changed";
     }
+    values const found = output.read();
+    output.erase();
+    input.erase();
+    auto const is_poison = [](host_buffer const& b) { return b == host_buffer(b.size(), poison); };
+    return std::ranges::all_of(outputs, is_poison) ? compare(p, found, expected, scale)
+                                                   : "a gap was written";
 }
 
 } // namespace
 
-std::string simulate(configuration const& cfg, target const& on, kernel_form run) {
-    problem const p = checked_problem(cfg);
-    auto const planned = std::make_shared<blueprint const>(p, on);
+std::string simulate(any_transform const& transform, target const& on, kernel_form run) {
+    problem const& p = transform.get();
+    std::string passes;
     std::string fault;
     try {
+        auto const planned = std::make_shared<blueprint const>(p, on);
+        passes = describe(planned->schedule, p.batch_count());
         interpreting_device dev(*planned, on.device, run);
         auto const program = std::make_shared<executable>(p, dev.share(), plan_options{},
                                                           scratch_use::per_queue, planned);
-        // PTX has no callbacks, and so no pointers that are moved for them.
-        u64 const shift = run == kernel_form::ir ? (p.points() + p.batch_count()) % 2 * 48 : 0;
-        for (configuration const& call : placements_of(cfg)) {
-            bool const in_place = call.placement == placement::in_place;
-            fault += cfg.fp == precision::f32 ? check<float>(cfg, *program, in_place, shift)
-                                              : check<double>(cfg, *program, in_place, shift);
+        for (problem const& call : placements_of(p)) {
+            fault += check(call, *program, (p.points() + p.batch_count()) % 2 * 48);
         }
     } catch (std::logic_error const& e) {
         fault = e.what();
     }
-    return fault.empty() ? ""
-                         : concat(cfg.to_string(), " on ", on.device.to_string(), ": ", fault, '\n',
-                                  describe(planned->schedule, p.batch_count()));
+    return fault.empty()
+               ? ""
+               : concat(descriptor_of(p), " on ", on.device.to_string(), ": ", fault, '\n', passes);
 }
 
-target default_target(configuration const& cfg, device_info const& device) {
-    problem const p = checked_problem(cfg);
-    return default_target(p, class_of(p, device), {device});
-}
-
-configuration with_callbacks(configuration cfg, bool load, bool store) {
-    if (load || store) {
-        cfg.callbacks = {" ", 1, load ? "load" : nullptr, store ? "store" : nullptr};
-    }
-    return cfg;
-}
-
-configuration random_configuration(std::mt19937_64& random, u64 max_points) {
-    configuration cfg = {static_cast<unsigned>(pick(random, {1, 1, 1, 2, 2, 3})),
-                         {pick(random, {1, 1, 1, 2, 3, 7, 20})},
-                         random() % 2 == 0 ? precision::f32 : precision::f64};
-    double room = std::log(static_cast<double>(max_points) / static_cast<double>(cfg.shape[0]));
-    for (unsigned i = 1; i <= cfg.dim; ++i) {
-        double const size = std::uniform_real_distribution(0.0, room)(random);
-        cfg.shape[i] = static_cast<u64>(std::exp(size));
-        room -= size;
-    }
-    std::shuffle(cfg.shape.begin() + 1, cfg.shape.begin() + 1 + cfg.dim, random);
-    // Enough values that the error of a tiny transform is a mean, not one rounding.
-    cfg.shape[cfg.dim + 1] = pick(random, {1, 2, 3, 5}) + 32 / points_per_transform(cfg);
-    cfg.type = static_cast<transform_type>(random() % 3);
-    bool const backward =
-        cfg.type == transform_type::c2c ? random() % 2 == 0 : cfg.type == transform_type::c2r;
-    cfg.dir = backward ? direction::backward : direction::forward;
-    cfg.placement = static_cast<placement>(random() % 3);
-    cfg.normalization = static_cast<normalization>(random() % 3);
-    cfg.set_strides_default(cfg.placement != placement::out_of_place);
-    if (random() % 2 == 0) {
-        scramble_strides(random, cfg);
-    }
-    return with_callbacks(cfg, random() % 5 == 0, random() % 5 == 0);
-}
-
-target random_target(std::mt19937_64& random, configuration const& cfg) {
-    device_info device = hopper;
-    if (random() % 4 != 0) {
-        device = {pick(random, {1, 24, 64, 256}),
-                  {pick(random, {1, 8, 32})},
-                  pick(random, {0, 512, 2048, 2048, 8192, 65536}),
-                  random() % 5 == 0 ? device_type::cpu : device_type::gpu,
-                  pick(random, {0, 4096, 1 << 20})};
-    }
-    // Few transforms here have enough of a batch for the usual choices.
-    target on = random() % 3 != 0 ? default_target(to_problem(cfg), work_class::large, {device})
-                                  : default_target(cfg, device);
-    on.prefer.lag_bytes = 8192; // Enough for the few groups of a small transform.
-    if (random() % 2 == 0) {
-        preferences& p = on.prefer;
-        for (tunable const& t : tunables(p)) {
-            std::visit([&](auto member) { p.*member = t.values[random() % t.values.size()]; },
-                       t.member);
-        }
-        // The rest, and values beyond those that the tuner tries.
-        p.max_rader_prime = pick(random, {3, 19, 31});
-        p.spare_registers = pick(random, {0, 32, 200});
-        p.for_latency = random() % 3 == 0;
-        p.max_lane_tile_bytes = pick(random, {1024, 262144});
-        p.max_joined_passes = pick(random, {1, 2, 3, 5});
-        p.max_unit_bytes = pick(random, {4096, 1 << 30});
-        p.max_strip_bytes = pick(random, {0, 4096, 1 << 20});
-        p.max_radix = pick(random, {2, 4, 8, 16, 32, 64});
-        p.max_direct_prime = pick(random, {13, 31, 61});
-        p.tile_bytes = pick(random, {256, 4096, 32768});
-        p.points_per_thread = pick(random, {1, 4, 16, 32});
-        p.direct_load_bytes = pick(random, {0, 32, 4096});
-        p.direct_store_bytes = pick(random, {0, 32, 4096});
-        p.scratch_bytes = pick(random, {1, 20000, 1 << 30});
-        p.joined_tile_bytes = pick(random, {0, 4096});
-        p.lag_bytes = 0;
-        p.last_factor = pick(random, {0, 0, 2, 5});
-        p.max_transform_bytes = pick(random, {256, 4096, 1 << 30});
-        p.lanes = pick(random, {1, 1, 2, 8});
-    }
-    return on;
+target default_target(any_transform const& transform, device_info const& device) {
+    return default_target(transform.get(), class_of(transform.get(), device), {device});
 }
 
 } // namespace fftrig::testing

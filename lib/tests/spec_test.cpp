@@ -44,7 +44,8 @@ TEST_CASE("a spec means what the same call of numpy.fft means") {
                          .input = dtype::float32,
                          .placement = placement::in_place}) == "srfi10*3");
     // NumPy halves the last axis named.
-    CHECK(descriptor_of({{6, 4}, {1, 0}, dtype::float32}).starts_with("srfo6x4i1,4,1,"));
+    CHECK(any_transform(transform_spec{{6, 4}, {1, 0}, dtype::float32}).to_string() ==
+          "srfo4x6:halved");
     CHECK(output_layout(to_configuration({{5, 0, 8}, {2}, dtype::complex64})).size() == 0);
     transform_spec scaled{{4, 8, 2}, {0, 1}, dtype::complex64};
     scaled.normalization = normalization::by_points;
@@ -64,23 +65,22 @@ TEST_CASE("a spec that is incomplete or beyond the library is refused with the c
     refusal({{8}, {1}, complex}, "1 is not an axis");
     refusal({{8}, {0, -1}, complex}, "named twice");
     refusal({{0}, {0}, complex}, "length 0");
-    refusal({{2, 2, 2, 2}, {0, 1, 2, 3}, complex}, "at most 3");
-    refusal({{2, 2, 2, 2, 2}, {1, 3}, complex}, "3 separate batches");
+    refusal({std::vector<std::size_t>(9, 2), {0, 1, 2, 3, 4, 5, 6, 7, 8}, complex}, "8 axes");
+    refusal({{2, 2, 2, 2}, {0, 1, 2, 3}, complex}, "configuration");
     refusal({{8}, {0}, complex, dtype::complex128}, "same precision");
     refusal({{8}, {0}, dtype::float32, dtype::float32}, "both be real");
     refusal({{8}, {0}, dtype::float32, {}, direction::backward}, "runs forward");
     refusal({{2, 8}, {1}, complex, {}, {}, {1}}, "input_strides has 1 entries");
-    refusal({{8}, {0}, complex, {}, {}, {-1}}, "negative");
+    refusal({{8}, {0}, complex, {}, {}, {-1}}, "configuration");
     refusal({{2, 8}, {1}, complex, {}, {}, {}, {4, 1}}, "overlap");
     refusal({{huge, huge, 8}, {2}, complex}, "overflows");
     refusal({{huge, huge, 8}, {2}, complex, {}, {}, {0, 0, 1}, {0, 0, 1}}, "overflows");
 }
 
-TEST_CASE("any spec that is taken covers exactly the elements of its arrays") {
+TEST_CASE("any spec covers exactly the elements of its arrays") {
     std::mt19937_64 random(6);
-    int taken = 0;
     for (int round = 0; round < 2000; ++round) {
-        std::size_t const rank = 1 + random() % 5;
+        std::size_t const rank = 1 + random() % 8;
         transform_spec spec{.input = random() % 2 == 0 ? dtype::float32 : dtype::complex64};
         std::vector<int> order(rank);
         std::iota(order.begin(), order.end(), 0);
@@ -97,9 +97,7 @@ TEST_CASE("any spec that is taken covers exactly the elements of its arrays") {
             }
         }
         std::ranges::shuffle(order, random);
-        spec.axes.assign(order.begin(),
-                         order.begin() + 1 +
-                             static_cast<int>(random() % std::min<std::size_t>(rank, 3)));
+        spec.axes.assign(order.begin(), order.begin() + 1 + static_cast<int>(random() % rank));
 
         using transformed = std::tuple<bool, u64, std::int64_t, std::int64_t>;
         std::multiset<transformed> wanted_axes;
@@ -114,23 +112,17 @@ TEST_CASE("any spec that is taken covers exactly the elements of its arrays") {
                                   spec.output_strides.at(i));
             }
         }
-        try {
-            std::multiset<transformed> axes;
-            beginnings found = {{0, 0}};
-            for (any_transform const made(spec); axis const& a : made.get().axes) {
-                if (a.kind == axis_kind::batch) {
-                    found = repeated(found, a.length, a.in_stride, a.out_stride);
-                } else {
-                    axes.emplace(a.kind == axis_kind::halved, a.length, a.in_stride, a.out_stride);
-                }
+        std::multiset<transformed> axes;
+        beginnings found = {{0, 0}};
+        for (any_transform const made(spec); axis const& a : made.get().axes) {
+            if (a.is_batch()) {
+                found = repeated(found, a.length, a.in_stride, a.out_stride);
+            } else {
+                axes.emplace(a.role == axis_role::halved, a.length, a.in_stride, a.out_stride);
             }
-            REQUIRE((axes == wanted_axes && found == wanted));
-            ++taken;
-        } catch (bad_configuration const& refusal) {
-            REQUIRE_THAT(refusal.what(), ContainsSubstring("separate batches"));
         }
+        REQUIRE((axes == wanted_axes && found == wanted));
     }
-    CHECK(taken > 1800);
 }
 
 } // namespace fftrig

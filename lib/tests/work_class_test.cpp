@@ -1,6 +1,7 @@
 #include "algorithms/schedule.hpp"
 #include "fftrig/parser.hpp"
 #include "planner/tunable.hpp"
+#include "tests/random_problems.hpp"
 #include "tests/simulation.hpp"
 
 #include <catch_compat.hpp>

@@ -22,13 +22,22 @@ class modules_of_session final : public jit_cache {
 };
 
 device_pointer as_pointer(argument const& a) {
-    return {a.user_memory, a.is_buffer_object};
+    return device_pointer{a.user_memory, a.is_buffer_object}.moved(
+        static_cast<std::int64_t>(a.offset));
+}
+
+call call_on(transform_data const& data) {
+    return {.in = as_pointer(data.input),
+            .out = as_pointer(data.output),
+            .filter = as_pointer(data.filter),
+            .in_imaginary = as_pointer(data.input_imaginary),
+            .out_imaginary = as_pointer(data.output_imaginary)};
 }
 
 } // namespace
 
 candidate schedule_candidate(problem const& p, shared_blueprint const& planned,
-                             argument const& input, argument const& output, engine const& on) {
+                             transform_data const& data, engine const& on) {
     candidate made;
     for (fftrig::kernel const* const k : planned->schedule.kernels()) {
         module_recipe const recipe = recipe_for(*k, *planned, p, *on.device);
@@ -36,7 +45,7 @@ candidate schedule_candidate(problem const& p, shared_blueprint const& planned,
             made.kernels.push_back({recipe.name, recipe.write_source()});
         }
     }
-    made.launch = [p, planned, &on, buffers = call{as_pointer(input), as_pointer(output)},
+    made.launch = [p, planned, &on, buffers = call_on(data),
                    plan = std::shared_ptr<executable>()](compute_interface& queues) mutable {
         auto& running = dynamic_cast<session&>(queues);
         if (!plan) {

@@ -2,8 +2,6 @@
 
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
-#include "fftrig/layout.hpp"
-#include "fftrig/parser.hpp"
 #include "planner/tunable.hpp"
 #include "runtime/limits.hpp"
 #include "tune/median.hpp"
@@ -19,48 +17,52 @@ constexpr double least_speed_up = 1.02;
 /// Most settings repeat another's kernels, and there are far too many to plan them all.
 constexpr std::size_t most_repeats = 300;
 
-void require_data(configuration const& cfg, transform_data const& data) {
-    if (output_layout(cfg).size() == 0) {
-        throw bad_configuration(concat(cfg.to_string(), ": an empty batch cannot be tuned"));
+void require_data(problem const& p, transform_data const& data) {
+    if (p.is_empty()) {
+        throw bad_configuration(concat(descriptor_of(p), ": an empty batch cannot be tuned"));
     }
-    for (auto const& [given, side] :
-         {std::pair(data.input, input_layout(cfg)), std::pair(data.output, output_layout(cfg))}) {
-        if (given.what != argument::kind::user_buffer || given.bytes < side.span_bytes()) {
+    auto const require = [&](argument const& given, storage const& array, bool is_needed) {
+        u64 const bytes = given.offset + array.span_bytes() - array.bytes_before();
+        if (is_needed && (given.what != argument::kind::user_buffer || given.bytes < bytes)) {
             throw std::invalid_argument(
-                concat(cfg.to_string(), ": needs a user_buffer of ", side.span_bytes(), " bytes"));
+                concat(descriptor_of(p), ": needs a user_buffer of ", bytes, " bytes"));
         }
-    }
+    };
+    require(data.input, storage_of(p, side::in), true);
+    require(data.output, storage_of(p, side::out), true);
+    require(data.input_imaginary, storage_of(p, side::in), p.in.element.is_split);
+    require(data.output_imaginary, storage_of(p, side::out), p.out.element.is_split);
+    require(data.filter, filter_storage(p), p.has_filter());
 }
 
-std::string identity_of(setting const& s, configuration const& cfg, device_info const& info) {
+std::string identity_of(setting const& s, problem const& p, device_info const& info) {
     try {
-        return blueprint_with(s, to_problem(cfg), {info})->fingerprint();
+        return blueprint_with(s, p, {info})->fingerprint();
     } catch (bad_configuration const&) {
         return "00000000"; // The first of these fails to build, and the rest are repeats.
     }
 }
 
 /// Only those that make a difference, so that a reader can see what helped.
-setting essential_choices(setting choices, configuration const& cfg, device_info const& info) {
-    std::string const kernels = identity_of(choices, cfg, info);
+setting essential_choices(setting choices, problem const& p, device_info const& info) {
+    std::string const kernels = identity_of(choices, p, info);
     for (auto const& [name, value] : std::map(choices.values)) {
         choices.values.erase(name);
-        if (identity_of(choices, cfg, info) != kernels) {
+        if (identity_of(choices, p, info) != kernels) {
             choices.values[name] = value;
         }
     }
     return choices;
 }
 
-computation computation_of(configuration const& cfg, transform_data const& data, engine const& on) {
+computation computation_of(problem const& p, transform_data const& data, engine const& on) {
     machine const& info = on.device->properties().info;
-    problem const p = to_problem(cfg);
     std::vector<tunable> knobs = tunables(default_target(p, class_of(p, info), info).prefer);
     // An exhaustive search turns the first knobs fastest, and gives up after many repeats.
     std::stable_partition(
-        knobs.begin(), knobs.end(), [&, usual = identity_of({}, cfg, info)](tunable const& t) {
+        knobs.begin(), knobs.end(), [&, usual = identity_of({}, p, info)](tunable const& t) {
             return std::any_of(t.values.begin() + 1, t.values.end(), [&](u64 value) {
-                return identity_of({{{t.name, value}}}, cfg, info) != usual;
+                return identity_of({{{t.name, value}}}, p, info) != usual;
             });
         });
     space all;
@@ -71,11 +73,10 @@ computation computation_of(configuration const& cfg, transform_data const& data,
             .arguments = {{"input", data.input}, {"output", data.output}},
             .make_candidate =
                 [&, p](setting const& s) {
-                    return schedule_candidate(p, blueprint_with(s, p, info), data.input,
-                                              data.output, on);
+                    return schedule_candidate(p, blueprint_with(s, p, info), data, on);
                 },
             .validate = data.validate,
-            .identify = [&](setting const& s) { return identity_of(s, cfg, info); }};
+            .identify = [&](setting const& s) { return identity_of(s, p, info); }};
 }
 
 struct finalist {
@@ -117,9 +118,9 @@ finalist const& winner_of(std::vector<finalist> const& finalists) {
     return is_worth_it ? fastest : finalists[0];
 }
 
-void require_default_to_work(configuration const& cfg, tuner const& search) {
+void require_default_to_work(problem const& p, tuner const& search) {
     if (result const& usual = search.results().front(); usual.status != status::ok) {
-        throw std::runtime_error(concat(cfg.to_string(), ": the default schedule: ",
+        throw std::runtime_error(concat(descriptor_of(p), ": the default schedule: ",
                                         to_string(usual.status), ": ", usual.message));
     }
 }
@@ -134,10 +135,10 @@ void notify(std::function<void(News const&)> const& listener, News const& news) 
 /// Keeps a transform's entry up to date with the search's results.
 class findings {
   public:
-    findings(configuration const& cfg, tuning_entry start) : cfg_(cfg), entry_(std::move(start)) {}
+    findings(problem const& p, tuning_entry start) : problem_(p), entry_(std::move(start)) {}
 
     [[nodiscard]] bool has_tried(setting const& s) const {
-        return entry_.tried.contains(identity_of(s, cfg_, entry_.device));
+        return entry_.tried.contains(identity_of(s, problem_, entry_.device));
     }
 
     void add(result const& r) {
@@ -151,10 +152,10 @@ class findings {
         finalist const& winner = winner_of(finalists);
         if (last_winner_ != winner.choices) { // This takes many plannings.
             last_winner_ = winner.choices;
-            entry_.choices = essential_choices(winner.choices, cfg_, entry_.device);
+            entry_.choices = essential_choices(winner.choices, problem_, entry_.device);
             // As `is_stale` will see it, without callbacks and scaling.
             entry_.kernels =
-                identity_of(entry_.choices, parse_fft_descriptor(entry_.descriptor), entry_.device);
+                identity_of(entry_.choices, parse_problem(entry_.descriptor), entry_.device);
         }
         entry_.seconds = median(winner.times);
         entry_.default_seconds = median(finalists[0].times);
@@ -165,7 +166,7 @@ class findings {
     [[nodiscard]] checkpoint before(std::vector<setting> const& suspects,
                                     std::vector<result> const& results) {
         std::string const culprit =
-            suspects.size() == 1 ? identity_of(suspects[0], cfg_, entry_.device) : "";
+            suspects.size() == 1 ? identity_of(suspects[0], problem_, entry_.device) : "";
         if (results.empty() || culprit == results[0].identity) {
             return {};
         }
@@ -184,28 +185,29 @@ class findings {
     }
 
   private:
-    configuration const& cfg_;
+    problem const& problem_;
     tuning_entry entry_;
     std::optional<setting> last_winner_;
 };
 
 } // namespace
 
-tuning_entry tune_transform(compute_device const& device, configuration const& cfg,
+tuning_entry tune_transform(compute_device const& device, any_transform const& transform,
                             transform_data const& data, search_options options,
                             resumption const& resume) {
-    problem const p = checked_problem(cfg);
+    problem const& p = transform.get();
     device_properties const& limits = device.back_end().device->properties();
     machine const on = require_fit(p, limits, {});
     require_fit(p, *list_launches(blueprint_with({}, p, on)), limits, {});
-    require_data(cfg, data);
+    require_data(p, data);
     tuning_entry start{
-        .device_id = device.id(), .device = device.info(), .descriptor = cfg.to_string()};
-    computation const what = computation_of(cfg, data, device.back_end());
+        .device_id = device.id(), .device = device.info(), .descriptor = descriptor_of(p)};
+    computation const what = computation_of(p, data, device.back_end());
     setting const usual = what.space.at(0);
 
     std::vector<finalist> finalists{{usual}};
-    if (auto const* const before = resume.earlier.find_measured(cfg, start.device, start.device_id);
+    if (auto const* const before =
+            resume.earlier.find_measured(transform, start.device, start.device_id);
         before != nullptr && !is_stale(*before)) {
         setting resumed = before->choices;
         resumed.values.insert(usual.values.begin(), usual.values.end());
@@ -215,7 +217,7 @@ tuning_entry tune_transform(compute_device const& device, configuration const& c
         options.skip.insert(start.tried.begin(), start.tried.end());
         options.seed += start.tried.size(); // The same seed would begin with all the repeats.
     }
-    findings found(cfg, std::move(start));
+    findings found(p, std::move(start));
     std::vector<setting> suspects = resume.suspects;
     std::erase_if(suspects, [&](setting const& s) { return found.has_tried(s); });
     options.stop.candidates -= std::min(options.stop.candidates, suspects.size());
@@ -231,7 +233,7 @@ tuning_entry tune_transform(compute_device const& device, configuration const& c
     options.on_result = [&, theirs = options.on_result](result const& r) {
         notify(theirs, r);
         notify(resume.on_checkpoint, checkpoint{});
-        require_default_to_work(cfg, *search);
+        require_default_to_work(p, *search);
         found.add(r);
     };
     search.emplace(device, what, std::move(options));

@@ -1,6 +1,7 @@
 """A sweep of transforms, read from the results file that docs/results-format.md describes."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -71,12 +72,22 @@ class Case:
 
     @property
     def batch(self) -> int:
-        return self.m * self.k
+        return math.prod(self._batches)
 
     @property
-    def shape(self) -> str:
-        """As in a descriptor, without K."""
-        return (f"{self.m}." if self.m != 1 else "") + "x".join(map(str, self.lengths))
+    def _batches(self) -> list[int]:
+        between = re.findall(r"[a-z.](\d+):(?:batch|channels)(?!\.)", self.descriptor)
+        return [self.m, *map(int, between), self.k]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its type and lengths say what it computes."""
+        return not re.search(r"[:+]", self.descriptor) and len(self.lengths) <= 3
+
+    @property
+    def transform(self) -> str:
+        """The descriptor without K and strides."""
+        return re.sub(r"\*\d+|[io](-?\d+,)+-?\d+", "", self.descriptor)
 
     def seconds(self, library: str) -> float | None:
         result = self.results.get(library)
@@ -103,7 +114,11 @@ class Case:
         """Whether its time is that of a host loop of calls, which is no fair measure of it."""
         if not self.seconds(library):
             return False
-        return self.results[library].adapter == ONE_BATCH_AXIS and min(self.m, self.k) > 1
+        # With more axes or another halved one, a second plan sees the other axes as a batch.
+        needs_two_plans = len(self.lengths) > 3 or ":halved" in self.descriptor
+        batches = sum(count > 1 for count in self._batches) + needs_two_plans
+        is_packed = ":channels" in self.descriptor and self.m == 1
+        return self.results[library].adapter == ONE_BATCH_AXIS and batches > 1 and not is_packed
 
     def speedup_over(self, peer: str) -> float | None:
         return self._speedup_over_fastest([peer])

@@ -55,6 +55,21 @@ def test_a_short_label_does_not_read_as_a_decimal():
     assert "M=16 means 16 interleaved transforms" in labels.short_key(cases)
 
 
+def test_a_transform_of_another_kind_is_not_mixed_up_with_the_plain_one():
+    [plain] = read_sweep(results("card", ["scfo64*8"], fftrig=[1], cufft=[1])).cases
+    names = [
+        "scfo64*8+convolve",
+        "scfo64:in9*8",
+        "scfo64x5:batchx1*8",
+        "scfo64x5:channels*8+convolve",
+    ]
+    cases = [plain, *(replace(plain, descriptor=name) for name in names)]
+    assert labels.short_labels(cases[:2])[1] == names[0]
+    assert len(plots.by_transform([*cases, replace(plain, descriptor="scfo64*9i1,1,70")])) == 5
+    assert [case.batch for case in cases] == [8, 8, 8, 40, 40]
+    assert [case.is_looped("cufft") for case in cases] == [False, False, False, True, False]
+
+
 @pytest.mark.parametrize("descriptors", [GRID[:2], GRID])
 def test_every_plot_of_a_sweep_names_its_device(descriptors):
     times = [1] * len(descriptors)

@@ -1,5 +1,7 @@
 #include "verify/check/check_kernels.hpp"
 
+#include "core/text.hpp"
+
 #include <algorithm>
 
 namespace fftrig::verify {
@@ -8,9 +10,15 @@ namespace {
 // Each kernel gives one work item to each position in [first, end).
 constexpr char const* source = R"(
 typedef struct { real re, im; } number;
-typedef struct { u64 m, n1, n2, n3, k; } axes;
-typedef struct { axes shape, stride; u64 components; } tensor;
-typedef struct { u64 period, terms; } table_format;
+typedef struct { u64 along[MOST_AXES]; } axes;
+typedef struct {
+    u64 rank;
+    axes shape, stride, point_weight, transform_weight, channel_weight;
+    u64 origin, imaginary, type;
+} tensor;
+typedef struct { u64 period, terms, filters; } table_format;
+typedef struct { u64 offset, point, points, transform, channel; } place;
+enum { F32, F64, F16, BF16, I8, U8, I16, U16 };
 
 FUNCTION u64 split_off(u64* rest, u64 length) {
     if (length == 1) return 0;
@@ -19,19 +27,50 @@ FUNCTION u64 split_off(u64* rest, u64 length) {
     return whole - *rest * length;
 }
 
-FUNCTION axes index_of(tensor t, u64 element) {
-    axes i;
-    i.m = split_off(&element, t.shape.m);
-    i.n1 = split_off(&element, t.shape.n1);
-    i.n2 = split_off(&element, t.shape.n2);
-    i.n3 = split_off(&element, t.shape.n3);
-    i.k = element;
-    return i;
+FUNCTION place place_of(tensor t, u64 element) {
+    place p = {t.origin, 0, 1, 0, 0};
+    for (u64 d = 0; d < t.rank; ++d) {
+        u64 const i = split_off(&element, t.shape.along[d]);
+        p.offset += i * t.stride.along[d];
+        p.point += i * t.point_weight.along[d];
+        p.points *= t.point_weight.along[d] != 0 ? t.shape.along[d] : 1;
+        p.transform += i * t.transform_weight.along[d];
+        p.channel += i * t.channel_weight.along[d];
+    }
+    return p;
 }
 
-FUNCTION u64 first_real_of(tensor t, axes i) {
-    return t.components * (i.m * t.stride.m + i.n1 * t.stride.n1 + i.n2 * t.stride.n2 +
-                           i.n3 * t.stride.n3 + i.k * t.stride.k);
+// Narrow numbers are converted by arithmetic, which shares nothing with the library's conversions.
+FUNCTION real load(GLOBAL void const* data, u64 type, u64 at) {
+    if (type <= F64) return ((GLOBAL real const*)data)[at];
+    int const bits = type == I8 || type == U8 ? ((GLOBAL unsigned char const*)data)[at] : ((GLOBAL unsigned short const*)data)[at];
+    if (type >= I8) return bits - (type == I8 ? bits / 128 * 256 : type == I16 ? bits / 32768 * 65536 : 0);
+    int const digits = type == F16 ? 10 : 7, bias = type == F16 ? 15 : 127;
+    int const exponent = bits % 32768 >> digits, fraction = bits % (1 << digits);
+    real const size = exponent > 2 * bias ? sqrt((real)-exponent)
+                      : exponent == 0 ? ldexp((real)fraction, 1 - bias - digits)
+                                      : ldexp((real)(fraction + (1 << digits)), exponent - bias - digits);
+    return bits >= 32768 ? -size : size;
+}
+
+// The type must hold the number exactly, and as a normal one.
+FUNCTION void store(GLOBAL void* data, u64 type, u64 at, real x) {
+    if (type <= F64) {
+        ((GLOBAL real*)data)[at] = x;
+        return;
+    }
+    int bits = (int)x;
+    if (type < I8 && x != 0) {
+        int const digits = type == F16 ? 10 : 7, bias = type == F16 ? 15 : 127, exponent = ilogb(x);
+        bits = (x < 0 ? 32768 : 0) + ((exponent + bias - 1) << digits) + (int)ldexp(fabs(x), digits - exponent);
+    }
+    if (type == I8 || type == U8) ((GLOBAL unsigned char*)data)[at] = bits;
+    else ((GLOBAL unsigned short*)data)[at] = bits;
+}
+
+FUNCTION number element_at(GLOBAL void const* data, tensor t, u64 offset) {
+    number const x = {load(data, t.type, offset), t.imaginary != 0 ? load(data, t.type, offset + t.imaginary) : 0};
+    return x;
 }
 
 FUNCTION number times(number a, number b) {
@@ -39,45 +78,55 @@ FUNCTION number times(number a, number b) {
     return product;
 }
 
-FUNCTION number table_value(GLOBAL number const* table, table_format format, axes n, axes i) {
-    u64 const signal = (i.m + n.m * i.k) % format.period;
-    if (format.terms == 0) return table[i.n1 + n.n1 * (i.n2 + n.n2 * (i.n3 + n.n3 * signal))];
+FUNCTION number table_value(GLOBAL number const* table, table_format format, tensor t, place p) {
+    u64 const signal = p.transform % format.period + p.channel % format.filters * format.period;
+    if (format.terms == 0) return table[p.point + p.points * signal];
+    for (u64 d = 0; d < t.rank; ++d) {
+        table += t.point_weight.along[d] != 0 ? signal * format.terms * t.shape.along[d] : 0;
+    }
     number sum = {0, 0};
     for (u64 term = 0; term < format.terms; ++term) {
-        GLOBAL number const* f = table + (signal * format.terms + term) * (n.n1 + n.n2 + n.n3);
-        number const product = times(times(f[i.n1], f[n.n1 + i.n2]), f[n.n1 + n.n2 + i.n3]);
+        number product = {1, 0};
+        for (u64 d = 0, rest = p.point; d < t.rank; ++d) {
+            if (t.point_weight.along[d] == 0) continue;
+            product = times(product, table[split_off(&rest, t.shape.along[d])]);
+            table += t.shape.along[d];
+        }
         sum.re += product.re;
         sum.im += product.im;
     }
     return sum;
 }
 
-KERNEL write_elements(u64 first, u64 end, GLOBAL real* data, tensor t, GLOBAL number const* table,
+KERNEL write_elements(u64 first, u64 end, GLOBAL void* data, tensor t, GLOBAL number const* table,
                       table_format format) {
     if (first + ITEM >= end) return;
-    axes const i = index_of(t, first + ITEM);
-    number const value = table_value(table, format, t.shape, i);
-    GLOBAL real* x = data + first_real_of(t, i);
-    x[0] = value.re;
-    if (t.components == 2) x[1] = value.im;
+    place const p = place_of(t, first + ITEM);
+    number const value = table_value(table, format, t, p);
+    store(data, t.type, p.offset, value.re);
+    if (t.imaginary != 0) store(data, t.type, p.offset + t.imaginary, value.im);
 }
 
-KERNEL erase_elements(u64 first, u64 end, GLOBAL unsigned* data, tensor t, unsigned word) {
+KERNEL erase_elements(u64 first, u64 end, GLOBAL unsigned char* data, tensor t, u64 bytes,
+                      unsigned word) {
     if (first + ITEM >= end) return;
-    u64 const words = sizeof(real) / sizeof(unsigned);
-    GLOBAL unsigned* x = data + words * first_real_of(t, index_of(t, first + ITEM));
-    for (u64 w = 0; w < words * t.components; ++w) x[w] = word;
+    u64 const at = place_of(t, first + ITEM).offset * bytes;
+    for (u64 b = at; b < at + bytes; ++b) {
+        u64 const twin = b + t.imaginary * bytes;
+        data[b] = word >> b % 4 * 8;
+        data[twin] = word >> twin % 4 * 8;
+    }
 }
 
-KERNEL find_difference(u64 first, u64 end, GLOBAL real const* data, tensor t,
-                       GLOBAL number const* table, table_format format, real tolerance,
-                       GLOBAL u64* finding) {
+KERNEL find_difference(u64 first, u64 end, GLOBAL void const* data, tensor t,
+                       GLOBAL number const* table, table_format format, real absolute,
+                       real relative, GLOBAL u64* finding) {
     if (first + ITEM >= end) return;
-    axes const i = index_of(t, first + ITEM);
-    number const value = table_value(table, format, t.shape, i);
-    GLOBAL real const* x = data + first_real_of(t, i);
-    bool const close = fabs(x[0] - value.re) <= tolerance &&
-                       (t.components == 1 || fabs(x[1] - value.im) <= tolerance);
+    place const p = place_of(t, first + ITEM);
+    number const value = table_value(table, format, t, p), x = element_at(data, t, p.offset);
+    real const tolerance = absolute + relative * (fabs(value.re) + fabs(value.im));
+    bool const close = fabs(x.re - value.re) <= tolerance &&
+                       (t.imaginary == 0 || fabs(x.im - value.im) <= tolerance);
     if (!close) *finding = first + ITEM + 1;
 }
 
@@ -86,17 +135,14 @@ KERNEL find_other_word(u64 first, u64 end, GLOBAL unsigned const* data, unsigned
     if (first + ITEM < end && data[first + ITEM] != word) *finding = first + ITEM + 1;
 }
 
-KERNEL gather(u64 first, u64 end, GLOBAL real const* data, u64 components,
-              GLOBAL u64 const* offsets, GLOBAL number* values) {
-    if (first + ITEM >= end) return;
-    GLOBAL real const* x = data + components * offsets[first + ITEM];
-    values[first + ITEM].re = x[0];
-    values[first + ITEM].im = components == 2 ? x[1] : 0;
+KERNEL gather(u64 first, u64 end, GLOBAL void const* data, tensor t, GLOBAL u64 const* offsets,
+              GLOBAL number* values) {
+    if (first + ITEM < end) values[first + ITEM] = element_at(data, t, offsets[first + ITEM]);
 }
 )";
 
-static_assert(sizeof(tensor) == 11 * sizeof(std::uint64_t));
-static_assert(sizeof(table_format) == 2 * sizeof(std::uint64_t));
+static_assert(sizeof(tensor) == (5 * most_axes + 4) * sizeof(std::uint64_t));
+static_assert(sizeof(table_format) == 3 * sizeof(std::uint64_t));
 
 template <typename Real>
 std::vector<std::complex<double>> download_numbers(device& dev, buffer const& values) {
@@ -108,8 +154,8 @@ std::vector<std::complex<double>> download_numbers(device& dev, buffer const& va
 } // namespace
 
 std::string check_kernel_source(precision fp) {
-    return std::string(fp == precision::f32 ? "typedef float real;" : "typedef double real;") +
-           source;
+    return concat("#define MOST_AXES ", most_axes, "\ntypedef ",
+                  fp == precision::f32 ? "float" : "double", " real;", source);
 }
 
 check_kernels::check_kernels(device& dev, precision fp)
@@ -142,18 +188,19 @@ void check_kernels::write(buffer const& data, tensor const& t, device_table cons
 }
 
 void check_kernels::erase(buffer const& data, tensor const& t, std::uint32_t word) {
-    launch("erase_elements", 0, t.size(), data.native(), t, word);
+    launch("erase_elements", 0, t.size(), data.native(), t, bytes_of(t.part()), word);
 }
 
 std::optional<std::uint64_t> check_kernels::find_difference(buffer const& data, tensor const& t,
                                                             device_table const& table,
-                                                            double tolerance) {
-    auto const search = [&](auto real_tolerance) {
+                                                            tolerance allowed) {
+    auto const search = [&]<typename Real>(Real absolute) {
         launch("find_difference", 0, t.size(), data.native(), t, table.values.native(),
-               table.format, real_tolerance, finding_.native());
+               table.format, absolute, static_cast<Real>(allowed.relative), finding_.native());
         return take_finding();
     };
-    return fp_ == precision::f32 ? search(static_cast<float>(tolerance)) : search(tolerance);
+    return fp_ == precision::f32 ? search(static_cast<float>(allowed.absolute))
+                                 : search(allowed.absolute);
 }
 
 std::optional<std::uint64_t>
@@ -168,7 +215,7 @@ std::vector<std::complex<double>> check_kernels::gather(buffer const& data, tens
                                                         buffer const& offsets,
                                                         std::uint64_t count) {
     buffer const values = device_.allocate(count * 2 * static_cast<std::size_t>(fp_));
-    launch("gather", 0, count, data.native(), t.components, offsets.native(), values.native());
+    launch("gather", 0, count, data.native(), t, offsets.native(), values.native());
     return fp_ == precision::f32 ? download_numbers<float>(device_, values)
                                  : download_numbers<double>(device_, values);
 }

@@ -17,6 +17,11 @@ struct device_table {
     buffer values;
 };
 
+struct tolerance {
+    double absolute = 0;
+    double relative = 0; ///< To the element itself, in addition.
+};
+
 /// Fills and inspects buffers of one precision where they lie, so that the cost of a check is that
 /// of a few device copies.
 class check_kernels {
@@ -24,12 +29,12 @@ class check_kernels {
     check_kernels(device& dev, precision fp);
 
     void write(buffer const& data, tensor const& t, device_table const& table);
-    /// Sets every word of the described elements.
+    /// Sets the described elements as filling the buffer with the word would.
     void erase(buffer const& data, tensor const& t, std::uint32_t word);
 
-    /// The number of some element that is NaN, or further from the table than `tolerance`.
+    /// The number of some element that is NaN, or further from the table than allowed.
     std::optional<std::uint64_t> find_difference(buffer const& data, tensor const& t,
-                                                 device_table const& table, double tolerance);
+                                                 device_table const& table, tolerance allowed);
     /// The byte offset, `first_byte` or more, of some word that differs from `word`.
     std::optional<std::uint64_t> find_other_word(buffer const& data, std::uint64_t first_byte,
                                                  std::uint32_t word);

@@ -16,6 +16,7 @@ struct fftw_api;
         static constexpr auto init_threads = prefix##_init_threads;                                \
         static constexpr auto use_threads = prefix##_plan_with_nthreads;                           \
         static constexpr auto c2c = prefix##_plan_guru64_dft;                                      \
+        static constexpr auto r2r = prefix##_plan_guru64_r2r;                                      \
         static constexpr auto execute = prefix##_execute;                                          \
         static constexpr auto destroy = prefix##_destroy_plan;                                     \
     }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <span>
 
 namespace fftrig::verify {
@@ -15,21 +16,43 @@ namespace {
 constexpr std::uint64_t outer_product_terms = 4;
 constexpr std::uint64_t most_samples = 1 << 18;
 constexpr std::uint64_t points_per_period = 1 << 16;
+constexpr std::uint64_t most_filters = 3;
 
-/// An odd prime that does not divide M, so that an index which is off by a power of two, or by a
-/// whole step of K, lands on another signal.
-std::uint64_t choose_period(tensor const& input) {
+/// An odd prime that divides no batch but K, so that an index which is off by a power of two, or by
+/// a whole step of some batch, lands on another signal.
+std::uint64_t choose_period(tensor const& input, std::uint64_t points) {
     if (input.may_overlap()) {
         return input.transforms(); // Transforms that share elements cannot be chosen freely.
     }
     std::uint64_t period = 0;
     for (std::uint64_t const prime : {3, 5, 7, 11, 13, 31, 127, 509, 2039, 8191}) {
-        bool const affordable = period == 0 || prime * input.points() <= points_per_period;
-        if (affordable && input.shape[0] % prime != 0) {
+        bool const affordable = period == 0 || prime * points <= points_per_period;
+        if (affordable && input.transform_weight[input.rank - 1] % prime != 0) {
             period = prime;
         }
     }
     return period == 0 ? input.transforms() : std::min(period, input.transforms());
+}
+
+/// Uniform in [-0.5, 0.5), with `bits` binary digits.
+double draw_fraction(random_stream& random, int bits) {
+    return std::ldexp(static_cast<double>(random.next() >> (64 - bits)) + 0.5, -bits) - 0.5;
+}
+
+/// A number that the input's type holds exactly. Integers take their whole range, unless a
+/// half-precision output would then overflow.
+double draw_input(random_stream& random, problem const& p) {
+    scalar const type = p.in.element.part;
+    if (!is_integer(type)) {
+        return draw_fraction(random, std::array{23, 52, 10, 7}.at(static_cast<std::size_t>(type)));
+    }
+    bool const is_signed = type == scalar::i8 || type == scalar::i16;
+    double most = std::ldexp(1, static_cast<int>(8 * bytes_of(type)) - (is_signed ? 1 : 0)) - 1;
+    if (p.out.element.part == scalar::f16) {
+        most = std::min(most, 0x1p14 / (p.period() * std::abs(p.factor)));
+    }
+    double const size = std::floor(random.fraction() * most + random.fraction());
+    return is_signed && random.one_in(2) ? -size : size;
 }
 
 /// Builds a reference for transforms in `Real`, with an oracle in `Precise`.
@@ -39,24 +62,29 @@ class reference_builder {
     using numbers = std::vector<number>;
 
   public:
-    reference_builder(configuration const& cfg, reference_options const& options)
-        : cfg_(cfg), options_(options), in_(input_layout(cfg)), out_(output_layout(cfg)),
-          lengths_(cfg.shape.begin() + 1, cfg.shape.begin() + 1 + cfg.dim),
-          format_{choose_period(in_), wants_outer_products() ? outer_product_terms : 0} {}
+    reference_builder(problem const& p, reference_options const& options)
+        : p_(p), options_(options), in_(p, side::in),
+          out_(p, side::out), format_{choose_period(in_, p.points()),
+                                      wants_outer_products() ? outer_product_terms : 0,
+                                      std::min(most_filters, out_.channels())} {
+        std::ranges::remove_copy_if(p.axes, std::back_inserter(axes_), &axis::is_batch);
+    }
 
     reference build() {
         reference result;
         numbers output;
         if (format_.terms == 0) {
-            numbers input = dense_input();
-            result.input = rounded(input);
-            output = transform(std::move(input), lengths_, cfg_.type, factor());
+            signals<Precise> input{in_.extents(), dense_input()};
+            signals<Precise> const filters = p_.has_filter() ? draw_filters() : signals<Precise>{};
+            result.input = rounded(input.values, {format_.period});
+            result.filter = rounded(filters.values, {format_.filters});
+            output = oracle_transform(p_, std::move(input), filters).values;
         } else {
             numbers input;
             make_outer_products(input, output);
-            result.input = rounded(input);
+            result.input = rounded(input, format_);
         }
-        result.output = rounded(output);
+        result.output = rounded(output, format_);
         result.samples = sample(output);
 
         long double energy = 0;
@@ -69,134 +97,109 @@ class reference_builder {
 
   private:
     [[nodiscard]] bool wants_outer_products() const {
-        std::uint64_t const factors = in_.shape[1] + in_.shape[2] + in_.shape[3];
-        return in_.points() > options_.most_dense_points && !in_.may_overlap() &&
-               outer_product_terms * factors < in_.points();
+        std::vector<std::size_t> const extents = in_.extents();
+        return in_.points() > options_.most_dense_points && !in_.may_overlap() && p_.is_plain() &&
+               extents.size() <= max_fft_dim &&
+               outer_product_terms * std::reduce(extents.begin(), extents.end()) < in_.points();
     }
 
-    /// Worked out here, and not by the library, which is under test.
-    [[nodiscard]] Precise factor() const {
-        auto const points = static_cast<Precise>(std::max(in_.points(), out_.points()));
-        switch (cfg_.normalization) {
-        case normalization::by_points:
-            return cfg_.scale / points;
-        case normalization::by_sqrt_points:
-            return cfg_.scale / std::sqrt(points);
-        default:
-            return cfg_.scale;
-        }
+    [[nodiscard]] bool begins_with_bins() const {
+        return p_.changes_type() && p_.out.element.is_real;
     }
 
-    /// Uniform in [-0.5, 0.5), with `bits` binary digits.
-    static number draw(random_stream& random, int bits, bool is_complex) {
-        double const step = 1.0 / static_cast<double>(std::uint64_t{1} << bits);
-        auto const part = [&] {
-            return (static_cast<double>(random.next() >> (64 - bits)) + 0.5) * step - 0.5;
-        };
-        double const real = part();
-        return number(real, is_complex ? part() : 0);
+    static number draw(bool is_complex, auto draw_part) {
+        double const real = draw_part();
+        return number(real, is_complex ? draw_part() : 0);
     }
 
     /// A value is a function of its offset, so elements that overlap agree.
     [[nodiscard]] numbers dense_input() const {
         numbers input;
-        input.reserve(format_.period * in_.points());
+        std::uint64_t const points = in_.points();
+        input.reserve(format_.period * points);
         std::uint64_t const key = random_stream(options_.seed).next();
+        bool const may_overlap = in_.may_overlap();
         for (std::uint64_t t = 0; t < format_.period; ++t) {
-            tensor::index i{t % in_.shape[0], 0, 0, 0, t / in_.shape[0]};
-            for (i[3] = 0; i[3] < in_.shape[3]; ++i[3]) {
-                for (i[2] = 0; i[2] < in_.shape[2]; ++i[2]) {
-                    for (i[1] = 0; i[1] < in_.shape[1]; ++i[1]) {
-                        random_stream random(key + in_.offset_of(i));
-                        input.push_back(draw(random, std::numeric_limits<Real>::digits - 1,
-                                             in_.components == 2));
-                    }
-                }
+            for (std::uint64_t point = 0; point < points; ++point) {
+                random_stream random(
+                    key + (may_overlap ? in_.offset_of(in_.index_of(t, point)) : input.size()));
+                input.push_back(draw(in_.is_complex(), [&] { return draw_input(random, p_); }));
             }
-            if (cfg_.type == transform_type::c2r && options_.hermitian && !in_.may_overlap()) {
-                make_hermitian(std::span(input).last(in_.points()), cfg_.shape[1], in_.shape[2],
-                               in_.shape[3]);
+            if (begins_with_bins() && options_.hermitian && !may_overlap && !p_.is_cut(side::in) &&
+                !is_integer(in_.part())) {
+                make_hermitian(std::span(input).last(points), axes_);
             }
         }
         return input;
     }
 
-    /// Makes a half spectrum that of a real signal of n1 x n2 x n3 points.
-    static void make_hermitian(std::span<number> x, std::size_t n1, std::size_t n2,
-                               std::size_t n3) {
-        std::size_t const half = n1 / 2 + 1;
-        for (std::size_t const i1 : {std::size_t{0}, n1 % 2 == 0 ? n1 / 2 : 0}) {
-            for (std::size_t row = 0; row < n2 * n3; ++row) {
-                std::size_t const mirror = (n2 - row % n2) % n2 + n2 * ((n3 - row / n2) % n3);
-                number& value = x[i1 + half * row];
-                value = row == mirror ? value.real() : std::conj(x[i1 + half * mirror]);
+    [[nodiscard]] signals<Precise> draw_filters() const {
+        signals<Precise> filters{tensor(p_, {filter_storage(p_)}).extents(), {}};
+        std::uint64_t const bins = product(filters.shape);
+        random_stream random(~options_.seed);
+        for (std::uint64_t f = 0; f < format_.filters; ++f) {
+            std::generate_n(std::back_inserter(filters.values), bins, [&] {
+                return draw(true, [&] {
+                    return draw_fraction(random, std::numeric_limits<Real>::digits - 1);
+                });
+            });
+            if (p_.is_real() && options_.hermitian) {
+                make_hermitian(std::span(filters.values).last(bins), axes_);
+            }
+        }
+        return filters;
+    }
+
+    /// Makes a spectrum that of a real signal.
+    static void make_hermitian(std::span<number> x, std::vector<axis> const& axes) {
+        for (std::size_t i = 0; i < x.size(); ++i) {
+            std::size_t mirror = 0;
+            bool is_stored = true;
+            for (std::size_t weight = 1; axis const& a : axes) {
+                std::size_t const extent =
+                    a.role == axis_role::halved ? a.length / 2 + 1 : a.length;
+                std::size_t const bin = i / weight % extent;
+                std::size_t const opposite = a.is_fourier() && bin > 0 ? a.length - bin : bin;
+                if (is_stored = opposite < extent; !is_stored) {
+                    break;
+                }
+                mirror += opposite * weight;
+                weight *= extent;
+            }
+            if (is_stored) {
+                x[i] = mirror == i ? x[i].real() : std::conj(x[mirror]);
             }
         }
     }
 
     void make_outer_products(numbers& input, numbers& output) const {
         // Few enough digits that the device forms the products and their sum without rounding.
-        int const bits = (std::numeric_limits<Real>::digits - 4) / static_cast<int>(cfg_.dim);
+        int const bits = (std::numeric_limits<Real>::digits - 4) / static_cast<int>(axes_.size());
         random_stream random(options_.seed);
         for (std::uint64_t term = 0; term < format_.period * format_.terms; ++term) {
-            for (unsigned axis = 1; axis <= max_fft_dim; ++axis) {
-                numbers x(in_.shape[axis], 1);
-                if (axis <= cfg_.dim) {
-                    std::generate(x.begin(), x.end(),
-                                  [&] { return draw(random, bits, in_.components == 2); });
+            for (axis const& a : axes_) {
+                problem along = p_;
+                along.axes = {a};
+                along.factor = &a == axes_.data() ? p_.factor : 1;
+                if (a.role != axis_role::halved) {
+                    along.in.element.is_real = along.out.element.is_real = false;
                 }
-                if (cfg_.type == transform_type::c2r) {
-                    bool const halved = axis == 1;
-                    make_hermitian(x, halved ? cfg_.shape[1] : 1, halved ? 1 : x.size(), 1);
+                numbers x(whole_extent(p_, a, side::in));
+                std::ranges::generate(x, [&] {
+                    return draw(in_.is_complex(), [&] { return draw_fraction(random, bits); });
+                });
+                if (begins_with_bins()) {
+                    make_hermitian(x, {a});
                 }
                 input.insert(input.end(), x.begin(), x.end());
-                numbers const y = axis == 1 ? transform(x, {cfg_.shape[1]}, cfg_.type, factor())
-                                            : transform(x, {x.size()}, transform_type::c2c, 1);
+                numbers const y = oracle_transform<Precise>(along, {{x.size()}, x}).values;
                 output.insert(output.end(), y.begin(), y.end());
             }
         }
     }
 
-    /// Real transforms are complex ones by their definition, and so share no trick with the code
-    /// under test.
-    [[nodiscard]] numbers transform(numbers x, std::vector<std::size_t> const& lengths,
-                                    transform_type type, Precise scale) const {
-        std::size_t const n1 = lengths.front();
-        std::size_t const half = n1 / 2 + 1;
-        if (type == transform_type::c2r) {
-            x = with_row_length(x, half, n1);
-            // A bin also stands for its conjugate, unless it is its own mirror image.
-            for (std::size_t row = 0; row < x.size(); row += n1) {
-                for (std::size_t i = 1; 2 * i < n1; ++i) {
-                    x[row + i] *= 2;
-                }
-            }
-        }
-        std::size_t count = x.size();
-        for (std::size_t const length : lengths) {
-            count /= length;
-        }
-        oracle_transform(x.data(), lengths, count, static_cast<int>(cfg_.dir));
-        if (type == transform_type::r2c) {
-            x = with_row_length(x, n1, half);
-        }
-        for (number& value : x) {
-            value = (type == transform_type::c2r ? value.real() : value) * scale;
-        }
-        return x;
-    }
-
-    /// Cuts each row short, or pads it with zeros.
-    static numbers with_row_length(numbers const& x, std::size_t from, std::size_t to) {
-        numbers y(x.size() / from * to);
-        for (std::size_t row = 0; row < x.size() / from; ++row) {
-            std::copy_n(&x[row * from], std::min(from, to), &y[row * to]);
-        }
-        return y;
-    }
-
-    [[nodiscard]] signal_table rounded(numbers const& x) const {
-        signal_table table{format_, std::vector<std::byte>(x.size() * sizeof(std::complex<Real>))};
+    static signal_table rounded(numbers const& x, table_format format) {
+        signal_table table{format, std::vector<std::byte>(x.size() * sizeof(std::complex<Real>))};
         std::transform(x.begin(), x.end(),
                        reinterpret_cast<std::complex<Real>*>(table.values.data()),
                        [](number const& value) { return std::complex<Real>(value); });
@@ -205,15 +208,22 @@ class reference_builder {
 
     /// The host's twin of `table_value` in the kernels.
     [[nodiscard]] number output_at(numbers const& table, tensor::index const& i) const {
-        std::uint64_t const signal = out_.transform_of(i) % format_.period;
+        std::uint64_t const signal = out_.transform_of(i) % format_.period +
+                                     out_.channel_of(i) % format_.filters * format_.period;
         if (format_.terms == 0) {
             return table[signal * out_.points() + out_.point_of(i)];
         }
-        auto const& n = out_.shape;
+        number const* factors = &table[signal * table.size() / format_.period];
         number sum = 0;
         for (std::uint64_t term = 0; term < format_.terms; ++term) {
-            number const* const f = &table[(signal * format_.terms + term) * (n[1] + n[2] + n[3])];
-            sum += f[i[1]] * f[n[1] + i[2]] * f[n[1] + n[2] + i[3]];
+            number product = 1;
+            for (std::size_t d = 0; d < out_.rank; ++d) {
+                if (out_.point_weight[d] != 0) {
+                    product *= factors[i[d]];
+                    factors += out_.shape[d];
+                }
+            }
+            sum += product;
         }
         return sum;
     }
@@ -235,21 +245,22 @@ class reference_builder {
         return samples;
     }
 
-    configuration cfg_;
+    problem const& p_;
     reference_options options_;
     tensor in_;
     tensor out_;
-    std::vector<std::size_t> lengths_;
+    std::vector<axis> axes_; ///< Those that are transformed.
     table_format format_;
 };
 
 } // namespace
 
-reference make_reference(configuration const& cfg, reference_options const& options) {
+reference make_reference(any_transform const& transform, reference_options const& options) {
     static_assert(std::numeric_limits<long double>::digits >= 64,
                   "the oracle for double precision needs a wider long double");
-    return cfg.fp == precision::f32 ? reference_builder<float, double>(cfg, options).build()
-                                    : reference_builder<double, long double>(cfg, options).build();
+    problem const& p = transform.get();
+    return p.compute == precision::f32 ? reference_builder<float, double>(p, options).build()
+                                       : reference_builder<double, long double>(p, options).build();
 }
 
 } // namespace fftrig::verify

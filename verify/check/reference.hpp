@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fftrig/configuration.hpp>
+#include <fftrig/transform_spec.hpp>
 
 #include <complex>
 #include <cstddef>
@@ -14,8 +14,10 @@ namespace fftrig::verify {
 struct table_format {
     std::uint64_t period = 1;
     /// With 0, the table lists each signal's points. Otherwise a signal is the sum of this many
-    /// outer products, and the table lists their factors along N1, N2 and N3.
+    /// outer products, and the table lists their factors along each transformed axis.
     std::uint64_t terms = 0;
+    /// Channel c has filter c mod this, and the table has all signals once for each filter.
+    std::uint64_t filters = 1;
 };
 
 struct signal_table {
@@ -24,7 +26,7 @@ struct signal_table {
 };
 
 struct output_sample {
-    std::uint64_t offset; ///< Elements from the start of the buffer.
+    std::uint64_t offset; ///< Numbers from the start of the buffer.
     std::complex<long double> value;
 };
 
@@ -32,6 +34,7 @@ struct output_sample {
 struct reference {
     signal_table input;  ///< Exact.
     signal_table output; ///< Rounded, and so good for a coarse comparison only.
+    signal_table filter; ///< Exact, or empty.
     double output_rms = 0;
     /// In the oracle's precision: every element of a small output; else its start, its end and
     /// random elements.
@@ -40,13 +43,14 @@ struct reference {
 
 struct reference_options {
     std::uint64_t seed = 1;
-    /// Larger 2D and 3D transforms get outer products, whose result follows from 1D transforms.
+    /// Larger plain 2D and 3D transforms get outer products, whose result follows from 1D
+    /// transforms.
     std::size_t most_dense_points = std::size_t{1} << 22;
     /// Complex to real: false puts imaginary parts in the bins that must be real.
     bool hermitian = true;
 };
 
 /// The batch must not be empty.
-reference make_reference(configuration const& cfg, reference_options const& options);
+reference make_reference(any_transform const& transform, reference_options const& options);
 
 } // namespace fftrig::verify

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fftrig/layout.hpp>
+#include "harness/device/array_place.hpp"
 
 #include <array>
 #include <cstdint>
@@ -8,35 +8,54 @@
 
 namespace fftrig::verify {
 
-/// One side of a transform, always with the five axes M, N1, N2, N3, K. Elements are numbered in
-/// that order, M fastest. Kernels take it by value.
+inline constexpr std::size_t most_axes = max_middle_axes + 2;
+
+/// One array of a transform. Elements are numbered with the first axis fastest. Kernels take it by
+/// value.
 struct tensor {
-    using index = std::array<std::uint64_t, max_tensor_dim>;
+    using index = std::array<std::uint64_t, most_axes>;
 
-    index shape{1, 1, 1, 1, 1};
-    index stride{};           ///< Elements.
-    std::uint64_t components; ///< 1 for real elements, 2 for complex ones.
+    std::uint64_t rank = 0;
+    index shape{};
+    index stride{}; ///< In numbers, real or imaginary. A negative one wraps.
+    // What a step along each axis adds to an element's point, its transform and its channel.
+    index point_weight{};
+    index transform_weight{};
+    index channel_weight{};
+    std::uint64_t origin = 0;    ///< In numbers.
+    std::uint64_t imaginary = 0; ///< From a real part to the imaginary one. 0 for real elements.
+    std::uint64_t type = 0;      ///< A `scalar`.
 
-    explicit tensor(side_layout const& side);
+    tensor(problem const& p, side s) : tensor(p, place_of(p, s)) {}
+    tensor(problem const& p, array_place const& place);
 
-    [[nodiscard]] std::uint64_t points() const { return shape[1] * shape[2] * shape[3]; }
-    [[nodiscard]] std::uint64_t transforms() const { return shape[0] * shape[4]; }
+    [[nodiscard]] scalar part() const { return static_cast<scalar>(type); }
+    [[nodiscard]] bool is_complex() const { return imaginary != 0; }
+    [[nodiscard]] std::uint64_t points() const { return count(point_weight); }
+    [[nodiscard]] std::uint64_t transforms() const { return count(transform_weight); }
+    [[nodiscard]] std::uint64_t channels() const { return count(channel_weight); }
     [[nodiscard]] std::uint64_t size() const { return points() * transforms(); }
+    /// The extents of the transformed axes.
+    [[nodiscard]] std::vector<std::size_t> extents() const;
 
     [[nodiscard]] index index_of(std::uint64_t element) const;
-    [[nodiscard]] std::uint64_t offset_of(index const& i) const;
+    [[nodiscard]] index index_of(std::uint64_t transform, std::uint64_t point) const;
+    /// Of its real part, in numbers from the start of the buffer.
+    [[nodiscard]] std::uint64_t offset_of(index const& i) const { return origin + dot(i, stride); }
+    [[nodiscard]] std::uint64_t point_of(index const& i) const { return dot(i, point_weight); }
     [[nodiscard]] std::uint64_t transform_of(index const& i) const {
-        return i[0] + shape[0] * i[4];
+        return dot(i, transform_weight);
     }
-    /// The position within its transform, N1 fastest.
-    [[nodiscard]] std::uint64_t point_of(index const& i) const {
-        return i[1] + shape[1] * (i[2] + shape[2] * i[3]);
-    }
+    [[nodiscard]] std::uint64_t channel_of(index const& i) const { return dot(i, channel_weight); }
 
     /// False if the strides nest, so that no two elements can share an offset.
     [[nodiscard]] bool may_overlap() const;
-    /// Such as `m = 0, n = (5, 0, 0), k = 3`.
+    /// Such as `m = 0, n = (5, 0), k = 3`.
     [[nodiscard]] std::string name_of(std::uint64_t element) const;
+
+  private:
+    [[nodiscard]] std::uint64_t count(index const& weights) const;
+    [[nodiscard]] std::uint64_t dot(index const& i, index const& weights) const;
 };
 
 } // namespace fftrig::verify

@@ -10,13 +10,15 @@
 namespace fftrig::verify {
 namespace {
 
-// NaN as a float and, twice over, as a double. They differ, so that a gap copied across shows.
-constexpr std::uint32_t input_poison = 0xfffb5a5a;
-constexpr std::uint32_t output_poison = 0xfffda5a5;
+// NaN in every floating-point type. They differ, so that a gap copied across shows.
+constexpr std::uint32_t input_poison = 0xfffbfffa;
+constexpr std::uint32_t output_poison = 0xfffdffe5;
 
 // The bound is on the mean. One element may be this many bounds off, as a share of the typical
 // element: far more than rounding gives, and far less than a wrong index or a race does.
 constexpr double element_bounds_allowed = 1000;
+// A peer may round to the output's narrow type all along the way.
+constexpr double element_roundoffs_allowed = 64;
 
 // Overlapping transforms need a reference each, which the host must hold.
 constexpr std::size_t most_overlapping_elements = std::size_t{1} << 26;
@@ -33,13 +35,19 @@ double gibibytes(std::size_t bytes) {
 
 } // namespace
 
-trial::trial(device& dev, check_kernels& kernels, configuration const& cfg,
+trial::trial(device& dev, check_kernels& kernels, any_transform const& transform,
              trial_options const& options)
-    : device_(dev), kernels_(kernels), cfg_(cfg), in_(input_layout(cfg)), out_(output_layout(cfg)),
-      input_(dev.allocate(input_buffer_bytes(cfg) + options.guard_bytes)),
+    : device_(dev), kernels_(kernels), problem_(transform.get()), in_(problem_, side::in),
+      out_(problem_, side::out),
+      input_(dev.allocate(buffer_bytes(problem_, side::in) + options.guard_bytes)),
       output_(in_place() ? input_
-                         : dev.allocate(output_layout(cfg).span_bytes() + options.guard_bytes)) {
-    reference expected = make_reference(cfg, options.reference);
+                         : dev.allocate(buffer_bytes(problem_, side::out) + options.guard_bytes)) {
+    reference expected = make_reference(transform, options.reference);
+    if (problem_.has_filter()) {
+        filter_ = dev.allocate(filter_bytes(problem_));
+        filter_table_ = upload(dev, expected.filter);
+        kernels_.write(filter_, filter_tensor(), filter_table_); // Peers may read it as they plan.
+    }
     input_table_ = upload(dev, expected.input);
     output_table_ = upload(dev, expected.output);
     output_rms_ = expected.output_rms;
@@ -50,6 +58,10 @@ trial::trial(device& dev, check_kernels& kernels, configuration const& cfg,
                    [](output_sample const& s) { return s.offset; });
     sample_offsets_ = dev.allocate(offsets.size() * sizeof(std::uint64_t));
     dev.upload(sample_offsets_, offsets.data(), sample_offsets_.bytes);
+}
+
+tensor trial::filter_tensor() const {
+    return {problem_, {filter_storage(problem_)}};
 }
 
 void trial::reset() {
@@ -81,21 +93,31 @@ double trial::sampled_error() {
 
 std::string trial::find_fault(double error, standard const& rules) {
     input_was_overwritten_ =
-        in_place() || kernels_.find_difference(input_, in_, input_table_, 0).has_value();
+        in_place() || kernels_.find_difference(input_, in_, input_table_, {}).has_value();
 
-    double const bound = error_bound(cfg_);
+    double const bound = error_bound(problem_);
     if (error > rules.bounds_allowed * bound) {
         return fmt::format("the error is {:.2e}, {:.3g} times the bound", error, error / bound);
     }
     // A NaN among the samples passes the test above, and fails this one with its place.
-    if (auto const element = kernels_.find_difference(
-            output_, out_, output_table_, element_bounds_allowed * bound * output_rms_)) {
+    double const roundoff = storage_roundoff(problem_);
+    double const share =
+        element_bounds_allowed * arithmetic_bound(problem_) + element_roundoffs_allowed * roundoff;
+    // The sum of unsigned integers towers over the other bins.
+    tolerance const allowed{share * output_rms_, roundoff + (is_integer(in_.part()) ? share : 0)};
+    if (auto const element = kernels_.find_difference(output_, out_, output_table_, allowed)) {
         return "the output is wrong, NaN or unwritten at " + out_.name_of(*element);
     }
 
-    std::vector<side_layout> written{output_layout(cfg_)};
+    if (problem_.has_filter() &&
+        kernels_.find_difference(filter_, filter_tensor(), filter_table_, {})) {
+        kernels_.write(filter_, filter_tensor(), filter_table_);
+        return "the filter was changed";
+    }
+
+    std::vector written{side::out};
     if (in_place()) {
-        written.push_back(input_layout(cfg_));
+        written.push_back(side::in);
     }
     if (auto const byte = find_stray_write(output_, output_poison, written)) {
         return fmt::format("byte {} of the output buffer, in a gap, was written", *byte);
@@ -104,7 +126,7 @@ std::string trial::find_fault(double error, standard const& rules) {
         if (input_was_overwritten_) {
             return "the input was changed";
         }
-        if (auto const byte = find_stray_write(input_, input_poison, {input_layout(cfg_)})) {
+        if (auto const byte = find_stray_write(input_, input_poison, {side::in})) {
             return fmt::format("byte {} of the input buffer, in a gap, was written", *byte);
         }
     }
@@ -113,12 +135,14 @@ std::string trial::find_fault(double error, standard const& rules) {
 
 /// With the described elements poisoned again, the buffer must hold nothing but poison.
 std::optional<std::uint64_t> trial::find_stray_write(buffer const& data, std::uint32_t poison,
-                                                     std::vector<side_layout> const& sides) {
+                                                     std::vector<side> const& sides) {
     std::uint64_t first_gap = 0;
-    for (auto const& side : sides) {
-        tensor const t(side);
-        if (!t.may_overlap() && side.size() * side.element_size == side.span_bytes()) {
-            first_gap = std::max<std::uint64_t>(first_gap, side.span_bytes());
+    for (side const s : sides) {
+        array_place const place = place_of(problem_, s);
+        tensor const t(problem_, place);
+        if (!t.may_overlap() && place.data_bytes() == place.end() &&
+            place.end() % sizeof(poison) == 0) {
+            first_gap = std::max<std::uint64_t>(first_gap, place.end());
         } else {
             kernels_.erase(data, t, poison);
         }
@@ -126,33 +150,30 @@ std::optional<std::uint64_t> trial::find_stray_write(buffer const& data, std::ui
     return kernels_.find_other_word(data, first_gap, poison);
 }
 
-std::size_t input_buffer_bytes(configuration const& cfg) {
-    std::size_t const input = input_layout(cfg).span_bytes();
-    return cfg.placement == placement::in_place ? std::max(input, output_layout(cfg).span_bytes())
-                                                : input;
+std::size_t data_bytes(any_transform const& transform) {
+    problem const& p = transform.get();
+    return buffer_bytes(p, side::in) + filter_bytes(p) +
+           (p.placement == placement::in_place ? 0 : buffer_bytes(p, side::out));
 }
 
-std::size_t data_bytes(configuration const& cfg) {
-    return input_buffer_bytes(cfg) +
-           (cfg.placement == placement::in_place ? 0 : output_layout(cfg).span_bytes());
-}
-
-std::string obstacle(configuration const& cfg, device_description const& dev) {
-    tensor const input(input_layout(cfg));
-    std::size_t const largest = std::max(input_buffer_bytes(cfg), output_layout(cfg).span_bytes());
-    if (input.size() == 0) {
+std::string obstacle(any_transform const& transform, device_description const& dev) {
+    problem const& p = transform.get();
+    tensor const input(p, side::in);
+    std::size_t const largest =
+        std::max({buffer_bytes(p, side::in), buffer_bytes(p, side::out), filter_bytes(p)});
+    if (p.is_empty()) {
         return "the batch is empty";
     }
-    if (cfg.fp == precision::f64 && !dev.has_double) {
+    if (p.compute == precision::f64 && !dev.has_double) {
         return "the device has no double precision";
     }
     if (largest > dev.largest_buffer_bytes) {
         return fmt::format("it needs a buffer of {:.1f} GiB, and the device allows {:.1f} GiB",
                            gibibytes(largest), gibibytes(dev.largest_buffer_bytes));
     }
-    if (data_bytes(cfg) > dev.memory_bytes) {
+    if (data_bytes(transform) > dev.memory_bytes) {
         return fmt::format("its data take {:.1f} GiB, and the device has {:.1f} GiB",
-                           gibibytes(data_bytes(cfg)), gibibytes(dev.memory_bytes));
+                           gibibytes(data_bytes(transform)), gibibytes(dev.memory_bytes));
     }
     if (input.may_overlap() && input.size() > most_overlapping_elements) {
         return fmt::format("an input whose strides do not nest is checked up to {} elements",

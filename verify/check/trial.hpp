@@ -28,11 +28,13 @@ inline constexpr standard peer_standard{.bounds_allowed = 100, .preserves_input 
 class trial {
   public:
     /// The batch must not be empty.
-    trial(device& dev, check_kernels& kernels, configuration const& cfg,
+    trial(device& dev, check_kernels& kernels, any_transform const& transform,
           trial_options const& options);
 
     [[nodiscard]] buffer const& input() const { return input_; }
     [[nodiscard]] buffer const& output() const { return output_; }
+    /// Empty unless it is a convolution.
+    [[nodiscard]] buffer const& filter() const { return filter_; }
 
     /// Poisons both buffers, and writes the input's elements.
     void reset();
@@ -42,19 +44,22 @@ class trial {
     [[nodiscard]] bool input_was_overwritten() const { return input_was_overwritten_; }
 
   private:
-    [[nodiscard]] bool in_place() const { return cfg_.placement == placement::in_place; }
+    [[nodiscard]] bool in_place() const { return problem_.placement == placement::in_place; }
+    [[nodiscard]] tensor filter_tensor() const;
     double sampled_error();
     std::string find_fault(double error, standard const& rules);
     std::optional<std::uint64_t> find_stray_write(buffer const& data, std::uint32_t poison,
-                                                  std::vector<side_layout> const& sides);
+                                                  std::vector<side> const& sides);
 
     device& device_;
     check_kernels& kernels_;
-    configuration cfg_;
+    problem problem_;
     tensor in_;
     tensor out_;
     buffer input_;
     buffer output_;
+    buffer filter_;
+    device_table filter_table_;
     device_table input_table_;
     device_table output_table_;
     double output_rms_ = 0;
@@ -63,13 +68,10 @@ class trial {
     bool input_was_overwritten_ = false;
 };
 
-/// The bytes that the input buffer must hold; in place, that is enough for the output too.
-std::size_t input_buffer_bytes(configuration const& cfg);
-
-/// The bytes of the transform's one or two buffers.
-std::size_t data_bytes(configuration const& cfg);
+/// The bytes of the transform's buffers.
+std::size_t data_bytes(any_transform const& transform);
 
 /// Why no library could be tried on this transform and device, or "".
-std::string obstacle(configuration const& cfg, device_description const& dev);
+std::string obstacle(any_transform const& transform, device_description const& dev);
 
 } // namespace fftrig::verify

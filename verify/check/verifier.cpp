@@ -4,22 +4,24 @@
 
 namespace fftrig::verify {
 
-trial verifier::make_trial(configuration const& cfg, trial_options const& options) {
-    return {*device_, kernels_.try_emplace(cfg.fp, *device_, cfg.fp).first->second, cfg, options};
+trial verifier::make_trial(any_transform const& transform, trial_options const& options) {
+    precision const fp = transform.get().compute;
+    return {*device_, kernels_.try_emplace(fp, *device_, fp).first->second, transform, options};
 }
 
-outcome verifier::verify(configuration const& cfg, plan_options const& planning,
+outcome verifier::verify(any_transform const& transform, plan_options const& planning,
                          trial_options const& options) {
-    if (std::string const reason = obstacle(cfg, device_->description()); !reason.empty()) {
+    if (std::string const reason = obstacle(transform, device_->description()); !reason.empty()) {
         return {status::unsupported, reason};
     }
     std::unique_ptr<device_plan> plan;
     try {
-        plan = device_->make_plan(cfg, planning);
+        plan = device_->make_plan(transform, planning);
     } catch (bad_configuration const& refusal) {
         return {status::unsupported, refusal.what()};
     }
-    trial t = make_trial(cfg, options);
+    trial t = make_trial(transform, options);
+    plan->set_filter(t.filter());
     return t.judge([&] { plan->execute(t.input(), t.output()); });
 }
 

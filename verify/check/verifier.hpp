@@ -15,11 +15,11 @@ class verifier {
 
     [[nodiscard]] device& dev() const { return *device_; }
 
-    trial make_trial(configuration const& cfg, trial_options const& options = {});
+    trial make_trial(any_transform const& transform, trial_options const& options = {});
 
     /// Plans the transform with the library, runs it and judges it. Errors of the driver are
     /// thrown.
-    outcome verify(configuration const& cfg, plan_options const& planning = {},
+    outcome verify(any_transform const& transform, plan_options const& planning = {},
                    trial_options const& options = {});
 
   private:

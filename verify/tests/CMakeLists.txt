@@ -4,7 +4,8 @@ if(FFTRIG_HAS_CUDA)
 endif()
 fftrig_add_catch_test(fftrig-device-tests
   SOURCES algorithms_test.cpp cache_test.cpp callbacks_test.cpp devices.cpp hard_cases_test.cpp
-          lifetime_test.cpp opencl_plan_test.cpp stored_kernels_test.cpp verifier_test.cpp ${cuda_source}
+          kinds_test.cpp lifetime_test.cpp opencl_plan_test.cpp stored_kernels_test.cpp
+          verifier_test.cpp ${cuda_source}
   LIBRARIES fftrig-verify fftrig-inner
   MAY_SKIP cpu-plans direct-generators huge joined-callbacks opencl-plans unaligned-pointers ${cuda_tag})
 set_tests_properties(fftrig-device-tests PROPERTIES LABELS device TIMEOUT 1800)

@@ -56,7 +56,7 @@ template <typename Real>
 bool counts_one_store_each(device& dev, buffer const& counters, tensor const& out) {
     std::vector<Real> expected(counters.bytes / sizeof(Real));
     for (std::uint64_t element = 0; element < out.size(); ++element) {
-        expected[out.offset_of(out.index_of(element)) * out.components] = 1;
+        expected[out.offset_of(out.index_of(element))] = 1;
     }
     return download<Real>(dev, counters) == expected;
 }
@@ -85,7 +85,7 @@ TEST_CASE("in each algorithm, buffers are touched only through their callbacks",
             expect_ok(t.judge([&] { plan->execute(t.input(), counters); }), cfg);
             auto const check = cfg.fp == precision::f32 ? counts_one_store_each<float>
                                                         : counts_one_store_each<double>;
-            CHECK(check(v.dev(), counters, tensor(output_layout(cfg))));
+            CHECK(check(v.dev(), counters, tensor(to_problem(cfg), side::out)));
         }
     });
 }

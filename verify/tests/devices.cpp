@@ -25,14 +25,14 @@ void on_each_device(std::function<void(verifier&)> const& body) {
     }
 }
 
-void expect_ok(outcome const& result, configuration const& cfg) {
-    INFO(cfg.to_string() << " is " << to_string(result.status) << ": " << result.reason);
+void expect_ok(outcome const& result, any_transform const& transform) {
+    INFO(transform.to_string() << " is " << to_string(result.status) << ": " << result.reason);
     CHECK(result.status == status::ok);
 }
 
-void expect_right(verifier& v, configuration const& cfg, plan_options const& planning,
+void expect_right(verifier& v, any_transform const& transform, plan_options const& planning,
                   trial_options const& options) {
-    expect_ok(v.verify(cfg, planning, options), cfg);
+    expect_ok(v.verify(transform, planning, options), transform);
 }
 
 plan_options for_small_device(device_type type) {

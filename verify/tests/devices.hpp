@@ -2,6 +2,8 @@
 
 #include "verify/check/verifier.hpp"
 
+#include <fftrig/layout.hpp>
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -13,10 +15,10 @@ namespace fftrig::verify::tests {
 void on_each_device(std::function<void(verifier&)> const& body);
 
 /// A failure shows the descriptor and the reason.
-void expect_ok(outcome const& result, configuration const& cfg);
+void expect_ok(outcome const& result, any_transform const& transform);
 
 /// Plans, runs and judges the transform.
-void expect_right(verifier& v, configuration const& cfg, plan_options const& planning = {},
+void expect_right(verifier& v, any_transform const& transform, plan_options const& planning = {},
                   trial_options const& options = {});
 
 /// Plans for a device with so little local memory that small sizes need several passes.

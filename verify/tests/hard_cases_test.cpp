@@ -17,13 +17,12 @@ namespace fftrig::verify::tests {
 namespace {
 
 /// Applies `change` to the position of each real number of one transform of the batch.
-void for_reals_of(side_layout const& side, std::uint64_t transform,
+void for_reals_of(tensor const& t, std::uint64_t transform,
                   std::function<void(std::size_t)> const& change) {
-    tensor const t(side);
     for (std::uint64_t element = 0; element < t.size(); ++element) {
         tensor::index const i = t.index_of(element);
-        for (std::uint64_t c = 0; c < t.components && t.transform_of(i) == transform; ++c) {
-            change(t.offset_of(i) * t.components + c);
+        for (std::uint64_t c = 0; c <= t.imaginary && t.transform_of(i) == transform; ++c) {
+            change(t.offset_of(i) + c);
         }
     }
 }
@@ -38,11 +37,11 @@ outcome judge_beside_spoilt_transform(device& dev, trial& t, device_plan& plan,
         auto const clean = download<float>(dev, t.output());
 
         auto spoilt = input;
-        for_reals_of(input_layout(cfg), 1, [&](std::size_t i) { spoilt[i] *= factor; });
+        for_reals_of({to_problem(cfg), side::in}, 1, [&](std::size_t i) { spoilt[i] *= factor; });
         upload(dev, t.input(), spoilt);
         plan.execute(t.input(), t.output());
         auto output = download<float>(dev, t.output());
-        for_reals_of(output_layout(cfg), 1, [&](std::size_t i) { output[i] = clean[i]; });
+        for_reals_of({to_problem(cfg), side::out}, 1, [&](std::size_t i) { output[i] = clean[i]; });
         upload(dev, t.output(), output);
         upload(dev, t.input(), input);
     });
@@ -108,7 +107,7 @@ std::string refusal_of(device& dev, configuration const& cfg) {
 TEST_CASE("the suite of hard cases is right", "[suite]") {
     on_each_device([](verifier& v) {
         for (auto const& c : load_suite("hard-cases")) {
-            expect_right(v, c.cfg);
+            expect_right(v, c.transform);
         }
     });
 }
@@ -116,10 +115,10 @@ TEST_CASE("the suite of hard cases is right", "[suite]") {
 TEST_CASE("random shapes, types and strides are right", "[random]") {
     on_each_device([](verifier& v) {
         for (auto const& c : draw_cases({.count = 12, .seed = 1, .max_points = 1 << 14})) {
-            expect_right(v, c.cfg);
+            expect_right(v, c.transform);
         }
         for (auto const& c : draw_cases({.count = 8, .seed = 2, .max_points = 1 << 12})) {
-            expect_right(v, c.cfg, for_small_device());
+            expect_right(v, c.transform, for_small_device());
         }
     });
 }
@@ -211,7 +210,7 @@ TEST_CASE("an empty batch writes nothing", "[hard]") {
     on_each_device([](verifier& v) {
         buffer const data = v.dev().allocate(64);
         v.dev().fill(data, 7);
-        v.dev().make_plan({1, {1, 8, 0}, precision::f32}, {})->execute(data, data);
+        v.dev().make_plan(configuration{1, {1, 8, 0}, precision::f32}, {})->execute(data, data);
         CHECK(download<std::uint32_t>(v.dev(), data) == std::vector<std::uint32_t>(16, 7));
     });
 }

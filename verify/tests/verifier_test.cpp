@@ -36,27 +36,26 @@ number root_of_unity(configuration const& cfg, tensor::index const& n, tensor::i
 template <typename Real>
 void transform_by_definition(device& dev, trial const& t, configuration const& cfg,
                              faults const& f) {
-    tensor const in(input_layout(cfg));
-    tensor const out(output_layout(cfg));
+    tensor const in(to_problem(cfg), side::in);
+    tensor const out(to_problem(cfg), side::out);
     auto const x = download<Real>(dev, t.input());
     auto y = download<Real>(dev, t.output());
-    std::uint64_t const slab = in.shape[0] * in.points();
     for (std::uint64_t element = 0; element < out.size(); ++element) {
         tensor::index const k = out.index_of(element);
-        if (f.dropped_last_batch && k[4] + 1 == out.shape[4]) {
+        if (f.dropped_last_batch && k[cfg.dim + 1] + 1 == out.shape[cfg.dim + 1]) {
             break;
         }
         number sum = 0;
         for (std::uint64_t point = 0; point < in.points(); ++point) {
-            tensor::index const n = in.index_of(k[0] + point * in.shape[0] + k[4] * slab);
-            Real const* const value = &x[in.offset_of(n) * in.components];
+            tensor::index const n = in.index_of(out.transform_of(k), point);
+            Real const* const value = &x[in.offset_of(n)];
             bool const has_mirror =
                 cfg.type == transform_type::c2r && n[1] != 0 && 2 * n[1] != cfg.shape[1];
-            sum += number(value[0], in.components == 2 ? value[1] : 0) *
-                   root_of_unity(cfg, n, k, f) * (has_mirror ? 2.0L : 1.0L);
+            sum += number(value[0], in.is_complex() ? value[1] : 0) * root_of_unity(cfg, n, k, f) *
+                   (has_mirror ? 2.0L : 1.0L);
         }
-        Real* const result = &y[out.offset_of(k) * out.components];
-        result[out.components - 1] = static_cast<Real>(sum.imag());
+        Real* const result = &y[out.offset_of(k)];
+        result[out.imaginary] = static_cast<Real>(sum.imag());
         result[0] = static_cast<Real>(sum.real());
     }
     upload(dev, t.output(), y);
@@ -135,7 +134,7 @@ TEST_CASE("the verifier catches planted faults", "[verifier]") {
             expect_wrong(judge_definition(v, cfg, {.twiddle_error = slight}), "the bound");
         }
         expect_wrong(judge_with_overwrite(v, "scfo16*5", &trial::output, 2UL * (16 * 3 + 7), NAN),
-                     "n = (7, 0, 0), k = 3");
+                     "n = (7), k = 3");
 
         char const* const gapped = "scfo4*2i1,2,8o1,2,8";
         expect_wrong(judge_with_overwrite(v, gapped, &trial::output, 2, 0), "byte 8 of the output");

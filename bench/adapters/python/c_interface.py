@@ -1,6 +1,16 @@
-"""The structures of adapter.h, field for field."""
+"""The structures of adapter.h, field for field. A problem ends before its features."""
 
-from ctypes import CFUNCTYPE, POINTER, Structure, c_char_p, c_int, c_size_t, c_ssize_t, c_void_p
+from ctypes import (
+    CFUNCTYPE,
+    POINTER,
+    Structure,
+    c_char_p,
+    c_int,
+    c_size_t,
+    c_ssize_t,
+    c_uint,
+    c_void_p,
+)
 
 VERSION = 1
 MESSAGE_SIZE = 1024
@@ -61,4 +71,5 @@ class Adapter(Structure):
         ("execute", Step),
         ("deliver", Step),
         ("destroy", Destroy),
+        ("features", c_uint),
     )

@@ -96,13 +96,13 @@ CUfunction create_kernel(CUmodule mod, std::string const& name) {
     return function;
 }
 
-aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t architecture) {
-    return compile_aot(cfgs, architecture, architecture_info(architecture));
+aot_binary compile_aot(transform_list const& transforms, std::uint64_t architecture) {
+    return compile_aot(transforms, architecture, architecture_info(architecture));
 }
 
-aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t architecture,
+aot_binary compile_aot(transform_list const& transforms, std::uint64_t architecture,
                        device_info const& info) {
-    auto const kernels = needed_kernels(cfgs, {info}, architecture);
+    auto const kernels = needed_kernels(transforms, {info}, architecture);
     return {
         architecture_name(architecture), module_format::native, names_of(kernels),
         compile_to_native(module_source(kernels, dialect_for_cuda(architecture)), architecture)};

@@ -18,8 +18,7 @@ fft_plan::fft_plan(any_transform const& transform, CUcontext context, plan_optio
 void fft_plan::execute(CUstream stream, void const* in, void* out,
                        execute_options const& options) const {
     cuda_queue q(static_cast<cuda_device&>(ready().dev()), stream);
-    ready().execute(
-        q, {at_address(in), {out}, {options.workspace}, {options.user_data}, options.scale});
+    ready().execute(q, call_of(at_address(in), {out}, options, at_address));
 }
 
 tune::compute_device make_compute_device(CUcontext context, std::size_t queues) {
@@ -53,8 +52,8 @@ cuda_plan make_plan(configuration const& cfg, CUstream stream, plan_options cons
     return cuda_plan(std::make_shared<cuda::stream_plan>(cfg, stream, options));
 }
 
-void warm_cache(std::vector<configuration> const& cfgs, CUstream stream, jit_cache* cache) {
-    warm_on_all_cores(cfgs, cache, *cuda::device_of(stream));
+void warm_cache(transform_list const& transforms, CUstream stream, jit_cache* cache) {
+    warm_on_all_cores(transforms, cache, *cuda::device_of(stream));
 }
 
 } // namespace fftrig

@@ -95,9 +95,9 @@ std::optional<device_info> architecture_info(std::string const& device_type) {
     return std::nullopt;
 }
 
-aot_binary compile_aot(std::vector<configuration> const& cfgs, std::string const& device_type,
+aot_binary compile_aot(transform_list const& transforms, std::string const& device_type,
                        device_info const& info, module_format format) {
-    auto const kernels = needed_kernels(cfgs, {info});
+    auto const kernels = needed_kernels(transforms, {info});
     std::string const source = module_source(kernels, opencl_dialect());
     return {family_of(device_type), format, names_of(kernels),
             format == module_format::spirv ? compile_to_spirv(source, device_type)

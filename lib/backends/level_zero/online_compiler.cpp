@@ -73,10 +73,10 @@ std::vector<std::uint8_t> get_native_binary(ze_module_handle_t mod) {
     return binary;
 }
 
-aot_binary compile_aot(std::vector<configuration> const& cfgs, ze_context_handle_t context,
+aot_binary compile_aot(transform_list const& transforms, ze_context_handle_t context,
                        ze_device_handle_t device) {
     level_zero_device dev(context, device);
-    return fftrig::compile_aot(cfgs, dev);
+    return fftrig::compile_aot(transforms, dev);
 }
 
 aot_module create_aot_module(std::uint8_t const* binary, std::size_t size, module_format format,

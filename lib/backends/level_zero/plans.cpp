@@ -19,8 +19,7 @@ void fft_plan::execute(ze_command_list_handle_t list, void const* in, void* out,
                        execute_options const& options, ze_event_handle_t signal_event,
                        std::vector<ze_event_handle_t> wait_for) const {
     level_zero_queue q(static_cast<level_zero_device&>(ready().dev()), list, wait_for);
-    ready().execute(
-        q, {at_address(in), {out}, {options.workspace}, {options.user_data}, options.scale});
+    ready().execute(q, call_of(at_address(in), {out}, options, at_address));
     q.signal(signal_event);
 }
 
@@ -71,10 +70,10 @@ level_zero_plan make_plan(configuration const& cfg, ze_command_list_handle_t lis
         cfg, list, std::make_shared<ze::level_zero_device>(context, device), options));
 }
 
-void warm_cache(std::vector<configuration> const& cfgs, ze_context_handle_t context,
+void warm_cache(transform_list const& transforms, ze_context_handle_t context,
                 ze_device_handle_t device, jit_cache* cache) {
     ze::level_zero_device dev(context, device);
-    warm_on_all_cores(cfgs, cache, dev);
+    warm_on_all_cores(transforms, cache, dev);
 }
 
 } // namespace fftrig

@@ -88,10 +88,9 @@ std::vector<std::uint8_t> get_native_binary(cl_program program, cl_device_id dev
     return std::move(binaries[static_cast<std::size_t>(wanted - devices.begin())]);
 }
 
-aot_binary compile_aot(std::vector<configuration> const& cfgs, cl_context context,
-                       cl_device_id device) {
+aot_binary compile_aot(transform_list const& transforms, cl_context context, cl_device_id device) {
     opencl_device dev(context, device);
-    return fftrig::compile_aot(cfgs, dev);
+    return fftrig::compile_aot(transforms, dev);
 }
 
 aot_module create_aot_module(std::uint8_t const* binary, std::size_t size, module_format format,

@@ -18,13 +18,9 @@ fft_plan::fft_plan(any_transform const& transform, cl_context context, cl_device
 
 namespace {
 
-call call_of(device_data in, device_data out, execute_options const& options) {
-    auto const pointer = [](device_data const& data) {
-        return data.buffer != nullptr ? device_pointer{data.buffer, true, data.offset}
-                                      : at_address(data.address);
-    };
-    return {pointer(in), pointer(out), pointer(options.workspace), pointer(options.user_data),
-            options.scale};
+device_pointer pointer(device_data const& data) {
+    return data.buffer != nullptr ? device_pointer{data.buffer, true, data.offset}
+                                  : at_address(data.address);
 }
 
 } // namespace
@@ -33,7 +29,7 @@ cl_event fft_plan::execute(cl_command_queue queue, device_data in, device_data o
                            execute_options const& options,
                            std::vector<cl_event> const& wait_for) const {
     opencl_queue q(static_cast<opencl_device&>(ready().dev()), queue, wait_for);
-    ready().execute(q, call_of(in, out, options));
+    ready().execute(q, call_of(pointer(in), pointer(out), options, pointer));
     return q.end();
 }
 
@@ -41,7 +37,7 @@ void fft_plan::enqueue(cl_command_queue queue, device_data in, device_data out,
                        execute_options const& options) const {
     opencl_queue q(static_cast<opencl_device&>(ready().dev()), queue, {});
     q.spare_events();
-    ready().execute(q, call_of(in, out, options));
+    ready().execute(q, call_of(pointer(in), pointer(out), options, pointer));
 }
 
 tune::compute_device make_compute_device(cl_context context, cl_device_id device,
@@ -106,8 +102,8 @@ opencl_plan make_plan(configuration const& cfg, cl_command_queue queue,
     return opencl_plan(std::make_shared<cl::queue_plan>(cfg, queue, cl::device_of(queue), options));
 }
 
-void warm_cache(std::vector<configuration> const& cfgs, cl_command_queue queue, jit_cache* cache) {
-    warm_on_all_cores(cfgs, cache, *cl::device_of(queue));
+void warm_cache(transform_list const& transforms, cl_command_queue queue, jit_cache* cache) {
+    warm_on_all_cores(transforms, cache, *cl::device_of(queue));
 }
 
 } // namespace fftrig

@@ -40,10 +40,10 @@ executable_bundle make_kernel_bundle(module_handle_t mod, bool keep_ownership,
                        [&](auto native) { return native.kernel(bundle, name); });
 }
 
-aot_binary compile_aot(std::vector<configuration> const& cfgs, ::sycl::context const& context,
+aot_binary compile_aot(transform_list const& transforms, ::sycl::context const& context,
                        ::sycl::device const& device) {
     sycl_device dev(context, device);
-    return fftrig::compile_aot(cfgs, dev);
+    return fftrig::compile_aot(transforms, dev);
 }
 
 aot_module create_aot_module(std::uint8_t const* binary, std::size_t size, module_format format,

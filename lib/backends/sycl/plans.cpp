@@ -18,8 +18,7 @@ fft_plan::fft_plan(any_transform const& transform, ::sycl::context const& contex
                                 execute_options const& options,
                                 std::vector<::sycl::event> const& wait_for) const {
     sycl_queue q(queue, wait_for);
-    ready().execute(
-        q, {at_address(in), {out}, {options.workspace}, {options.user_data}, options.scale});
+    ready().execute(q, call_of(at_address(in), {out}, options, at_address));
     return q.end();
 }
 
@@ -65,10 +64,9 @@ sycl_plan make_plan(configuration const& cfg, ::sycl::queue const& queue,
                                                         queue.get_device(), options));
 }
 
-void warm_cache(std::vector<configuration> const& cfgs, ::sycl::queue const& queue,
-                jit_cache* cache) {
+void warm_cache(transform_list const& transforms, ::sycl::queue const& queue, jit_cache* cache) {
     sycl::sycl_device dev(queue.get_context(), queue.get_device());
-    warm_on_all_cores(cfgs, cache, dev);
+    warm_on_all_cores(transforms, cache, dev);
 }
 
 } // namespace fftrig

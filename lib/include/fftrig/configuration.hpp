@@ -34,8 +34,9 @@ char const* to_string(transform_type type);
 /// Which calls of `execute` a plan must serve. `either` serves in place too if the strides allow.
 enum class placement : int { either, in_place, out_of_place };
 
-/// P is the number of points of one transform, N1 ... Nd.
-enum class normalization : int { none, by_points, by_sqrt_points };
+/// Divides by P or its root, where P is the factor of a round trip: N1 ... Nd for Fourier axes.
+/// `ortho` is `by_sqrt_points`, and also makes cosine and sine transforms orthogonal, as in SciPy.
+enum class normalization : int { none, by_points, by_sqrt_points, ortho };
 
 inline constexpr unsigned max_fft_dim = 3;
 inline constexpr unsigned max_tensor_dim = max_fft_dim + 2;

@@ -22,6 +22,11 @@ struct basic_execute_options {
     double scale = 1;
     /// For callbacks that take user data.
     Buffer user_data = {};
+    /// For a convolution: the filter's spectrum, which the plan only reads.
+    Buffer filter = {};
+    /// For a side whose parts are split. The argument `in` or `out` then has the real parts.
+    Buffer input_imaginary = {};
+    Buffer output_imaginary = {};
 };
 
 namespace detail {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "fftrig/bad_configuration.hpp"
-#include "fftrig/configuration.hpp"
 #include "fftrig/device_info.hpp"
 #include "fftrig/source_language.hpp"
+#include "fftrig/transform_spec.hpp"
 
 #include <array>
 #include <cstddef>
@@ -17,10 +17,15 @@ namespace fftrig {
 
 /// Writes the kernels that plans would run on such a device, each once, as source that builds by
 /// itself. Returns their names.
-std::vector<std::string> generate_fft_kernels(std::ostream& os,
-                                              std::vector<configuration> const& cfgs,
+std::vector<std::string> generate_fft_kernels(std::ostream& os, transform_list const& transforms,
                                               device_info const& info,
                                               source_language language = source_language::opencl_c);
+inline std::vector<std::string>
+generate_fft_kernels(std::ostream& os, std::vector<configuration> const& cfgs,
+                     device_info const& info,
+                     source_language language = source_language::opencl_c) {
+    return generate_fft_kernels(os, transform_list(cfgs), info, language);
+}
 
 /// A one-dimensional transform that one work item does in its registers. The block sizes are the
 /// planner's choice: read them, but do not change them.

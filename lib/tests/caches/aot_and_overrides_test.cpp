@@ -66,7 +66,8 @@ TEST_CASE_METHOD(
     configuration either{1, {1, 64, 100}, precision::f32, direction::forward, transform_type::r2c};
     either.set_strides_default(false);
     configuration interleaved = parse_fft_descriptor("scfo64*2i1,2,1o1,2,1");
-    aot_cache cache = cache_of(pack_aot_bundle({compile_aot({interleaved, either}, dev)}));
+    aot_cache cache =
+        cache_of(pack_aot_bundle({compile_aot(std::vector{interleaved, either}, dev)}));
     scoped_variable const policy("FFTRIG_JIT", "forbid");
     for (std::size_t const batch_count : {1, 2, 64, 65}) {
         either.shape[2] = batch_count; // With K = 1 alone, these strides allow it to run in place.

@@ -67,7 +67,8 @@ struct plain_cache final : jit_cache {
 
 TEST_CASE_METHOD(threads_fixture,
                  "threads that share every kind of cache compile each kernel once") {
-    auto const bundle = pack_aot_bundle({compile_aot({parse_fft_descriptor("scfo2")}, dev)});
+    auto const bundle =
+        pack_aot_bundle({compile_aot(std::vector{parse_fft_descriptor("scfo2")}, dev)});
     override_store overrides;
     aot_cache aot;
     aot.register_module(load_aot_bundle(bundle, dev));

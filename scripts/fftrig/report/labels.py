@@ -8,7 +8,8 @@ from fftrig.sweep import Case
 
 COUNT_KEY = "Ki is 1024, and Mi is 1024 × 1024."
 
-_TYPES = {"c2c": "complex", "r2c": "real to complex", "c2r": "complex to real"}
+_MARKS_KEY = "A word after : describes an axis, and one after + the whole transform."
+_TYPES = {"c2c": "complex", "r2c": "real to complex", "c2r": "complex to real", "r2r": "real"}
 
 
 def in_words(case: Case) -> str:
@@ -29,7 +30,10 @@ def short_labels(cases: Sequence[Case]) -> list[str]:
         return kind + _size(case) + (f" M={case.m}" if case.m > 1 else "")
 
     alike = grouped(cases, short)
-    return [short(case) if len(alike[short(case)]) == 1 else case.descriptor for case in cases]
+    return [
+        short(case) if case.is_plain and len(alike[short(case)]) == 1 else case.descriptor
+        for case in cases
+    ]
 
 
 def short_key(cases: Sequence[Case]) -> str:
@@ -42,14 +46,14 @@ def short_key(cases: Sequence[Case]) -> str:
 
 def descriptor_key(cases: Sequence[Case]) -> str:
     """Spells out the case that has the most parts."""
-    case = max(cases, key=lambda each: (each.m > 1, each.k > 1))
+    case = max(cases, key=lambda each: (each.is_plain, each.m > 1, each.k > 1))
     name = charts.label(case.descriptor, 40)
     count = f"{case.m} interleaved transforms" if case.m > 1 else "a transform"
     times = f", in a batch of {case.k}" if case.k > 1 else ""
     return (
         f"{name} is {count} of size {_size(case)}{times}. The four letters: single or double "
         "precision, complex or real, forward or backward, in or out of place."
-    )
+    ) + ("" if all(each.is_plain for each in cases) else f" {_MARKS_KEY}")
 
 
 def _size(case: Case) -> str:

@@ -118,7 +118,7 @@ def throughput_by_batch(sweep: Sweep) -> Figure | None:
             fair = without_loops(cases, library)
             points = ((c.batch, c.batch / s) for c in fair if (s := c.seconds(library)))
             plot_points(axes, points, linestyle="-", **_style(sweep, library))
-        name = charts.label(cases[0].descriptor.split("*")[0], 30)
+        name = charts.label(cases[0].transform, 30)
         axes.set(title=name, xlabel="transforms in the batch", ylabel="transforms per second")
         charts.log_scale(axes.xaxis, charts.spell_count, base=4)
         charts.log_scale(axes.yaxis, lambda rate: charts.spell_with_prefix(rate, ""))
@@ -138,7 +138,10 @@ def error_by_size(sweep: Sweep) -> Figure | None:
             plot_points(
                 axes, ((c.points, r.rel_l2_error) for c, r in results), **_style(sweep, library)
             )
-        for constant, alike in grouped(cases, _bound_constant).items():
+        others = ((case.points, case.error_bound) for case in cases if not case.is_plain)
+        plot_points(axes, others, color=charts.INK, marker="_", label="bound of other kinds")
+        plain = (case for case in cases if case.is_plain)
+        for constant, alike in grouped(plain, _bound_constant).items():
             is_smooth = constant <= 2
             plot_points(
                 axes,
@@ -255,10 +258,12 @@ def _lay_out_cases(axes: Axes, cases: Sequence[Case]) -> list[Case]:
 
 def by_transform(cases: Iterable[Case]) -> list[list[Case]]:
     """Groups of cases that differ in K alone."""
-    return list(grouped(cases, lambda case: (case.descriptor[:4], case.shape)).values())
+    return list(grouped(cases, lambda case: case.transform).values())
 
 
 def _kind(case: Case) -> str:
+    if not case.is_plain:
+        return charts.label(case.family, 20) or "other kinds"
     if len(case.lengths) > 1:
         return "2D and 3D"
     if case.m > 1:

@@ -23,7 +23,64 @@ enum fftrig_adapter_status {
     FFTRIG_ADAPTER_FAILED
 };
 
-enum fftrig_adapter_type { FFTRIG_ADAPTER_C2C, FFTRIG_ADAPTER_R2C, FFTRIG_ADAPTER_C2R };
+/* Real to real is a convolution, or has only cosine and sine transforms. */
+enum fftrig_adapter_type {
+    FFTRIG_ADAPTER_C2C,
+    FFTRIG_ADAPTER_R2C,
+    FFTRIG_ADAPTER_C2R,
+    FFTRIG_ADAPTER_R2R
+};
+
+/* What a problem may have beyond a plain Fourier transform. An adapter gets only those it names. */
+enum fftrig_adapter_feature {
+    FFTRIG_ADAPTER_MANY_AXES = 1, /* More than 3 transformed ones, or more than 2 batches. */
+    FFTRIG_ADAPTER_NEGATIVE_STRIDES = 2,
+    FFTRIG_ADAPTER_COSINES_AND_SINES = 4,
+    FFTRIG_ADAPTER_ORTHO = 8, /* Those are scaled as by SciPy's norm="ortho". */
+    FFTRIG_ADAPTER_NARROW_TYPES = 16,
+    FFTRIG_ADAPTER_SPLIT_PARTS = 32,
+    FFTRIG_ADAPTER_PADDING = 64,     /* Or a cut output. */
+    FFTRIG_ADAPTER_CONVOLUTION = 128 /* Or correlation. The result is divided by the points. */
+};
+
+enum fftrig_adapter_kind {
+    FFTRIG_ADAPTER_FOURIER,
+    FFTRIG_ADAPTER_DCT1,
+    FFTRIG_ADAPTER_DCT2,
+    FFTRIG_ADAPTER_DCT3,
+    FFTRIG_ADAPTER_DCT4,
+    FFTRIG_ADAPTER_DST1,
+    FFTRIG_ADAPTER_DST2,
+    FFTRIG_ADAPTER_DST3,
+    FFTRIG_ADAPTER_DST4
+};
+
+enum fftrig_adapter_scalar {
+    FFTRIG_ADAPTER_F32,
+    FFTRIG_ADAPTER_F64,
+    FFTRIG_ADAPTER_F16,
+    FFTRIG_ADAPTER_BF16,
+    FFTRIG_ADAPTER_I8,
+    FFTRIG_ADAPTER_U8,
+    FFTRIG_ADAPTER_I16,
+    FFTRIG_ADAPTER_U16
+};
+
+/* What the features add to an axis. */
+struct fftrig_adapter_axis_detail {
+    enum fftrig_adapter_kind kind;
+    /* If not 0, a side stores only so many elements. */
+    ptrdiff_t input_extent;
+    ptrdiff_t output_extent;
+    ptrdiff_t filter_stride; /* 0 along a batch that shares one filter. */
+};
+
+/* What they add to a side. The offsets are bytes into its buffer. */
+struct fftrig_adapter_side_detail {
+    enum fftrig_adapter_scalar scalar;
+    size_t offset;           /* Of the element whose indices are all 0. */
+    size_t imaginary_offset; /* Of its imaginary part if the parts are split, and otherwise 0. */
+};
 
 /* Strides count the elements of their side, real or complex. It is laid out as `fftw_iodim64`. */
 struct fftrig_adapter_axis {
@@ -66,6 +123,16 @@ struct fftrig_adapter_problem {
        from which to take it. Otherwise null. */
     const char* store_to;
     const char* load_from;
+
+    /* An adapter without features can ignore the rest. */
+    unsigned features;
+    const struct fftrig_adapter_axis_detail* axis_details; /* One for each of `axes`. */
+    const struct fftrig_adapter_axis_detail* batch_details;
+    struct fftrig_adapter_side_detail input_detail;
+    struct fftrig_adapter_side_detail output_detail;
+    void* filter; /* The spectrum, which holds its values from before the plan on. */
+    size_t filter_bytes;
+    int correlates;
 };
 
 /* All calls come from one thread. Several plans may be alive at once. */
@@ -85,6 +152,7 @@ struct fftrig_adapter {
        for checking. It is never timed, and may be null. */
     enum fftrig_adapter_status (*deliver)(void* plan, char* message);
     void (*destroy)(void* plan); /* May be null. */
+    unsigned features;           /* Those that it knows. It may still refuse a problem. */
 };
 
 struct fftrig_adapter_request {

@@ -2,10 +2,10 @@
 
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/cl/api.hpp"
-#include "fftrig/configuration.hpp"
 #include "fftrig/jit_cache.hpp"
 #include "fftrig/plan.hpp"
 #include "fftrig/plan_options.hpp"
+#include "fftrig/transform_spec.hpp"
 
 #include <vector>
 
@@ -42,6 +42,10 @@ opencl_plan make_plan(configuration const& cfg, cl_command_queue queue,
 
 /// Puts the kernels of all these transforms into the cache, on all cores. With a null cache they
 /// go to the disk cache alone. Throws as `make_plan` does, once the other kernels are stored.
-void warm_cache(std::vector<configuration> const& cfgs, cl_command_queue queue, jit_cache* cache);
+void warm_cache(transform_list const& transforms, cl_command_queue queue, jit_cache* cache);
+inline void warm_cache(std::vector<configuration> const& cfgs, cl_command_queue queue,
+                       jit_cache* cache) {
+    warm_cache(transform_list(cfgs), queue, cache);
+}
 
 } // namespace fftrig

@@ -3,8 +3,8 @@
 #include "fftrig/aot_bundle.hpp"
 #include "fftrig/aot_cache.hpp"
 #include "fftrig/cl/api.hpp"
-#include "fftrig/configuration.hpp"
 #include "fftrig/module_format.hpp"
+#include "fftrig/transform_spec.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -27,8 +27,11 @@ cl_kernel create_kernel(cl_program program, std::string const& name);
 std::vector<std::uint8_t> get_native_binary(cl_program program, cl_device_id device);
 
 /// One module with the kernels of all the transforms, for this model of device and this driver.
-aot_binary compile_aot(std::vector<configuration> const& cfgs, cl_context context,
-                       cl_device_id device);
+aot_binary compile_aot(transform_list const& transforms, cl_context context, cl_device_id device);
+inline aot_binary compile_aot(std::vector<configuration> const& cfgs, cl_context context,
+                              cl_device_id device) {
+    return compile_aot(transform_list(cfgs), context, device);
+}
 
 /// Takes a bundle, which knows its own formats, or else a bare binary in the given format. A bundle
 /// with nothing for the device gives an empty module; a damaged one throws a `std::runtime_error`.

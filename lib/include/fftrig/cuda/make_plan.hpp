@@ -1,10 +1,10 @@
 #pragma once
 
 #include "fftrig/bad_configuration.hpp"
-#include "fftrig/configuration.hpp"
 #include "fftrig/detail/plan_handle.hpp"
 #include "fftrig/jit_cache.hpp"
 #include "fftrig/plan_options.hpp"
+#include "fftrig/transform_spec.hpp"
 
 #include <cuda.h>
 
@@ -38,6 +38,9 @@ cuda_plan make_plan(configuration const& cfg, CUstream stream, plan_options cons
 
 /// Puts the kernels of all these transforms into the cache, on all cores. With a null cache they
 /// go to the disk cache alone. Throws as `make_plan` does, once the other kernels are stored.
-void warm_cache(std::vector<configuration> const& cfgs, CUstream stream, jit_cache* cache);
+void warm_cache(transform_list const& transforms, CUstream stream, jit_cache* cache);
+inline void warm_cache(std::vector<configuration> const& cfgs, CUstream stream, jit_cache* cache) {
+    warm_cache(transform_list(cfgs), stream, cache);
+}
 
 } // namespace fftrig

@@ -2,9 +2,9 @@
 
 #include "fftrig/aot_bundle.hpp"
 #include "fftrig/aot_cache.hpp"
-#include "fftrig/configuration.hpp"
 #include "fftrig/device_info.hpp"
 #include "fftrig/module_format.hpp"
+#include "fftrig/transform_spec.hpp"
 
 #include <cuda.h>
 
@@ -40,9 +40,16 @@ CUmodule build_kernel_bundle(std::uint8_t const* binary, std::size_t size, modul
 CUfunction create_kernel(CUmodule mod, std::string const& name);
 
 /// One module with the kernels of all the transforms.
-aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t architecture);
-aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t architecture,
+aot_binary compile_aot(transform_list const& transforms, std::uint64_t architecture);
+inline aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t architecture) {
+    return compile_aot(transform_list(cfgs), architecture);
+}
+aot_binary compile_aot(transform_list const& transforms, std::uint64_t architecture,
                        device_info const& info);
+inline aot_binary compile_aot(std::vector<configuration> const& cfgs, std::uint64_t architecture,
+                              device_info const& info) {
+    return compile_aot(transform_list(cfgs), architecture, info);
+}
 
 /// Takes a bundle, which knows its own formats. One with nothing for the context's device gives an
 /// empty module; a damaged one throws a `std::runtime_error`.

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "fftrig/bad_configuration.hpp"
-#include "fftrig/configuration.hpp"
 #include "fftrig/jit_cache.hpp"
 #include "fftrig/plan.hpp"
 #include "fftrig/plan_options.hpp"
+#include "fftrig/transform_spec.hpp"
 
 #include <sycl/sycl.hpp>
 
@@ -24,7 +24,10 @@ sycl_plan make_plan(configuration const& cfg, ::sycl::queue const& queue,
                     plan_options const& options);
 
 /// Puts the kernels of all these transforms into the cache, on all cores.
-void warm_cache(std::vector<configuration> const& cfgs, ::sycl::queue const& queue,
-                jit_cache* cache);
+void warm_cache(transform_list const& transforms, ::sycl::queue const& queue, jit_cache* cache);
+inline void warm_cache(std::vector<configuration> const& cfgs, ::sycl::queue const& queue,
+                       jit_cache* cache) {
+    warm_cache(transform_list(cfgs), queue, cache);
+}
 
 } // namespace fftrig

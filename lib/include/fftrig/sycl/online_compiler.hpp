@@ -2,8 +2,8 @@
 
 #include "fftrig/aot_bundle.hpp"
 #include "fftrig/aot_cache.hpp"
-#include "fftrig/configuration.hpp"
 #include "fftrig/module_format.hpp"
+#include "fftrig/transform_spec.hpp"
 
 #include <sycl/sycl.hpp>
 
@@ -32,8 +32,12 @@ executable_bundle make_kernel_bundle(module_handle_t mod, bool keep_ownership,
 ::sycl::kernel create_kernel(executable_bundle const& bundle, std::string const& name);
 
 /// One native module with the kernels of all the transforms, for this model of device.
-aot_binary compile_aot(std::vector<configuration> const& cfgs, ::sycl::context const& context,
+aot_binary compile_aot(transform_list const& transforms, ::sycl::context const& context,
                        ::sycl::device const& device);
+inline aot_binary compile_aot(std::vector<configuration> const& cfgs,
+                              ::sycl::context const& context, ::sycl::device const& device) {
+    return compile_aot(transform_list(cfgs), context, device);
+}
 
 /// Takes what `cl::create_aot_module` or `ze::create_aot_module` takes.
 aot_module create_aot_module(std::uint8_t const* binary, std::size_t size, module_format format,

@@ -19,6 +19,8 @@ struct argument {
     std::shared_ptr<void const> contents = {};
     void* user_memory = nullptr;
     bool is_buffer_object = false; ///< `user_memory` is a `cl_mem`, and not an address.
+    /// Bytes from `user_memory` to the pointer that a transform gets. Your own kernels ignore it.
+    std::size_t offset = 0;
 };
 
 using argument_map = std::map<std::string, argument>;

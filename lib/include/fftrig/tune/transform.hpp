@@ -10,6 +10,10 @@ struct transform_data {
     argument input;     ///< A `user_buffer`, which the validator knows as "input".
     argument output;    ///< Likewise "output". In place, it is the same memory.
     validator validate; ///< It must write the input before each run, as timing may spoil it.
+    /// For the transforms that take them, as in `execute_options`.
+    argument filter = {};
+    argument input_imaginary = {};
+    argument output_imaginary = {};
 };
 
 /// Where a search can go on from, should its process crash or hang before the next checkpoint.
@@ -33,8 +37,13 @@ struct resumption {
 ///
 /// Throws `bad_configuration` as `make_plan` does, and a `std::runtime_error` if the default
 /// schedule itself fails.
-tuning_entry tune_transform(compute_device const& device, configuration const& cfg,
+tuning_entry tune_transform(compute_device const& device, any_transform const& transform,
                             transform_data const& data, search_options options,
                             resumption const& resume = {});
+inline tuning_entry tune_transform(compute_device const& device, configuration const& cfg,
+                                   transform_data const& data, search_options options,
+                                   resumption const& resume = {}) {
+    return tune_transform(device, any_transform(cfg), data, std::move(options), resume);
+}
 
 } // namespace fftrig::tune

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fftrig/configuration.hpp"
 #include "fftrig/device_info.hpp"
+#include "fftrig/transform_spec.hpp"
 #include "fftrig/tune/space.hpp"
 
 #include <optional>
@@ -35,7 +35,7 @@ class tuning_data {
 
     /// The entry for a class of work, whatever the transform's K, or null.
     [[nodiscard]] virtual tuning_entry const*
-    find_class(configuration const& cfg, int work_class, device_info const& device,
+    find_class(any_transform const& transform, int work_class, device_info const& device,
                std::optional<std::uint64_t> device_id) const = 0;
     /// A plan has passed over this entry.
     virtual void report_stale(tuning_entry const& /*entry*/) const {}

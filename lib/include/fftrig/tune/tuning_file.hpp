@@ -28,18 +28,23 @@ class tuning_file : public tuning_data {
 
     /// Null if there is none. Without an id, the first device with this `device_info` will do.
     /// Small batches apart, a class without an entry takes that of the nearest other one.
-    [[nodiscard]] tuning_entry const* find(configuration const& cfg, device_info const& device,
+    [[nodiscard]] tuning_entry const* find(any_transform const& transform,
+                                           device_info const& device,
                                            std::optional<std::uint64_t> device_id) const;
+    [[nodiscard]] tuning_entry const* find(configuration const& cfg, device_info const& device,
+                                           std::optional<std::uint64_t> device_id) const {
+        return find(any_transform(cfg), device, device_id);
+    }
     /// Only an entry of the transform's own class.
-    [[nodiscard]] tuning_entry const* find_measured(configuration const& cfg,
+    [[nodiscard]] tuning_entry const* find_measured(any_transform const& transform,
                                                     device_info const& device,
                                                     std::optional<std::uint64_t> device_id) const;
     [[nodiscard]] tuning_entry const*
-    find_class(configuration const& cfg, int work_class, device_info const& device,
+    find_class(any_transform const& transform, int work_class, device_info const& device,
                std::optional<std::uint64_t> device_id) const override;
 
   private:
-    [[nodiscard]] tuning_entry const* find_exactly(configuration const& cfg, int work_class,
+    [[nodiscard]] tuning_entry const* find_exactly(problem const& p, int work_class,
                                                    device_info const& device,
                                                    std::optional<std::uint64_t> device_id) const;
 

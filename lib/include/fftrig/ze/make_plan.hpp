@@ -1,10 +1,10 @@
 #pragma once
 
 #include "fftrig/bad_configuration.hpp"
-#include "fftrig/configuration.hpp"
 #include "fftrig/jit_cache.hpp"
 #include "fftrig/plan.hpp"
 #include "fftrig/plan_options.hpp"
+#include "fftrig/transform_spec.hpp"
 
 #include <level_zero/ze_api.h>
 
@@ -26,7 +26,11 @@ level_zero_plan make_plan(configuration const& cfg, ze_command_list_handle_t lis
 
 /// Puts the kernels of all these transforms into the cache, on all cores. With a null cache they
 /// go to the disk cache alone.
-void warm_cache(std::vector<configuration> const& cfgs, ze_context_handle_t context,
+void warm_cache(transform_list const& transforms, ze_context_handle_t context,
                 ze_device_handle_t device, jit_cache* cache);
+inline void warm_cache(std::vector<configuration> const& cfgs, ze_context_handle_t context,
+                       ze_device_handle_t device, jit_cache* cache) {
+    warm_cache(transform_list(cfgs), context, device, cache);
+}
 
 } // namespace fftrig

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "fftrig/aot_bundle.hpp"
-#include "fftrig/configuration.hpp"
 #include "fftrig/device_info.hpp"
 #include "fftrig/module_format.hpp"
+#include "fftrig/transform_spec.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -31,7 +31,12 @@ std::vector<std::uint8_t> compile_to_native(std::string const& source,
 std::optional<device_info> architecture_info(std::string const& device_type);
 
 /// One module with the kernels of all the transforms. For SPIR-V the device type may be empty.
-aot_binary compile_aot(std::vector<configuration> const& cfgs, std::string const& device_type,
+aot_binary compile_aot(transform_list const& transforms, std::string const& device_type,
                        device_info const& info, module_format format = module_format::native);
+inline aot_binary compile_aot(std::vector<configuration> const& cfgs,
+                              std::string const& device_type, device_info const& info,
+                              module_format format = module_format::native) {
+    return compile_aot(transform_list(cfgs), device_type, info, format);
+}
 
 } // namespace fftrig::ze

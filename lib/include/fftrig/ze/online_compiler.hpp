@@ -25,8 +25,12 @@ ze_kernel_handle_t create_kernel(ze_module_handle_t mod, std::string const& name
 std::vector<std::uint8_t> get_native_binary(ze_module_handle_t mod);
 
 /// One native module with the kernels of all the transforms, for this model of device.
-aot_binary compile_aot(std::vector<configuration> const& cfgs, ze_context_handle_t context,
+aot_binary compile_aot(transform_list const& transforms, ze_context_handle_t context,
                        ze_device_handle_t device);
+inline aot_binary compile_aot(std::vector<configuration> const& cfgs, ze_context_handle_t context,
+                              ze_device_handle_t device) {
+    return compile_aot(transform_list(cfgs), context, device);
+}
 
 /// Takes a bundle, which knows its own formats, or else a bare binary in the given format. A bundle
 /// with nothing for the device gives an empty module; a damaged one throws a `std::runtime_error`.
