@@ -93,6 +93,13 @@ preferences gpu_preferences(problem const& p, machine const& device) {
         prefer.ample_registers = single ? 64 : prefer.ample_registers;
     }
 
+    if (!real && std::has_single_bit(points) &&
+        points * complex_bytes(p.compute) > device.local_memory_size) {
+        // Smaller groups hide each other's wait for a ticket, and these tiles halve without waste.
+        prefer.joined_tile_bytes = 32768;
+        prefer.ample_registers = 64;
+    }
+
     // More threads shorten a group's life. But each has indices to compute, which weighs on short
     // real rows, and a convolution's many barriers are free only if a group is one warp.
     bool const convolves = points > 1 && prime_factors(points).back() > prefer.max_direct_prime;

@@ -99,6 +99,7 @@ struct target {
     /// The model errs by a few percent, so the starting point stands unless another is so much
     /// faster.
     double least_gain = 1.02;
+    double least_gain_joined = 1.02;
     double least_gain_apart = 1;         ///< Of passes that could be joined.
     std::vector<preference> pinned = {}; ///< The search leaves these alone.
 

@@ -90,7 +90,8 @@ std::optional<kernel> fastest_sketch(sketcher const& sketch, target on) {
             }
         }
     }
-    bool const gains = best.predicted_microseconds * on.least_gain < usual->predicted_microseconds;
+    double const least_gain = best.joins() ? on.least_gain_joined : on.least_gain;
+    bool const gains = best.predicted_microseconds * least_gain < usual->predicted_microseconds;
     return gains ? std::move(best) : std::move(usual);
 }
 
