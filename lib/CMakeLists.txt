@@ -6,7 +6,8 @@ add_library(fftrig runtime/files_link.cpp backends/catalogue.cpp)
 add_library(fftrig::fftrig ALIAS fftrig)
 # The catalogue names every back end, so it must stay out of programs that do not ask for it.
 set_property(SOURCE backends/catalogue.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-set_target_properties(fftrig PROPERTIES
+# The plain name is the C API's, whose library a linker would prefer.
+set_target_properties(fftrig PROPERTIES OUTPUT_NAME fftrig++
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # For code that includes the inner headers: the library, the harness and the tests.
@@ -123,6 +124,19 @@ if(FFTRIG_HAS_SYCL)
     target_link_libraries(${library} PUBLIC $<BUILD_INTERFACE:fftrig::sycl_runtime>)
   endforeach()
 endif()
+
+# Hides all of a shared library but what the version script names.
+function(fftrig_export_only target script)
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  target_link_options(${target} PRIVATE LINKER:--version-script=${script} LINKER:--no-undefined-version)
+  set_property(TARGET ${target} PROPERTY LINK_DEPENDS ${script})
+endfunction()
+
+if(CMAKE_Fortran_COMPILER_LOADED)
+  include(${PROJECT_SOURCE_DIR}/cmake/FortranModule.cmake)
+  fftrig_add_fortran_module(fortran/fftrig.f90)
+endif()
+add_subdirectory(c)
 
 if(FFTRIG_BUILD_TESTS)
   add_subdirectory(tests)

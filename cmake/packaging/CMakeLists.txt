@@ -5,18 +5,34 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/fftrig)
 
 get_property(parts GLOBAL PROPERTY FFTRIG_PARTS)
-install(TARGETS fftrig ${parts} EXPORT fftrig-targets COMPONENT library
+install(TARGETS fftrig fftrig-c ${parts} EXPORT fftrig-targets COMPONENT library
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/lib/include/ TYPE INCLUDE COMPONENT library)
+# Builds that link the static library by its path know it under this name.
+if(NOT BUILD_SHARED_LIBS AND NOT SKBUILD)
+  file(CREATE_LINK libfftrig++.a ${CMAKE_CURRENT_BINARY_DIR}/libfftrig.a SYMBOLIC)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/libfftrig.a TYPE LIB COMPONENT library)
+endif()
+set(fortran_dir ${CMAKE_INSTALL_INCLUDEDIR}/fftrig/fortran)
+install(FILES ${PROJECT_SOURCE_DIR}/lib/fortran/fftrig.f90 DESTINATION ${fortran_dir} COMPONENT library)
+if(TARGET fftrig-fortran)
+  install(TARGETS fftrig-fortran COMPONENT library)
+  install(FILES ${PROJECT_BINARY_DIR}/lib/fftrig-modules/fftrig.mod
+    DESTINATION ${fortran_dir} COMPONENT library)
+  set(fortran_flag -lfftrig-fortran)
+endif()
 install(EXPORT fftrig-targets NAMESPACE fftrig:: DESTINATION ${package_dir} COMPONENT library)
 file(RELATIVE_PATH bin_from_package
   ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/fftrig ${CMAKE_INSTALL_FULL_BINDIR})
+file(RELATIVE_PATH includes_from_package
+  ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/fftrig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(fftrig-config.cmake.in fftrig-config.cmake @ONLY)
 write_basic_package_version_file(fftrig-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES
   ${CMAKE_CURRENT_BINARY_DIR}/fftrig-config.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/fftrig-config-version.cmake
   ${PROJECT_SOURCE_DIR}/cmake/AotKernels.cmake
+  ${PROJECT_SOURCE_DIR}/cmake/FortranModule.cmake
   ${PROJECT_SOURCE_DIR}/cmake/LevelZero.cmake
   ${PROJECT_SOURCE_DIR}/cmake/Sycl.cmake
   DESTINATION ${package_dir} COMPONENT library)

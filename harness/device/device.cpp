@@ -60,7 +60,7 @@ device::device(std::string const& id) {
         for (std::size_t i = 0; i < all.size(); ++i) {
             if (id == prefix + std::to_string(i)) {
                 description_ = describe(all[i], id);
-                std::shared_ptr<fftrig::device> const base = all[i].open();
+                std::shared_ptr<fftrig::device> const base = all[i].open(true);
                 // Peers upload their tables on the default stream, and our queue must wait for it.
                 state_ = std::make_unique<state>(
                     state{base, base->make_queue(true), description_.back_end() == "opencl"});

@@ -138,6 +138,10 @@ class device {
 
     /// On CUDA, it may keep order with the default stream, as other libraries expect.
     virtual std::unique_ptr<queue> make_queue(bool follows_default_stream) = 0;
+    /// A user's queue, for the commands of one call.
+    virtual std::unique_ptr<queue> borrow_queue(void* /*native*/) {
+        throw std::logic_error("this back end takes no queue by its handle");
+    }
     virtual void wait_for(void* native_event) = 0;
     /// Waits for work that others have queued, where the back end can.
     virtual void finish_all() {}
@@ -153,8 +157,8 @@ struct listed_device {
     std::string driver;
     device_properties properties;
     std::uint64_t cache_bytes; ///< Of the last level.
-    /// Gives it a context.
-    std::function<std::shared_ptr<device>()> open;
+    /// Gives it a context, which on CUDA can also become the thread's current one.
+    std::function<std::shared_ptr<device>(bool makes_current)> open;
 };
 
 } // namespace fftrig

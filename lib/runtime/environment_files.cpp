@@ -2,6 +2,8 @@
 
 #include "cache/environment.hpp"
 
+#include <dlfcn.h>
+
 #include <cstdio>
 
 namespace fftrig {
@@ -27,6 +29,16 @@ std::shared_ptr<tune::tuning_data const> tuning_from_environment() {
 
 std::atomic<std::uint64_t>* call_counter_from_environment(problem const& call) {
     std::string const folder = recording_folder_from_environment();
+    // `fftrig record` preloads counters that outlast the process, however it ends.
+    using tally = std::atomic<std::uint64_t>*(char const* descriptor, char const* remark);
+    void* const preloaded = folder.empty() ? nullptr : dlsym(RTLD_DEFAULT, "fftrig_tally");
+    if (preloaded != nullptr) {
+        char const* const remark = call.has_callbacks() ? "the plan has callbacks" : "";
+        if (auto* const calls =
+                reinterpret_cast<tally*>(preloaded)(descriptor_of(call).c_str(), remark)) {
+            return calls;
+        }
+    }
     file_services const* const files = services_for("FFTRIG_RECORD", folder);
     return files != nullptr ? files->call_counter(folder, call) : nullptr;
 }

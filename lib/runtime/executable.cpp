@@ -177,6 +177,17 @@ std::string executable::describe() const {
     return held_->overrides.describe() + fftrig::describe(planned, problem_.batch_count());
 }
 
+std::size_t executable::table_bytes() const {
+    if (!launches_) {
+        return 0;
+    }
+    u64 elements = launches_->chirps.size();
+    for (listed_kernel const* const k : launches_->kernels()) {
+        elements += k->tables.size();
+    }
+    return elements * complex_bytes(launches_->fp) + counter_bytes_;
+}
+
 void executable::check_workspace(device_pointer workspace) const {
     checks_.check_workspace(workspace, workspace_bytes_, *device_);
 }

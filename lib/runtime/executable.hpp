@@ -34,6 +34,8 @@ class executable : public std::enable_shared_from_this<executable> {
 
     [[nodiscard]] device& dev() const { return *device_; }
     [[nodiscard]] std::size_t workspace_size() const { return workspace_bytes_; }
+    /// Some may be shared with other plans.
+    [[nodiscard]] std::size_t table_bytes() const;
     void check_workspace(device_pointer workspace) const;
     [[nodiscard]] std::string describe() const;
 

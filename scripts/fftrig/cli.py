@@ -27,6 +27,8 @@ PYTHON_VERBS = {
     "run": "verify, time and report",
     "plan-time": "time plan creation: JIT, memory cache, disk cache, AOT",
     "report": "render stored results; several machines side by side",
+    "record": "write the transforms of an unchanged cuFFT, FFTW or fftrig program as a suite",
+    "accelerate": "run an unchanged cuFFT program on fftrig",
     "merge": "join the shards of a sweep",
     "compare": "the regression gate: judge new results against a base",
     "ab": "measure two builds or commits in alternation, and judge them",
@@ -39,7 +41,7 @@ PYTHON_VERBS = {
 
 
 def usage() -> str:
-    verbs = (f"  {verb:<10}{job}" for verb, job in (NATIVE_VERBS | PYTHON_VERBS).items())
+    verbs = (f"  {verb:<12}{job}" for verb, job in (NATIVE_VERBS | PYTHON_VERBS).items())
     return "\n".join(
         [
             "usage: fftrig VERB [ARGUMENT...]",

@@ -46,7 +46,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
     A link stays a link, and a file keeps its mode. A stream, such as /dev/stdout, is added to.
     """
-    if _is_stream(path):
+    if is_stream(path):
         with tempfile.TemporaryDirectory(prefix="fftrig-") as folder:
             yield (draft := Path(folder, "draft"))
             _append(draft, path)
@@ -71,7 +71,7 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     return _descriptor(path) is not None or (path.exists() and not path.is_file())
 
 
@@ -108,7 +108,7 @@ def require_distinct(outputs: Iterable[Path | None], inputs: Iterable[Path | Non
     for path in outputs:
         if path and path.is_dir():
             raise InputError(f"{path}: a folder, where the name of a file is needed")
-        if path and not _is_stream(path):
+        if path and not is_stream(path):
             if place(path) in taken:
                 raise InputError(f"{path}: would replace {taken[place(path)]}; choose another name")
             taken[place(path)] = f"the output {path}"

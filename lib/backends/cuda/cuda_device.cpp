@@ -337,6 +337,10 @@ std::unique_ptr<queue> cuda_device::make_queue(bool follows_default_stream) {
                                         shared_handle<CUstream>(stream, driver().cuStreamDestroy));
 }
 
+std::unique_ptr<queue> cuda_device::borrow_queue(void* native) {
+    return std::make_unique<cuda_queue>(*this, static_cast<CUstream>(native));
+}
+
 void cuda_device::wait_for(void* native_event) {
     FFTRIG_CU_CALL(cuEventSynchronize(static_cast<CUevent>(native_event)));
 }
@@ -365,10 +369,12 @@ std::vector<listed_device> list_devices() {
         FFTRIG_CU_CALL(cuDeviceGet(&id, i));
         std::array<char, 256> name{};
         FFTRIG_CU_CALL(cuDeviceGetName(name.data(), static_cast<int>(name.size()) - 1, id));
-        auto const open = [id] {
+        auto const open = [id](bool makes_current) {
             CUcontext context = nullptr;
             FFTRIG_CU_CALL(cuDevicePrimaryCtxRetain(&context, id));
-            FFTRIG_CU_CALL(cuCtxSetCurrent(context));
+            if (makes_current) {
+                FFTRIG_CU_CALL(cuCtxSetCurrent(context));
+            }
             return std::shared_ptr<device>(cuda_device::of(context).get(), [id](device*) {
                 driver().cuDevicePrimaryCtxRelease(id);
             });

@@ -40,6 +40,7 @@ class cuda_device final : public device {
     void release_later(std::shared_ptr<void const> plan);
 
     std::unique_ptr<queue> make_queue(bool follows_default_stream) override;
+    std::unique_ptr<queue> borrow_queue(void* native) override;
     void wait_for(void* native_event) override;
     void finish_all() override;
 
@@ -69,7 +70,7 @@ class cuda_device final : public device {
     std::vector<std::shared_ptr<void const>> plans_of_dead_graphs_;
 };
 
-/// Each opens the device's primary context, as cuFFT and VkFFT expect, and makes it current.
+/// Each opens the device's primary context, as cuFFT and VkFFT expect.
 std::vector<listed_device> list_devices();
 
 } // namespace fftrig::cuda

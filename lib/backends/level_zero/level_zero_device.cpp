@@ -185,6 +185,11 @@ std::unique_ptr<queue> level_zero_device::make_queue(bool /*follows_default_stre
     return std::make_unique<level_zero_queue>(*this);
 }
 
+std::unique_ptr<queue> level_zero_device::borrow_queue(void* native) {
+    return std::make_unique<level_zero_queue>(*this, static_cast<ze_command_list_handle_t>(native),
+                                              std::span<ze_event_handle_t>());
+}
+
 void level_zero_device::wait_for(void* native_event) {
     FFTRIG_ZE_CALL(zeEventHostSynchronize, static_cast<ze_event_handle_t>(native_event),
                    UINT64_MAX);
@@ -199,7 +204,7 @@ std::vector<listed_device> list_devices() {
                  FFTRIG_ZE(zeDeviceGetCacheProperties), place.device)) {
             cache_bytes = std::max(cache_bytes, cache.cacheSize);
         }
-        auto const open = [place] {
+        auto const open = [place](bool /*makes_current*/) {
             auto const plain = blank<ze_context_desc_t>(ZE_STRUCTURE_TYPE_CONTEXT_DESC);
             ze_context_handle_t context = nullptr;
             FFTRIG_ZE_CALL(zeContextCreate, place.driver, &plain, &context);

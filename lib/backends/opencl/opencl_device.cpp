@@ -185,6 +185,13 @@ std::unique_ptr<queue> opencl_device::make_queue(bool /*follows_default_stream*/
     }));
 }
 
+std::unique_ptr<queue> opencl_device::borrow_queue(void* native) {
+    auto borrowed = std::make_unique<opencl_queue>(*this, static_cast<cl_command_queue>(native),
+                                                   std::vector<cl_event>());
+    borrowed->spare_events();
+    return borrowed;
+}
+
 void opencl_device::wait_for(void* native_event) {
     auto* const pending = static_cast<cl_event>(native_event);
     FFTRIG_CL_CHECK(clWaitForEvents(1, &pending));
@@ -203,7 +210,7 @@ std::vector<listed_device> list_devices() {
     for (cl_platform_id platform : all_of(cl_platform_id(), clGetPlatformIDs)) {
         for (cl_device_id id :
              all_of(cl_device_id(), clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL)) {
-            auto const open = [id] {
+            auto const open = [id](bool /*makes_current*/) {
                 cl_int status = CL_SUCCESS;
                 cl_context made = clCreateContext(nullptr, 1, &id, nullptr, nullptr, &status);
                 check(status, "clCreateContext");

@@ -40,6 +40,7 @@ class opencl_device final : public device {
     [[nodiscard]] region locate(device_pointer p, std::uint64_t needed) const override;
 
     std::unique_ptr<queue> make_queue(bool follows_default_stream) override;
+    std::unique_ptr<queue> borrow_queue(void* native) override;
     void wait_for(void* native_event) override;
 
   private:
