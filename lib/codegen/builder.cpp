@@ -111,6 +111,10 @@ address builder::counter(index const& at) {
     return address_of(declare({parameter::kind::counters, 0, "counters"}), type::integer, at);
 }
 
+void builder::prefetch(memory space, type element, index const& at) {
+    body_.push_back({.what = statement::kind::prefetch, .at = address_of(space, element, at)});
+}
+
 void builder::use_counter(statement::kind what, index const& at, std::uint64_t limit) {
     body_.push_back({.what = what, .at = counter(at), .limit = limit});
 }

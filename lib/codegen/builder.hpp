@@ -35,6 +35,7 @@ class builder {
                  lane_spread const& lanes = {});
     void store(memory space, type element, index const& at, complex const& value,
                condition const& when = true, lane_spread const& lanes = {});
+    void prefetch(memory space, type element, index const& at);
     /// A signal, await or count.
     void use_counter(statement::kind what, index const& at, std::uint64_t limit);
     /// The group's number in the order in which groups really began. It is a barrier.

@@ -22,7 +22,9 @@ bool reads_densely(tiled_pass const& p) {
     std::size_t const open = p.dimensions.size() - 1;
     u64 elements = 1;
     for (std::size_t i = 0; i < open; ++i) {
-        elements *= extent_of(p, i, side::in);
+        auto const* const series = p.in.find<operation::symmetry>();
+        bool const is_series = series != nullptr && series->position[p.dimensions[i].label] != 0;
+        elements *= is_series ? series->length : extent_of(p, i, side::in);
     }
     u64 const span = stride_of(p, open, side::in);
     return p.groups_per_unit() == 1 && elements <= span && span <= elements + elements / 4;
@@ -90,6 +92,7 @@ class kernel_emitter {
         if (k_.joins()) {
             return run_joined();
         }
+        prefetch_input();
         for (std::size_t i = 0; i < k_.passes.size(); ++i) {
             if (i > 0 && k_.threads > 1) {
                 b_.barrier();
@@ -99,6 +102,30 @@ class kernel_emitter {
     }
 
   private:
+    void prefetch_input() {
+        constexpr u64 line_bytes = 128;
+        tiled_pass const& p = k_.passes.front();
+        if (k_.chosen.prefetch_bytes == 0 || k_.threads == 1 || !reads_densely(p) ||
+            p.in.moves_pointer() || p.in.element.is_split) {
+            return;
+        }
+        std::size_t const open = p.dimensions.size() - 1;
+        u64 const slab = stride_of(p, open, side::in);
+        u64 const stretch = ceil_div(slab * p.block(open), p.units().of(1));
+        element_type const element = p.in.stored();
+        index const ahead = b_.input(ir::builtin::group, max_group) * stretch +
+                            k_.chosen.prefetch_bytes / element.bytes();
+        index const thread = b_.input(ir::builtin::thread, k_.threads - 1);
+        u64 const line = line_bytes / element.bytes();
+        for (u64 first = 0; first * line < stretch; first += k_.threads) {
+            index const mine = (thread + first) * line;
+            b_.branch((ahead + stretch < batch_count(b_) * slab) & (mine < stretch), [&] {
+                b_.prefetch(ports_[0].space, element.is_real ? ir::type::real : ir::type::complex,
+                            ports_[0].origin + ahead + mine);
+            });
+        }
+    }
+
     void run_joined() {
         // CUDA does not promise to start groups in order. With tickets, a group waits only for
         // groups that have started, as in the decoupled look-back of CUB's scans.

@@ -132,6 +132,8 @@ struct statement {
         count,
         /// The same, which gives the counter's old value and wraps beyond its second value.
         take_ticket,
+        /// A hint to bring a line into the last-level cache. It cannot fault. Only PTX gives it.
+        prefetch,
         barrier,
         begin_if,
         begin_loop,

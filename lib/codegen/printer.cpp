@@ -393,6 +393,8 @@ class function_printer {
         case statement::kind::await:
         case statement::kind::count:
             return line(language_.use_counter(s, pointer(s.at)));
+        case statement::kind::prefetch:
+            return;
         case statement::kind::take_ticket: {
             std::string const last = value(s.values[1]);
             return declare(s.values[0], language_.take_ticket(pointer(s.at), last));

@@ -261,6 +261,8 @@ class entry_printer {
         case statement::kind::count:
             return out_.emit("red.relaxed.gpu.global.inc.u32", values_.place(s.at),
                              concat(s.limit));
+        case statement::kind::prefetch:
+            return out_.emit("prefetch.global.L2", values_.place(s.at));
         case statement::kind::take_ticket: {
             std::string const counter = values_.place(s.at);
             std::string const last = values_[s.values[1]];

@@ -62,7 +62,7 @@ u64 largest_radix(problem const& p, target const& on) {
         return std::min<u64>(single && length <= 64 ? 64 : 40, (room + 1) * 5 / 4);
     }
     std::size_t const most_stages =
-        is_narrow(p.in.element.part) && std::has_single_bit(length) ? 2 : 3;
+        is_narrow(p.in.element.part) && !p.is_real() && std::has_single_bit(length) ? 2 : 3;
     bool const many_stages = !has_one_axis || length > longest_single_pass ||
                              factor_length(length, false, on).size() > most_stages;
     return std::min<u64>(many_stages ? (single ? 32 : 24) : on.prefer.max_radix, room);
@@ -77,7 +77,6 @@ preferences gpu_preferences(problem const& p, machine const& device) {
     u64 const points = p.points();
     prefer.max_direct_prime = std::clamp<u64>(register_points(p.compute, device), 13, 47);
     prefer.pack_reals = points > 1024; // Short rows are faster with a butterfly on reals.
-    prefer.untangle_in_butterflies = p.has_filter() && has_one_axis && points <= 4096;
     prefer.max_radix = largest_radix(p, {device, p.compute, prefer});
     if (!single) {
         prefer.spare_registers = real ? 32 : 48;
@@ -126,14 +125,45 @@ preferences gpu_preferences(problem const& p, machine const& device) {
     if (has_one_axis && points <= 8192 && (real || !std::has_single_bit(points))) {
         prefer.direct_load_bytes = real ? 32 : 56;
     }
-    // Narrow types leave the same arithmetic less time, so a copy costs more than short runs do.
-    if (is_narrow(p.in.element.part)) {
-        prefer.direct_load_bytes = real ? 16 : 32;
-    }
-    if (is_narrow(p.out.element.part)) {
-        prefer.direct_store_bytes = real ? 16 : 32;
-    }
     return prefer;
+}
+
+/// Narrow types, cosines and sines, and filters all leave more arithmetic for each byte.
+preferences with_more_arithmetic(preferences prefer, problem const& p) {
+    bool const has_one_axis = p.lengths().size() == 1;
+    // So a copy costs more than short runs do.
+    u64 const short_run = p.is_real() && !prefer.pack_reals ? 16 : 32;
+    if (is_narrow(p.out.element.part)) {
+        prefer.direct_store_bytes = short_run;
+    }
+    if (is_narrow(p.in.element.part)) {
+        prefer.direct_load_bytes = short_run;
+        if (!p.is_real() && has_one_axis && !std::has_single_bit(p.points()) &&
+            prime_factors(p.points()).back() <= prefer.max_direct_prime) {
+            prefer.tile_bytes *= 2; // As many bytes under way as in single precision.
+            prefer.points_per_thread = 16;
+        }
+    }
+    if (p.has_cosines_or_sines() && has_one_axis) {
+        prefer.points_per_thread = std::min<u64>(prefer.points_per_thread, 16);
+    } else if (p.has_cosines_or_sines()) {
+        prefer.direct_store_bytes = 0;
+    }
+    // Type III reads its row from both ends at once.
+    if (has_one_axis && p.compute == precision::f32 &&
+        std::ranges::any_of(p.axes, [](axis const& a) {
+            return a.kind == transform_kind::dct3 || a.kind == transform_kind::dst3;
+        })) {
+        prefer.direct_load_bytes = 128;
+    }
+    prefer.untangle_in_butterflies = p.has_filter() && has_one_axis && p.points() <= 4096;
+    return prefer;
+}
+
+/// Lighter transforms already run at the speed of a copy, which a prefetch only disturbs.
+bool gains_from_prefetch(problem const& p) {
+    return p.has_cosines_or_sines() ? p.points() > 256 || p.lengths().size() > 1
+                                    : !p.is_plain() && p.points() >= 1000;
 }
 
 } // namespace
@@ -149,7 +179,7 @@ target default_target(problem const& p, work_class work, machine const& device) 
     }
     target on{.device = device,
               .fp = p.compute,
-              .prefer = gpu_preferences(p, device),
+              .prefer = with_more_arithmetic(gpu_preferences(p, device), p),
               .batch_counts = typical_batches(p, work, device.type),
               .is_in_place = p.placement == placement::in_place};
     preferences& prefer = on.prefer;
@@ -164,6 +194,7 @@ target default_target(problem const& p, work_class work, machine const& device) 
     if (work == work_class::large) {
         // The rules were measured on such batches, where a further pass is a whole trip to memory.
         on.least_gain = on.least_gain_apart = 1.1;
+        prefer.prefetch_bytes = gains_from_prefetch(p) ? device.handover_cache_size / 5 : 0;
         on.pinned = {&preferences::max_transform_bytes};
         return on;
     }

@@ -70,6 +70,10 @@ struct preferences {
     /// The first of several launches marks its input as used once, so that its output stays cached.
     bool streams_input = false;
 
+    /// If not 0, a group whose tile is one stretch of the input asks the cache for the stretch that
+    /// lies so far ahead. That pays where arithmetic leaves too few loads under way.
+    u64 prefetch_bytes = 0;
+
     // For passes joined in one launch.
     u64 max_joined_passes = 2;
     u64 max_unit_bytes = u64{1} << 30;

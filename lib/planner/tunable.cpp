@@ -34,6 +34,7 @@ std::vector<tunable> tunables(preferences const& defaults) {
         {"twiddle_base", &p::twiddle_base, {2, 4, 64}},
         {"ample_registers", &p::ample_registers, {64, 96, 128, 168, 255}},
         {"max_transform_bytes", &p::max_transform_bytes, {8 * kib, 32 * kib}},
+        {"prefetch_bytes", &p::prefetch_bytes, {0, 4 * mib}},
         {"last_factor", &p::last_factor, {0, 16, 256}},
         {"joined_tile_bytes", &p::joined_tile_bytes, {16 * kib, 32 * kib, 64 * kib}},
         {"lag_bytes", &p::lag_bytes, {3 * mib, 6 * mib, 10 * mib, 14 * mib}},

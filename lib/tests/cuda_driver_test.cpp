@@ -1,13 +1,29 @@
+#include "backends/cuda/cuda_queue.hpp"
 #include "backends/cuda/driver.hpp"
 #include "fftrig/text_file.hpp"
 
 #include <catch_compat.hpp>
 
+#include <algorithm>
 #include <map>
 #include <regex>
 #include <set>
 
 namespace fftrig::tests {
+
+TEST_CASE("the driver gets the place of each argument of a launch, however many there are") {
+    for (std::size_t const count : {1, 100}) {
+        std::vector<int> const values(count);
+        std::vector<launch_argument> arguments;
+        std::vector<void const*> wanted;
+        for (int const& value : values) {
+            arguments.emplace_back(as_scalar(value));
+            wanted.push_back(&value);
+        }
+        CHECK(std::ranges::equal(cuda::driver_arguments({nullptr, {}, {}, 0, arguments}).places,
+                                 wanted));
+    }
+}
 
 TEST_CASE("every symbol that is asked of the driver was there in CUDA 12.0") {
     // The toolkit declares PFN_name_vRELEASE for each revision of a function. The symbol of the

@@ -120,6 +120,8 @@ class ir_machine {
             case statement::kind::barrier:
             case statement::kind::end:
                 return i;
+            case statement::kind::prefetch:
+                break;
             case statement::kind::begin_if:
                 i = holds(s.condition) ? run_block(i + 1, end) : matching_end(i);
                 break;

@@ -222,8 +222,8 @@ class processor {
     void run_to_barrier(thread& t) {
         for (;;) {
             instruction const& i = program_.code[t.next++];
-            if (i.name == "griddepcontrol") {
-                continue; // Launches run one after the other here.
+            if (i.name == "griddepcontrol" || i.name.starts_with("prefetch")) {
+                continue; // Launches run one after the other here, and there is no cache.
             }
             if (i.guard && (t[*i.guard] != 0) == i.guard_negated) {
                 continue;

@@ -28,11 +28,16 @@ def microseconds(function: Callable[[Any], Any], x: Any) -> float:
 
 def main() -> None:
     print(torch.cuda.get_device_name())
-    for name, shape, dtype in CASES:
-        x = torch.randn(shape, dtype=dtype, device="cuda")
-        both = [getattr(module, name) for module in (fftrig.fft, torch.fft)]
-        rounds = [[microseconds(function, x) for function in both] for _ in range(21)]
-        ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    inputs = [torch.randn(shape, dtype=dtype, device="cuda") for _, shape, dtype in CASES]
+    calls = [
+        (getattr(module, name), x)
+        for (name, _, _), x in zip(CASES, inputs, strict=True)
+        for module in (fftrig.fft, torch.fft)
+    ]
+    # Each round times all calls, so that a drift of the host's speed meets them alike.
+    rounds = [[microseconds(*call) for call in calls] for _ in range(41)]
+    medians = list(map(statistics.median, zip(*rounds, strict=True)))
+    for (name, shape, _), ours, theirs in zip(CASES, medians[::2], medians[1::2], strict=True):
         print(f"{name:6} {shape!s:10} fftrig {ours:5.1f} us   torch {theirs:5.1f} us")
 
 

@@ -119,7 +119,7 @@ std::shared_ptr<device> cuda_queue::find_device() const {
 }
 
 void cuda_queue::start(launch const& work) {
-    context_scope const scope(device_.context());
+    current_context const scope(device_.context());
     auto& kernel = *static_cast<cuda_kernel*>(work.kernel);
     driver_arguments arguments(work);
     kernel.allow(arguments.shared_bytes);
@@ -225,7 +225,7 @@ void cuda_queue::track(shared_event& last, std::shared_ptr<void const> const& pl
 
 /// An event would add a third to the host's time for a small transform.
 bool cuda_queue::must_track_tables() const {
-    context_scope const scope(device_.context());
+    current_context const scope(device_.context());
     return graph() != nullptr;
 }
 

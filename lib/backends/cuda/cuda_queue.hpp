@@ -3,6 +3,7 @@
 #include "backends/cuda/cuda_device.hpp"
 
 #include <atomic>
+#include <memory_resource>
 
 namespace fftrig::cuda {
 
@@ -23,8 +24,11 @@ struct driver_arguments {
     explicit driver_arguments(launch const& work);
 
     std::uint64_t shared_bytes;
+    /// A small transform takes less time than its launch, so the usual one allocates nothing.
+    std::array<std::byte, 256> room;
+    std::pmr::monotonic_buffer_resource memory{room.data(), room.size()};
     std::vector<unsigned> offsets;
-    std::vector<void*> places;
+    std::pmr::vector<void*> places = std::pmr::vector<void*>(&memory);
 };
 
 class cuda_queue final : public queue {

@@ -74,22 +74,28 @@ std::size_t attribute(CUdevice device, CUdevice_attribute which) {
     return static_cast<std::size_t>(value);
 }
 
-context_scope::context_scope(CUcontext context) {
+current_context::current_context(CUcontext context) {
     CUcontext current = nullptr;
     FFTRIG_CU_CALL(cuCtxGetCurrent(&current));
     if (current != context) {
         FFTRIG_CU_CALL(cuCtxPushCurrent(context));
         pushed_ = true;
     }
+}
+
+current_context::~current_context() {
+    if (pushed_) {
+        CUcontext popped = nullptr;
+        driver().cuCtxPopCurrent(&popped);
+    }
+}
+
+context_scope::context_scope(CUcontext context) : current_(context) {
     driver().cuThreadExchangeStreamCaptureMode(&capture_mode_);
 }
 
 context_scope::~context_scope() {
     driver().cuThreadExchangeStreamCaptureMode(&capture_mode_);
-    if (pushed_) {
-        CUcontext popped = nullptr;
-        driver().cuCtxPopCurrent(&popped);
-    }
 }
 
 } // namespace fftrig::cuda

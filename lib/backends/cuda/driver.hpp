@@ -50,8 +50,20 @@ void check(CUresult status, char const* call);
 
 std::size_t attribute(CUdevice device, CUdevice_attribute which);
 
-/// Makes a context current for as long as it lives. It also lets the thread allocate and load while
-/// a graph is being captured, which would otherwise spoil a capture in any thread.
+/// Makes a context current for as long as it lives.
+class current_context {
+  public:
+    explicit current_context(CUcontext context);
+    current_context(current_context const&) = delete;
+    current_context& operator=(current_context const&) = delete;
+    ~current_context();
+
+  private:
+    bool pushed_ = false;
+};
+
+/// The same, which also lets the thread allocate and load while a graph is being captured. That
+/// would otherwise spoil a capture in any thread.
 class context_scope {
   public:
     explicit context_scope(CUcontext context);
@@ -60,7 +72,7 @@ class context_scope {
     ~context_scope();
 
   private:
-    bool pushed_ = false;
+    current_context current_;
     CUstreamCaptureMode capture_mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
 };
 
