@@ -219,7 +219,8 @@ def _case_panels(
         )
     notes[-1] += f" {outliers.KEY}"
     title = _title(sweep, subject)
-    return charts.panels(title, len(rows), columns=1, height=2.7, below=1.25, notes=notes)
+    below = 1.25 if all(case.is_plain for case in sweep.cases) else 1.5  # For longer labels.
+    return charts.panels(title, len(rows), columns=1, height=2.7, below=below, notes=notes)
 
 
 def _lay_out_cases(axes: Axes, cases: Sequence[Case]) -> list[Case]:
