@@ -94,6 +94,8 @@ endif()
 if(FFTRIG_BUILD_HARNESS AND FFTRIG_BUILD_TESTS)
   fftrig_add_pytest(fftrig-install-tests tests/test_install.py
     FFTRIG_BUILD_DIR=${PROJECT_BINARY_DIR})
+  fftrig_add_pytest(fftrig-language-tests tests/test_languages.py
+    FFTRIG_BUILD_DIR=${PROJECT_BINARY_DIR})
   fftrig_add_pytest(fftrig-manual-code-tests tests/test_manual_code.py
     FFTRIG_BUILD_DIR=${PROJECT_BINARY_DIR})
   fftrig_add_pytest(fftrig-release-0.1-tests tests/release-0.1

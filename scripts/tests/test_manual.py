@@ -29,6 +29,8 @@ NEEDS = {
     "history accept --commit": "there is no fftrig.toml",
     "history pull": "there is no fftrig.toml",
     "history push": "there is no fftrig.toml",
+    "record": "./solver: no such program",
+    "accelerate": "./round_trips: no such program",
     "init": "not in a git repository",
 }
 OTHER_PROGRAMS_FLAGS = {
@@ -62,7 +64,7 @@ def command(fftrig, bin_dir, monkeypatch):
 @pytest.fixture
 def _readers_files():
     """What the examples take for granted. The manual's own samples serve where it has them."""
-    for name in ("my-solver.txt", "my-sizes.txt", "shapes.txt", "recorded/solver.txt"):
+    for name in ("my-solver.txt", "my-sizes.txt", "mix.txt", "shapes.txt", "recorded/solver.txt"):
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text("scfo4*3\n")
     for language, name in (("overrides", "mine.txt"), ("tuning", "tuning.txt")):
@@ -100,7 +102,9 @@ def check_script(words):
 def check_line(line, command):
     words = shlex.split(line, comments=True)
     check_script(words)
-    if words[:1] == ["c++"] or not (arguments := arguments_of_fftrig(words)):
+    if words[:1] in (["c++"], ["cc"], ["gfortran"]) or not (
+        arguments := arguments_of_fftrig(words)
+    ):
         return
     verb = arguments[0]
     obstacle = next(filter(None, (NEEDS.get(" ".join(arguments[:n])) for n in (3, 2, 1))), None)
@@ -191,6 +195,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_example_is_of_a_kind_that_is_tested():
-    kinds = {"sh", "crontab", "suite", "overrides", "tuning", "toml", "cpp", "c", "cmake", "python"}
+    kinds = {"sh", "crontab", "suite", "overrides", "tuning", "toml"}
+    kinds |= {"cpp", "c", "fortran", "cmake", "python"}
     not_runnable = {"text", "json"}
     assert [e.name for e in manual.examples() if e.language not in kinds | not_runnable] == []

@@ -9,7 +9,8 @@ import manual
 from as_user import CHECKOUT, run
 
 PROJECT = CHECKOUT / "cmake/packaging/tests/manual"
-EXAMPLES = manual.examples("cpp", "c", "cmake")
+# test_languages.py has the page on C and Fortran.
+EXAMPLES = [e for e in manual.examples("cpp", "c", "cmake") if e.page.name != "c-and-fortran.md"]
 # C++ allows these outside functions only.
 DECLARATION = re.compile(r'^extern "C".*$', re.MULTILINE)
 

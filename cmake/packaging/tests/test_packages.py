@@ -24,6 +24,11 @@ def pip_in_new_environment(folder: Path) -> Path:
     return folder / "venv/bin/pip"
 
 
+def check_python(python: Path, folder: Path) -> None:
+    code = "import fftrig.fft; print(abs(fftrig.fft.rfft([1.0, 0, -1, 0])).round(6))"
+    assert run(python, "-c", code, cwd=folder) == "[0. 2. 0.]\n"
+
+
 def test_fetch_content_builds_the_library_alone(tmp_path: Path) -> None:
     check_consumer(tmp_path, f"-DFFTRIG_URL={URL}")
     looked_for = (tmp_path / "build/CMakeCache.txt").read_text().lower()
@@ -33,9 +38,10 @@ def test_fetch_content_builds_the_library_alone(tmp_path: Path) -> None:
 
 def test_a_wheel(clone: Path, tmp_path: Path) -> None:
     pip = pip_in_new_environment(tmp_path)
-    run(pip, "wheel", "--no-deps", clone, cwd=tmp_path)
+    run("scripts/wheel", sys.executable, cwd=clone)
+    run(pip, "install", *clone.glob("dist/fftrig-*manylinux*.whl"), cwd=tmp_path)
     shutil.rmtree(clone)
-    run(pip, "install", *tmp_path.glob("fftrig-*.whl"), cwd=tmp_path)
+    check_python(pip.with_name("python"), tmp_path)
     check_command(pip.with_name("fftrig"), tmp_path, "--suite", "quick")
     check_consumer(tmp_path, f"-DCMAKE_PREFIX_PATH={next(tmp_path.glob('venv/lib/*/*/fftrig'))}")
 
@@ -70,6 +76,7 @@ def test_the_workflow_installs_the_gate_without_a_compiler(tmp_path: Path) -> No
 def test_pip_from_git(tmp_path: Path) -> None:
     pip = pip_in_new_environment(tmp_path)
     run(pip, "install", f"git+{URL}", cwd=tmp_path)
+    check_python(pip.with_name("python"), tmp_path)
     check_command(pip.with_name("fftrig"), tmp_path, "scfo64*10")
 
 

@@ -46,7 +46,10 @@ def short_key(cases: Sequence[Case]) -> str:
 
 def descriptor_key(cases: Sequence[Case]) -> str:
     """Spells out the case that has the most parts."""
-    case = max(cases, key=lambda each: (each.is_plain, each.batch == each.m * each.k, each.m > 1, each.k > 1))
+    case = max(
+        cases,
+        key=lambda each: (each.is_plain, each.batch == each.m * each.k, each.m > 1, each.k > 1),
+    )
     name = charts.label(case.descriptor, 40)
     count = f"{case.m} interleaved transforms" if case.m > 1 else "a transform"
     times = f", in a batch of {case.k}" if case.k > 1 else ""

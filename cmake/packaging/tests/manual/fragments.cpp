@@ -90,6 +90,11 @@ void callbacks(cl_context context, cl_command_queue queue) {
     assert(sum == 40);
 }
 
+void features() {
+#include "features/beyond-the-plain-transform.cpp"
+    assert(fftrig::any_transform(columns).to_string().find("dct2") != std::string::npos);
+}
+
 void tuning(cl_context context, cl_device_id device) {
     std::vector const x(4096, 3.0F);
     std::vector const doubled(4096, 6.0F);
@@ -114,5 +119,6 @@ int main() {
     cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, nullptr, nullptr);
     caches(context, device, queue);
     callbacks(context, queue);
+    features();
     tuning(context, device);
 }
