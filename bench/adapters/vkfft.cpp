@@ -258,8 +258,11 @@ void require_native_way(problem const& p) {
     if (has(p, FFTRIG_ADAPTER_PADDING) && (p.rank > 1 || convolves)) {
         throw refusal("VkFFT pads a compact array only for a transform of one axis");
     }
-    bool const is_sound =
-        VkFFTGetVersion() < 10300 ? p.rank > 1 || p.type == FFTRIG_ADAPTER_C2C : p.rank == 2;
+    bool const is_old = VkFFTGetVersion() < 10300;
+    if (has(p, FFTRIG_ADAPTER_PADDING) && is_old) {
+        throw refusal("VkFFT pads a compact array rightly only from version 1.3 on");
+    }
+    bool const is_sound = is_old ? p.rank > 1 || p.type == FFTRIG_ADAPTER_C2C : p.rank == 2;
     if (convolves && (!is_sound || p.correlates != 0 || transforms_of(p) > most_coordinates)) {
         throw refusal("VkFFT's own convolution does not work for this shape");
     }

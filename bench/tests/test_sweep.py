@@ -53,7 +53,9 @@ def test_a_peer_runs_another_kind_its_own_way_or_not_at_all() -> None:
     found = [statuses(case) for case in results["cases"]]
     assert [each["fftrig"] for each in found] == ["ok"] * 5
     assert [each["fftw"] for each in found] == ["ok", *["unsupported"] * 4]
-    assert [each.get("vkfft", "ok") for each in found[:4]] == ["ok"] * 4
+    if version := results["context"]["libraries"].get("vkfft"):
+        padding = "unsupported" if version.startswith("1.2.") else "ok"
+        assert [each["vkfft"] for each in found[:4]] == ["ok", "ok", "ok", padding]
     assert [case["type"] for case in results["cases"]] == ["r2r", "c2c", "r2r", "c2c", "c2c"]
 
 
