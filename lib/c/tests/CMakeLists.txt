@@ -6,6 +6,7 @@ add_test(NAME fftrig-c-header-test COMMAND fftrig-c-header-test)
 
 fftrig_add_catch_test(fftrig-c-tests SOURCES api_test.cpp LIBRARIES fftrig::c OpenCL::OpenCL)
 target_compile_definitions(fftrig-c-tests PRIVATE FFTRIG_TOOL="$<TARGET_FILE:fftrig-tool>")
+add_dependencies(fftrig-c-tests fftrig-tool)
 set_tests_properties(fftrig-c-header-test fftrig-c-tests PROPERTIES LABELS device)
 
 fftrig_add_pytest(fftrig-c-abi-tests test_abi.py FFTRIG_LIBRARY=$<TARGET_FILE:fftrig-c>)
