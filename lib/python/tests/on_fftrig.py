@@ -25,8 +25,11 @@ class Counting:
 
 @pytest.fixture(autouse=True)
 def _on_the_back_end():
-    with scipy.fft.set_backend(Counting):
-        yield
+    """`set_backend` would leave out the threads that a test starts."""
+    scipy.fft.register_backend("scipy")
+    scipy.fft.set_global_backend(Counting)
+    yield
+    scipy.fft.set_global_backend("scipy", try_last=True)
 
 
 def pytest_terminal_summary(terminalreporter):
