@@ -34,6 +34,8 @@ def program(name: str) -> Path:
 def become(name: str, arguments: Sequence[str]) -> NoReturn:
     """Replaces this process, so that signals and the exit status need no relaying."""
     path = program(name)
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):  # The program would inherit that.
+        signal.signal(ignored_by_python, signal.SIG_DFL)
     os.execv(path, [str(path), *arguments])
 
 

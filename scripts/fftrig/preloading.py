@@ -90,10 +90,6 @@ def _environment(folder: Path, accelerates: bool) -> dict[str, str]:
         variables["FFTRIG_ACCELERATE"] = "1"
     else:
         variables["FFTRIG_RECORD"] = str(folder / "suites")
-    # The launcher's own entry would shadow a fftrig that the program imports.
-    own, _, rest = variables.get("PYTHONPATH", "").partition(":")
-    if own and Path(own).resolve() == Path(__file__).resolve().parents[1]:
-        variables["PYTHONPATH"] = rest
     return variables
 
 

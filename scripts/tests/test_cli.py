@@ -1,4 +1,5 @@
 import re
+import signal
 import subprocess
 import sys
 
@@ -59,6 +60,29 @@ def test_native_verbs_get_their_arguments_unchanged_and_need_no_library(tmp_path
     monkeypatch.setenv("FFTRIG_BIN_DIR", str(tmp_path))
     done = without_libraries("verify", "scfo8*2", "a b", "--help")
     assert (done.returncode, done.stdout) == (1, "[verify][scfo8*2][a b][--help]")
+
+
+def test_a_native_verb_ends_in_silence_when_its_reader_has_gone(tmp_path, monkeypatch):
+    (tmp_path / "fftrig-tool").write_text("#!/bin/sh\nexec yes\n")
+    (tmp_path / "fftrig-tool").chmod(0o755)
+    monkeypatch.setenv("FFTRIG_BIN_DIR", str(tmp_path))
+    command = [sys.executable, "-m", "fftrig", "generate"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stdout.close()
+        assert (child.stderr.read(), child.wait()) == (b"", -signal.SIGPIPE)
+
+
+@pytest.mark.parametrize("path", [None, "/the/users/packages"])
+def test_the_launcher_leaves_the_python_path_of_children_alone(tmp_path, monkeypatch, path):
+    """Its own package has no compiled module, and would hide one that has from an adapter."""
+    launcher = (ROOT / "scripts/launcher.in").read_text()
+    (tmp_path / "fftrig").write_text(launcher.replace("@scripts@", str(ROOT / "scripts")))
+    (tmp_path / "fftrig-tool").write_text('#!/bin/sh\nprintf %s "${PYTHONPATH-None}"\n')
+    (tmp_path / "fftrig-tool").chmod(0o755)
+    monkeypatch.delenv("PYTHONPATH")
+    if path:
+        monkeypatch.setenv("PYTHONPATH", path)
+    assert subprocess.check_output(["sh", "fftrig", "devices"], text=True) == str(path)
 
 
 def test_a_missing_library_is_named_before_anything_is_measured(tmp_path):
