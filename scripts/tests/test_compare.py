@@ -214,6 +214,16 @@ def test_thresholds_apply_by_pattern(compare_rows):
     assert "'never/*' matches no benchmark" in reply.err
 
 
+def test_the_minimum_effect_of_the_flag_holds_where_a_pattern_names_none(compare_rows):
+    Path("gate.toml").write_text(
+        "[[gate.pattern]]\nmatch = 'a'\nmin_plan_effect = '50%'\n"
+        "[[gate.pattern]]\nmatch = 'b'\nmin_effect = '3%'"
+    )
+    base, new = ([r for n in "abc" for r in steady(n, t)] for t in (1, 1.5))
+    reply = compare_rows(base, new, "--config", "gate.toml", "--min-effect", "80%")
+    assert reply.verdicts == {"a": "same", "b": "slower", "c": "same"}
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

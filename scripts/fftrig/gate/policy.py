@@ -1,7 +1,7 @@
 """How large and how certain a change must be to count: the [gate] table of a settings file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from fnmatch import fnmatchcase
 
 from fftrig.race import library_of
@@ -63,18 +63,20 @@ class Policy:
 _THRESHOLD_KEYS = tuple(field.name for field in fields(Thresholds))
 
 
-def read_policy(settings: Table) -> Policy:
+def read_policy(settings: Table, min_effect: float | None = None) -> Policy:
+    """A `min_effect` for times goes before that of [gate], but not before a pattern's own."""
     gate = settings.table("gate")
     gate.allow_only(
         *_THRESHOLD_KEYS, "false_alarm_rate", "process_noise", "pattern", "counter", "baseline"
     )
-    thresholds = _read_thresholds(gate, Thresholds())
+    written = _read_thresholds(gate, Thresholds())
+    thresholds = replace(written, min_effect=min_effect or written.min_effect)
     return Policy(
         thresholds,
         tuple(_read_pattern(table, thresholds) for table in gate.tables("pattern")),
         gate.fraction("false_alarm_rate", Policy.false_alarm_rate),
         gate.fraction("process_noise", Policy.process_noise),
-        _read_counters(gate.tables("counter"), thresholds),
+        _read_counters(gate.tables("counter"), written),
         gate.get("baseline", "").strip(),
     )
 

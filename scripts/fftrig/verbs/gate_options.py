@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fftrig import console, files
 from fftrig.gate import outputs
-from fftrig.gate.policy import DIRECTIONS, GatedCounter, Policy, read_policy
+from fftrig.gate.policy import DIRECTIONS, GatedCounter, Policy, Thresholds, read_policy
 from fftrig.gate.verdicts import Comparison
 from fftrig.pipeline.project import DEFAULT_FILE
 from fftrig.toml_table import parse_fraction, read_settings
@@ -53,17 +53,15 @@ def add_project(parser: argparse.ArgumentParser) -> None:
 
 
 def policy_from(flags: argparse.Namespace) -> Policy:
-    policy = read_policy(read_settings(flags.config)) if flags.config else Policy()
-    thresholds = replace(
-        policy.thresholds, min_effect=flags.min_effect or policy.thresholds.min_effect
-    )
-    added = [GatedCounter(name, higher, thresholds.min_effect) for name, higher in flags.counter]
+    if flags.config:
+        policy = read_policy(read_settings(flags.config), flags.min_effect)
+    else:
+        policy = Policy(Thresholds(flags.min_effect or Thresholds.min_effect))
+    min_effect = policy.thresholds.min_effect
+    added = [GatedCounter(name, higher, min_effect) for name, higher in flags.counter]
     counters = {counter.name: counter for counter in (*policy.counters, *added)}
     return replace(
-        policy,
-        thresholds=thresholds,
-        counters=tuple(counters.values()),
-        baseline=flags.baseline or policy.baseline,
+        policy, counters=tuple(counters.values()), baseline=flags.baseline or policy.baseline
     )
 
 
