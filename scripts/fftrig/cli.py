@@ -12,7 +12,7 @@ import traceback
 from collections.abc import Sequence
 
 from fftrig import __version__, native
-from fftrig.errors import Exit, InputError
+from fftrig.errors import Exit, InputError, message_of
 
 NATIVE_VERBS = {
     "devices": "list the devices",
@@ -85,10 +85,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Keep the final flush from complaining.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
-    except InputError as error:
-        message = str(error)
-    except OSError as error:
-        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except (InputError, OSError) as error:
+        message = message_of(error)
     except ModuleNotFoundError as error:
         message = (
             f"{sys.executable} lacks the library '{error.name}'; run scripts/setup, or set "

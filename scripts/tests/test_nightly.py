@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import os
 import re
 import shlex
 import shutil
@@ -312,6 +313,28 @@ def test_the_site_says_when_the_job_broke(fftrig, toy):
     toy.commit(BROKEN)
     assert fftrig("nightly").status == 2
     assert "could not finish" in verdict_on_the_site()
+
+
+def test_the_site_says_when_the_system_refused_the_job(fftrig, toy):
+    toy.configure(ONE_PROCESS)
+    toy.commit()
+    assert fftrig("nightly").status == 0
+    toy.configure("[slurm]", verify="true")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", path_without("srun"))
+        reply = fftrig("nightly")
+    assert (reply.status, "srun: No such file" in reply.err) == (2, True)
+    assert "could not finish" in verdict_on_the_site()
+    assert "srun: No such file" in (NIGHTLY / "site/index.html").read_text()
+
+
+def path_without(missing):
+    """A folder with every other program of the PATH."""
+    (folder := Path("programs").absolute()).mkdir()
+    found = {p.name: p for each in reversed(os.get_exec_path()) for p in Path(each).glob("*")}
+    for name in found.keys() - {missing}:
+        (folder / name).symlink_to(found[name])
+    return str(folder)
 
 
 @pytest.mark.parametrize("was_used", [False, True])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fftrig import console
-from fftrig.errors import InputError
+from fftrig.errors import InputError, cause_of
 from fftrig.gate.metrics import Metric
 from fftrig.gate.policy import Policy, Thresholds
 from fftrig.gate.verdicts import Comparison, Judgement, Verdict
@@ -59,7 +59,7 @@ def bisect(
                 new = build(commit, tree)
                 return _mark(run_ab(base, new, halfway, folder / commit, names), halfway)
             except InputError as error:
-                console.progress(str(error).splitlines()[0])
+                console.progress(cause_of(error))
                 return "skip"
 
         return Finding(comparison, _search(tree, good, bad, judge))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fftrig import console
-from fftrig.errors import InputError
+from fftrig.errors import InputError, cause_of
 from fftrig.gate.policy import Policy, Thresholds
 from fftrig.gate.verdicts import Judgement
 from fftrig.grouping import grouped
@@ -38,7 +38,7 @@ def narrow(
                         group, workshop.build_base(good), tree, workshop, policy, ancestry, keep
                     )
             except InputError as error:  # The verdict stands without it.
-                console.progress(f"warning: not bisected: {str(error).splitlines()[0]}")
+                console.progress(f"warning: not bisected: {cause_of(error)}")
     except OutOfTimeError:
         console.progress(f"Bisection has used its {budget_s} s, and goes on next night")
 
@@ -61,7 +61,7 @@ def _search(
         except ClusterError:
             raise
         except InputError as error:
-            console.progress(f"{commit[:12]}: skipped: {str(error).splitlines()[0]}")
+            console.progress(f"{commit[:12]}: skipped: {cause_of(error)}")
             judgements = {}
         for index, each in enumerate(group):
             if commit in each.untested:

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from fftrig import benchmark_names, console, gbench
-from fftrig.errors import InputError
+from fftrig.errors import InputError, cause_of
 from fftrig.gate import baseline
 from fftrig.gate.judge import compare
 from fftrig.gate.policy import Policy
@@ -51,8 +51,8 @@ def run_night(project: Project, schedule: Schedule, policy: Policy, settings: Pa
         night = job.begin(settings)
         try:
             report = job.work(night)
-        except InputError as error:  # Or the site would go on showing the night before.
-            job.publish(Report(replace(night, headline=str(error).splitlines()[0])))
+        except (InputError, OSError) as error:  # Or the site would go on showing the night before.
+            job.publish(Report(replace(night, headline=cause_of(error))))
             raise
         report = job.publish(report)
         if report.night.outcome is not Outcome.UNVERIFIED:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from fftrig import console
-from fftrig.errors import InputError
+from fftrig.errors import InputError, cause_of
 from fftrig.gate.metrics import Metric
 from fftrig.gate.policy import Policy, Thresholds
 from fftrig.gate.verdicts import Judgement, Verdict
@@ -57,7 +57,7 @@ class Review:
             except ClusterError:
                 raise
             except InputError as error:
-                reason = f"not measured again: {str(error).splitlines()[0]}"
+                reason = f"not measured again: {cause_of(error)}"
                 found += [self._unmeasured(s, reason, position < MOST_BASES) for s in group]
         return found
 
