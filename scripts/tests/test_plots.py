@@ -49,6 +49,22 @@ def test_a_few_transforms_get_bars_with_their_values_and_a_key():
     )
 
 
+@pytest.mark.parametrize(("seconds", "shows_the_copy"), [(1.25, True), (5, False)])
+def test_the_marks_of_the_speed_plot_fill_its_height(seconds, shows_the_copy):
+    figure = plots.speed_by_case(read_sweep(results("card", SIZES, fftrig=[seconds] * len(SIZES))))
+    low, high = figure.axes[0].get_ylim()
+    assert low == 0
+    assert 0.7 * high < 1 / seconds < high
+    assert (high > 1) == ("device copy" in texts(figure)) == shows_the_copy
+
+
+def test_a_host_loop_of_the_baseline_gets_no_stem():
+    descriptors = [*SIZES, "scfo16.8*100"]
+    figure = plots.speed_by_case(read_sweep(results("card", descriptors, cufft=[2] * 13)))
+    [stems] = figure.axes[0].collections
+    assert len(stems.get_segments()) == len(SIZES)
+
+
 def test_a_short_label_does_not_read_as_a_decimal():
     cases = read_sweep(results("card", SHAPES)).cases
     assert labels.short_labels(cases) == ["r2c 96×96×96", "4096", "72×72×72", "8 M=16"]

@@ -20,6 +20,7 @@ Measure = Callable[[Case, str], float | None]  # Of a case and a library.
 SIZE_KEY = f"A transform of 32×32 has 1024 points. {labels.COUNT_KEY}"
 _SCATTER_NOTES = (f"{SIZE_KEY} {outliers.KEY}",)
 FEW_CASES = 30
+NEAR_THE_COPY = 0.5  # Lower marks would crowd at the foot of a scale that reaches the copy.
 MOST_CASE_LABELS = 90
 MOST_BATCH_PANELS = 9
 _UNIT_ROUNDOFF = {"single": 2.0**-24, "double": 2.0**-53}
@@ -44,26 +45,28 @@ def size_axis(axes: Axes) -> None:
 
 
 def speed_by_case(sweep: Sweep) -> Figure | None:
-    if not any(_fair(Case.copy_fraction)(c, each) for c in sweep.cases for each in c.results):
+    fraction = _fair(Case.copy_fraction)
+    if not any(fraction(case, library) for case in sweep.cases for library in case.results):
         return None
     unit = "fraction of the copy bandwidth"
     if len(sweep.cases) <= bars.MOST_CASES:
-        return _bars(sweep, "Speed", unit, _fair(Case.copy_fraction), "{:.2f}".format)
+        return _bars(sweep, "Speed", unit, fraction, "{:.2f}".format)
     groups = _rows_of_cases(sweep)
     figure, panels = _case_panels(sweep, "Speed", groups)
     for axes, (precision, cases) in zip(panels, groups.items(), strict=True):
-        ordered = _lay_out_cases(axes, cases)
+        placed = list(enumerate(_lay_out_cases(axes, cases), 1))
         for library in sweep.libraries:
-            fair = ((x, case) for x, case in enumerate(ordered, 1) if not case.is_looped(library))
-            points = ((x, case.copy_fraction(library)) for x, case in fair)
+            points = ((x, fraction(case, library)) for x, case in placed)
             plot_points(axes, points, **_style(sweep, library))
         outliers.pin(axes, "{:.1f}".format)
-        top = 1.08 * max(1.0, axes.dataLim.y1)
-        ours = {x: f for x, c in enumerate(ordered, 1) if (f := c.copy_fraction(sweep.baseline))}
+        highest = axes.dataLim.y1
+        ours = {x: own for x, case in placed if (own := fraction(case, sweep.baseline))}
         colour = _style(sweep, sweep.baseline)["color"]
         axes.vlines(list(ours), 0, list(ours.values()), color=colour, alpha=0.16, linewidth=5)
-        axes.axhline(1, color=charts.GREY, linestyle="--", linewidth=1, label="device copy")
-        axes.set(ylim=(0, top), ylabel=f"{precision}\n{unit}")
+        if not 0 < highest < NEAR_THE_COPY:
+            axes.axhline(1, color=charts.GREY, linestyle="--", linewidth=1, label="device copy")
+            highest = max(highest, 1.0)
+        axes.set(ylim=(0, 1.08 * highest), ylabel=f"{precision}\n{unit}")
     charts.add_legend(figure)
     return figure
 

@@ -128,7 +128,7 @@ def _host_loops(sweep: Sweep) -> str:
     looped = [case for case in sweep.cases if any(map(case.is_looped, looping))]
     note = (
         f"Figures against {' or '.join(looping)} alone leave out {counted(len(looped), 'case')} "
-        "with M > 1 and K > 1, in which it is called in a host loop."
+        "with several batch axes, in which it is called in a host loop."
     )
 
     def over_the_fastest_loop(case: Case) -> float | None:
