@@ -69,6 +69,19 @@ def test_the_advice_starts_from_setting_nothing(default, disk, aot, calls, mode,
     assert command.startswith("fftrig aot" if mode == "aot" else "fftrig cache warm")
 
 
+@pytest.mark.parametrize("calls", [10, 1_000_000])
+@pytest.mark.parametrize("driver", ["3.1 (OpenCL 3.0 PoCL HSTR: pthread)", "580.95"])
+def test_on_pocl_the_time_of_jit_is_only_the_least_of_a_first_run(driver, calls):
+    modes = {"default": [0.01], "jit": [1], "disk": [0.01], "aot": [0.01]}
+    said = " ".join(advise(study({"fftrig": modes}, calls=calls, driver=driver)).sentences)
+    is_pocl = "PoCL" in driver
+    assert ("starts in at least 1.00 s" in said) == ("three forms" in said) == is_pocl
+    assert ("fresh container" in said) == (is_pocl or calls == 10)
+    assert ("a run of at least 100 s" in said) == (is_pocl and calls == 10)
+    without_aot = study({"fftrig": {"default": [0.01], "jit": [1]}}, driver=driver)
+    assert ("after at least 1.00 s" in advise(without_aot).sentences[0]) == is_pocl
+
+
 def test_a_default_cache_that_failed_is_not_recommended():
     advice = advise(study({"fftrig": OURS | {"default": [None] * 3}}))
     assert (advice.mode, advice.commands) == (None, ())

@@ -28,7 +28,7 @@ def advise(study: Study) -> Advice:
     mode = _simplest_that_serves(start_up)
     sentences = (
         _answer(start_up, mode),
-        _on_the_first_run(start_up, mode),
+        _on_the_first_run(study, start_up, mode),
         *_on_the_mix(study, start_up),
         *_on_repeated_plans(study),
         *_on_ranks(study),
@@ -43,13 +43,14 @@ def _on_plans_alone(study: Study) -> Iterator[str]:
     first, later = study.times(name, "jit"), study.times(name, "default")
     if shared := first.keys() & later.keys():
         first_s, later_s = (sum(times[each] for each in shared) for times in (first, later))
+        least = "at least " if study.first_run_exceeds_jit else ""
         yield (
             f"With nothing set, {name} makes {counted(len(shared), 'plan')} in "
-            f"{duration(later_s)}, after {duration(first_s)} in the first run on a machine."
+            f"{duration(later_s)}, after {least}{duration(first_s)} in the first run on a machine."
         )
     elif first:
         yield (
-            f"With every cache empty, {name} makes {counted(len(first), 'plan')} in "
+            f"With every cache off, {name} makes {counted(len(first), 'plan')} in "
             f"{duration(sum(first.values()))}."
         )
     else:
@@ -90,15 +91,21 @@ def _answer(start_up: StartUp, mode: str) -> str:
     )
 
 
-def _on_the_first_run(start_up: StartUp, mode: str) -> str:
-    fact = f"The first run on a machine compiles, and starts in {_cost(start_up, 'jit')}."
-    if start_up.share("jit") <= NEGLIGIBLE:
+def _on_the_first_run(study: Study, start_up: StartUp, mode: str) -> str:
+    cost = _cost(start_up, "jit")
+    if study.first_run_exceeds_jit:
+        cost = (
+            f"at least {cost}. That is with the caches off; to fill the disk cache, PoCL compiles "
+            "three forms of each kernel, which can take three times as long"
+        )
+    fact = f"The first run on a machine compiles, and starts in {cost}."
+    if start_up.share("jit") <= NEGLIGIBLE and not study.first_run_exceeds_jit:
         return fact
     if mode == "aot":
         return f"{fact} A bundle spares that too."
     return (
-        f"{fact} So does every run in a fresh container, unless FFTRIG_CACHE_DIR names a folder "
-        "that lasts."
+        f"{fact} Every run in a fresh container is a first run, unless FFTRIG_CACHE_DIR names a "
+        "folder that lasts."
     )
 
 
@@ -113,8 +120,9 @@ def _on_the_mix(study: Study, start_up: StartUp) -> Iterator[str]:
     if left_out := len(study.descriptors) - transforms:
         yield f"Left out, as not timed in every mode: {counted(left_out, 'transform')}."
     if start_up.share("jit") > NEGLIGIBLE:
-        enough = float(f"{start_up.planning_s['jit'] / NEGLIGIBLE:.2g}")
-        yield f"The first start-up would be {NEGLIGIBLE:.0%} of a run of about {duration(enough)}."
+        enough = duration(float(f"{start_up.planning_s['jit'] / NEGLIGIBLE:.2g}"))
+        about = "at least" if study.first_run_exceeds_jit else "about"
+        yield f"The first start-up would be {NEGLIGIBLE:.0%} of a run of {about} {enough}."
 
 
 def _commands(study: Study, start_up: StartUp, mode: str) -> tuple[str, tuple[str, ...]]:

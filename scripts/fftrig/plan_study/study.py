@@ -20,7 +20,7 @@ MODE_TITLES = {
 MODES = tuple(MODE_TITLES)
 MODE_MEANINGS = {
     "default": "the first plan of a second process, with nothing set",
-    "jit": "the first plan on a machine, with every cache empty",
+    "jit": "the first plan of a process, with every cache off",
     "memory": "the same plan again in one process",
     "disk": "from what the library saved on disk",
     "aot": "from a bundle compiled ahead of time",
@@ -103,6 +103,14 @@ class Study:
     @property
     def device(self) -> str:
         return text(self.context, "device")
+
+    @property
+    def first_run_exceeds_jit(self) -> bool:
+        """A first run also fills the default cache, which the study does not time.
+
+        That costs little, except on PoCL: an entry has three forms of a kernel, and `jit` one.
+        """
+        return self.baseline == OURS and "PoCL" in text(self.context, "driver")
 
     @property
     def libraries(self) -> list[str]:
