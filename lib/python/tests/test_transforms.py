@@ -82,6 +82,12 @@ def test_numpy_arrays_may_be_odd_in_any_way():
         assert_same(fftrig.fft.rfft(odd), scipy.fft.rfft(odd))
 
 
+@pytest.mark.parametrize("name", ["type", "n", "workers", "orthogonalize"])
+def test_an_array_may_stand_for_a_number(name):
+    x, arguments = np.arange(4.0), {name: np.array(2)}
+    assert_same(fftrig.fft.dct(x, **arguments), scipy.fft.dct(x, **arguments))
+
+
 @pytest.mark.parametrize("function", ["fft", "rfft", "irfft", "ihfft", "dct"])
 def test_empty_arrays_and_single_points(library, function):
     check(library, function, np.zeros((0, 4), "float32"))
@@ -120,8 +126,8 @@ def test_doubtful_arguments_have_scipys_outcome(function):
             {"n": n, "axis": a} for n, a in itertools.product(lengths, [-1, 1, 3, -4, 1.0, None])
         ]
     usual = {"axes": (1, 2)} if function[-1] in "2n" else {}
-    others = {"norm": ["", "none", 1], "workers": [0, 2, -1, -999, 2.0]}
-    others |= {"type": [0, 1, 5, 1.0, "2"]} if function in SERIES else {"plan": [1]}
+    others = {"norm": ["", "none", 1, []], "workers": [0, 2, -1, -999, 2.0]}
+    others |= {"type": [0, 1, 5, 1.0, "2"]} if function in SERIES else {"plan": [1, []]}
     calls += [usual | {name: value} for name, values in others.items() for value in values]
     lenient = 0
     for arguments, x in itertools.product(

@@ -30,7 +30,11 @@ def transform(
         axes = hashable(axes)
     request = (function, lengths, axes, norm, workers, plan, number, orthogonalize)
     key: Any = (request, type(workers), type(number), library, layout)
-    step = plan_cache.find(key) or plan_cache.keep(key, step_for(Request(*request), library, x))
+    try:
+        step = plan_cache.find(key)
+    except TypeError:  # SciPy also takes an array for a number, which can be part of no key.
+        step = step_for(Request(*request), library, x)
+    step = step or plan_cache.keep(key, step_for(Request(*request), library, x))
     return step.run(x)
 
 
