@@ -1,1 +1,1 @@
-"""Scripts that measure the gate and the history themselves. The docs quote what they print."""
+"""The scripts behind the figures that the docs quote, and behind the installed reference runs."""

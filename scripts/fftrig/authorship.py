@@ -8,6 +8,7 @@ from fftrig import files
 from fftrig.errors import InputError
 
 RESULTS, TABLE, PAGE = "results.json", "results.csv", "report.html"
+PLOT_FORMATS = ("svg", "png", "pdf")
 PLOT_CREATOR = "Drawn by fftrig"  # Goes into the metadata of every plot.
 
 _END_BYTES = files.MIB  # Every sign is near the start or the end of its file.

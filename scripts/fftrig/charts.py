@@ -21,7 +21,6 @@ from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, NullLocat
 from fftrig import authorship, files
 from fftrig.console import printable, progress
 
-FORMATS = ("svg", "png", "pdf")
 WIDTH = 12.0  # Inches.
 _NOTE_LINE, _NOTE_CHARACTERS = 0.17, 180  # A footnote's line, in inches and in characters.
 _LEGEND_LINE, _LEGEND_CHARACTERS = 0.22, 135
@@ -101,7 +100,7 @@ def render(draw: Callable[[], Figure | None], formats: Sequence[str]) -> Chart |
 def save(charts: Mapping[str, Chart | None], folder: Path) -> None:
     """Also removes what an earlier report left under these names, so that nothing stale stays."""
     for name, chart in charts.items():
-        for extension in FORMATS:
+        for extension in authorship.PLOT_FORMATS:
             path = folder / f"{name}.{extension}"
             if not chart or extension not in chart.images:
                 if authorship.is_ours(path):

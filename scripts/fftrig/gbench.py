@@ -203,6 +203,12 @@ def collect(source: Path, documents: Sequence[Document]) -> Results:
     return Results(source, contexts, {name: tuple(each) for name, each in trials.items()})
 
 
+def samples_of(document: Document) -> dict[str, list[float]]:
+    """The seconds of each benchmark's repetitions, in all processes together."""
+    trials = collect(document.path, [document]).trials
+    return {name: [s for trial in own for s in trial.seconds] for name, own in trials.items()}
+
+
 def case_facts(document: Document) -> dict[str, Fields]:
     """What the cases of a sweep say of each benchmark, by its name."""
     facts: dict[str, Fields] = {}

@@ -146,10 +146,15 @@ def require_same_device(first: Document, other: Document) -> None:
             raise InputError(f"mixed {aspect}s: {one} in {first.path}, {another} in {other.path}")
 
 
+def require_same_context(first: Document, other: Document, keys: Sequence[str]) -> None:
+    for key in keys:
+        if first.context.get(key) != other.context.get(key):
+            raise InputError(f"{first.path} and {other.path} differ in their {key}")
+
+
 def _require_same_sweep(first: Document, other: Document) -> None:
     if not other.is_finished:
         raise InputError(f"{other.path}: the shard was cut short; run it again")
     require_same_device(first, other)
-    for key in ("commit", "libraries", "adapters", "selection", BASELINE_FIELD):
-        if first.context.get(key) != other.context.get(key):
-            raise InputError(f"{first.path} and {other.path} differ in their {key}")
+    keys = ("commit", "libraries", "adapters", "selection", BASELINE_FIELD)
+    require_same_context(first, other, keys)

@@ -7,8 +7,9 @@ from statistics import median
 from fftrig import gbench
 from fftrig.errors import InputError
 from fftrig.gbench import Document, Fields, text
-from fftrig.joining import require_same_device
+from fftrig.joining import require_same_context, require_same_device
 from fftrig.sweep import REFERENCE_FIELD, results_file, sweep_of
+from fftrig.units import rounded
 
 PREFIX = "reference:"
 FOLDER = Path(__file__).with_name("reference_runs")
@@ -52,15 +53,15 @@ def compact(documents: Sequence[Document], path: Path) -> Document:
     for document in documents:
         _require_alike(documents[0], document)
         context = _only(_CONTEXT, document.context) | context
-        trials = gbench.collect(document.path, [document]).trials
+        samples = gbench.samples_of(document)
         for case in document.cases or ():
             if case["descriptor"] in cases:
                 continue
             cases[case["descriptor"]] = _compact_case(case)
             for entry in (case.get("copy") or {}, *case["results"]):
                 name = text(entry, "benchmark")
-                if seconds := [s for trial in trials.get(name, ()) for s in trial.seconds]:
-                    time = _rounded(median(seconds) * 1e6)
+                if seconds := samples.get(name):
+                    time = rounded(median(seconds) * 1e6)
                     rows.append({"name": name, "real_time": time, "time_unit": "us"})
     context |= {"planned_cases": len(cases), REFERENCE_FIELD: path.stem}
     return Document(path, context, tuple(rows), tuple(cases.values()))
@@ -70,9 +71,7 @@ def _require_alike(first: Document, other: Document) -> None:
     sweep_of(other)
     gbench.require_finished(other)
     require_same_device(first, other)
-    for key in ("commit", "libraries"):
-        if first.context.get(key) != other.context.get(key):
-            raise InputError(f"{first.path} and {other.path} differ in their {key}")
+    require_same_context(first, other, ("commit", "libraries"))
 
 
 def _compact_case(case: Fields) -> Fields:
@@ -83,8 +82,4 @@ def _compact_case(case: Fields) -> Fields:
 
 
 def _only(keys: Sequence[str], fields: Fields) -> dict[str, object]:
-    return {key: _rounded(fields[key]) for key in keys if fields.get(key) not in (None, "")}
-
-
-def _rounded(value: object) -> object:
-    return float(f"{value:.6g}") if isinstance(value, float) else value
+    return {key: rounded(fields[key]) for key in keys if fields.get(key) not in (None, "")}

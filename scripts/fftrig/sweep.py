@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from fftrig import gbench, race
+from fftrig.authorship import RESULTS
 from fftrig.errors import InputError
 from fftrig.gbench import Document, Fields, number, text
 from fftrig.race import OURS
@@ -188,7 +189,7 @@ def read_sweep(source: Path) -> Sweep:
 
 
 def results_file(source: Path) -> Path:
-    return source / "results.json" if source.is_dir() else source
+    return source / RESULTS if source.is_dir() else source
 
 
 def sweep_of(document: Document) -> Sweep:
@@ -197,8 +198,7 @@ def sweep_of(document: Document) -> Sweep:
             f"{document.path}: not written by `fftrig run`; other Google Benchmark results "
             "work with `fftrig compare` and `fftrig history`"
         )
-    trials = gbench.collect(document.path, [document]).trials
-    samples = {name: [s for trial in each for s in trial.seconds] for name, each in trials.items()}
+    samples = gbench.samples_of(document)
     cases = []
     for index, fields in enumerate(document.cases):
         try:

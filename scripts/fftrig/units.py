@@ -43,5 +43,10 @@ def share_of(ratio: float | None) -> str:
     return f"{ratio:.0%}" if ratio >= 0.1 else percent(ratio)
 
 
+def rounded(value: object) -> object:
+    """For files: a float keeps six digits, and anything else stays as it is."""
+    return float(f"{value:.6g}") if isinstance(value, float) else value
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"

@@ -14,43 +14,46 @@ def side(rng, level, processes=10):
     return [[each * rng.lognormvariate(0, 0.005) for _ in range(9)] for each in levels]
 
 
+def estimate(base, new):
+    """For a benchmark of which nothing else is known."""
+    return rule.estimate_from(rule.observe(base, new), rule.Scatter(), allowance=0.01)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_estimate_is_students_test_on_the_logarithms_of_process_medians(seed):
     rng = random.Random(seed)
     base, new = side(rng, 1.0), side(rng, 1.05, processes=7)
     logs = [np.log([median(process) for process in each]) for each in (new, base)]
     expected = stats.ttest_ind(*logs, alternative="greater").pvalue
-    assert rule.estimate(base, new, 0.01).p_value == pytest.approx(expected)
+    assert estimate(base, new).p_value == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("processes", [1, 2, 3, 10])
 def test_swapping_sides_inverts_the_ratio_and_units_do_not_matter(processes):
     rng = random.Random(processes)
     base, new = side(rng, 1.0, processes), side(rng, 1.2, processes)
-    forward = rule.estimate(base, new, 0.01)
-    backward = rule.estimate(*(np.multiply(each, 1e-9).tolist() for each in (new, base)), 0.01)
+    forward = estimate(base, new)
+    backward = estimate(*(np.multiply(each, 1e-9).tolist() for each in (new, base)))
     assert backward.ratio == pytest.approx(1 / forward.ratio)
     assert backward.p_value == pytest.approx(forward.p_value)
 
 
 def test_the_interval_covers_the_true_ratio_as_often_as_it_says():
     rng = random.Random(1)
-    intervals = [
-        rule.estimate(side(rng, 1), side(rng, 1.1), 0.01).interval(0.95) for _ in range(600)
-    ]
+    intervals = [estimate(side(rng, 1), side(rng, 1.1)).interval(0.95) for _ in range(600)]
     assert np.mean([low < 1.1 < high for low, high in intervals]) == pytest.approx(0.95, abs=0.025)
 
 
 def test_a_disturbed_process_does_not_hide_a_slowdown():
     rng = random.Random(1)
     base = side(rng, 1.0, processes=9) + side(rng, 1.5, processes=1)
-    assert rule.estimate(base, side(rng, 1.06), 0.01).ratio == pytest.approx(1.06, abs=0.015)
+    assert estimate(base, side(rng, 1.06)).ratio == pytest.approx(1.06, abs=0.015)
 
 
 def test_a_second_mode_is_not_dropped_as_a_disturbance():
     rng = random.Random(1)
     base, new = side(rng, 1, 8) + side(rng, 1.3, 2), side(rng, 1, 3) + side(rng, 1.3, 7)
-    assert rule.estimate(base, new, 0.01).p_value > 0.005
+    assert estimate(base, new).p_value > 0.005
 
 
 @pytest.mark.parametrize(("slow_in_base", "slow_in_new"), [(0, 6), (1, 7), (2, 8), (7, 1)])
@@ -58,7 +61,7 @@ def test_two_modes_are_judged_by_fishers_exact_test(slow_in_base, slow_in_new):
     rng, counts = random.Random(1), [[slow, 8 - slow] for slow in (slow_in_base, slow_in_new)]
     base, new = (side(rng, 3, slow) + side(rng, 1, fast) for slow, fast in counts)
     expected = min(stats.fisher_exact(counts, way)[1] for way in ("less", "greater"))
-    assert rule.estimate(base, new, 0.01).p_value == pytest.approx(expected)
+    assert estimate(base, new).p_value == pytest.approx(expected)
 
 
 def test_the_suites_prior_is_the_distribution_that_its_variances_were_drawn_from():

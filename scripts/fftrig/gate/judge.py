@@ -15,7 +15,14 @@ from fftrig.gate.metrics import Metric
 from fftrig.gate.noise import Pasts
 from fftrig.gate.policy import GatedCounter, Policy, Thresholds
 from fftrig.gate.rule import Observation
-from fftrig.gate.verdicts import Comparison, Judgement, Verdict, severity
+from fftrig.gate.verdicts import (
+    ERROR_GREW,
+    FAILS_ON_BOTH_SIDES,
+    Comparison,
+    Judgement,
+    Verdict,
+    severity,
+)
 from fftrig.gbench import Outcome, Results, Trial, number, text
 from fftrig.units import duration
 
@@ -23,7 +30,6 @@ LEAST_SAMPLES = 3
 LEAST_BENCHMARKS_FOR_ONE_SAMPLE = 3  # The others then show how quiet the machine was.
 PLAN_NOISE = 0.20  # A plan is timed once in a process, and compilers are erratic.
 PLAN_DOUBT = 0.01  # The p-value of a suspect plan time. Some always look worse.
-FAILS_ON_BOTH_SIDES = "fails on both sides"
 
 _Quantity = Metric | GatedCounter
 
@@ -211,5 +217,5 @@ def _error_growth(base: Sequence[Trial], new: Sequence[Trial], min_growth: float
     before, after = metrics.errors(base), metrics.errors(new)
     harmless = metrics.harmless_error(metrics.error_bound(new))
     if before and after and median(after) > max(*before, harmless) * (1 + min_growth):
-        return f"the error grew from {median(before):.1e} to {median(after):.1e}"
+        return f"{ERROR_GREW} from {median(before):.1e} to {median(after):.1e}"
     return ""

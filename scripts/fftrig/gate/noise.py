@@ -19,9 +19,8 @@ LEVEL_WINDOW = 9  # Runs. A change that lasts for more than half of them is a st
 PAST_FREEDOM_PER_RUN = 0.5  # Heavy tails make a run worth less than normal noise would.
 MOST_PAST_FREEDOM = 12
 UNKNOWN_PAST_SCALE = 2.0  # A stored time is the median of 4 processes, by default.
-_PRIOR_FREEDOMS = np.geomspace(
-    0.05, 8, 50
-)  # The most keeps one noisy benchmark from being outvoted.
+# Their upper end keeps one noisy benchmark from being outvoted.
+_PRIOR_FREEDOMS = np.geomspace(0.05, 8, 50)
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,9 @@ class Policy:
         """None if the benchmark is not judged."""
         return None if self.is_peers(name) else self.listed_thresholds(name)
 
+    def thresholds_or_defaults(self, name: str) -> Thresholds:
+        return self.thresholds_for(name) or Thresholds()
+
     def is_peers(self, name: str) -> bool:
         return bool(self.baseline) and library_of(name) != self.baseline
 

@@ -120,11 +120,6 @@ def observe(base: Side, new: Side, summed_up_variance: float = 0.0) -> Observati
     return seen
 
 
-def estimate(base: Side, new: Side, process_noise: float) -> Estimate:
-    """For a benchmark of which nothing else is known, and that has one mode."""
-    return estimate_from(observe(base, new), Scatter(), process_noise)
-
-
 def estimate_from(
     seen: Observation, prior: Scatter, allowance: float, jump_chances: Floats | None = None
 ) -> Estimate:

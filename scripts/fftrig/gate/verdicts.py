@@ -8,6 +8,10 @@ from enum import StrEnum
 
 from fftrig.errors import Exit
 
+# The pipeline tells these cases by the start of a judgement's reason.
+FAILS_ON_BOTH_SIDES = "fails on both sides"
+ERROR_GREW = "the error grew"
+
 
 class Verdict(StrEnum):
     """From worst to best."""

@@ -110,8 +110,11 @@ def two_modes_line(analysis: Analysis) -> str:
 
 def export_csv(history: History, machine: str | None, path: Path | None) -> None:
     aspects = [field.name for field in fields(Environment)]
-    chosen, stored = {run.id for run in history.runs(machine)}, history.stored_runs()
-    chosen = {run.id for run in stored if run.machine == machine} or chosen
+    stored = history.stored_runs()
+    # A hosted runner's own name gives its runs alone, and not those of its whole pool.
+    chosen = {
+        run.id for run in [r for r in stored if r.machine == machine] or history.runs(machine)
+    }
     runs = [(run, astuple(run.environment)) for run in stored if run.id in chosen]
     files.write_csv(
         path,

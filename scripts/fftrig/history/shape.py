@@ -62,10 +62,8 @@ def shape_of(analysis: Analysis) -> Shape:
     low, high = float(logs.min()), float(logs.max())
     scatter = noise(logs) if len(logs) > 5 and not analysis.modes else 0.0
     span = max(high - low, math.log(LEAST_RANGE), min(LEAST_RANGE_SIGMAS * scatter, math.log(10)))
-    middle, marks = (
-        (low + high) / 2,
-        [(s - 0.5, c) for s, c in zip(starts, analysis.changes, strict=True)],
-    )
+    middle = (low + high) / 2
+    marks = [(start - 0.5, c) for start, c in zip(starts, analysis.changes, strict=True)]
     return Shape(
         logs, lines, marks, max(middle - 0.55 * span, -LARGEST), min(middle + 0.55 * span, LARGEST)
     )

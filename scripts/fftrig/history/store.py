@@ -159,15 +159,15 @@ class History:
         baselines = dict(self._execute("SELECT run, library FROM baselines"))
         runs = [
             Run(
-                r[0],
-                r[1],
-                r[2],
-                r[3],
-                Environment(*r[4:10]),
-                r[10] or "",
-                baseline=baselines.get(r[0], ""),
+                run,
+                machine,
+                commit,
+                date,
+                Environment(*place),
+                full_hash or "",
+                baseline=baselines.get(run, ""),
             )
-            for r in rows
+            for run, machine, commit, date, *place, full_hash in rows
         ]
         return self.ancestry().ordered(runs)
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from fftrig import benchmark_names, console, gbench
-from fftrig.gate.judge import FAILS_ON_BOTH_SIDES, compare
+from fftrig.gate.judge import compare
 from fftrig.gate.policy import Policy
-from fftrig.gate.verdicts import Comparison, Judgement, Verdict
+from fftrig.gate.verdicts import FAILS_ON_BOTH_SIDES, Comparison, Judgement, Verdict
 from fftrig.gbench import Document, Results
 from fftrig.pipeline.builds import Build
 from fftrig.pipeline.project import ROUNDS

@@ -8,7 +8,7 @@ from pathlib import Path
 from fftrig import console
 from fftrig.errors import InputError, cause_of
 from fftrig.gate.metrics import Metric
-from fftrig.gate.policy import Policy, Thresholds
+from fftrig.gate.policy import Policy
 from fftrig.gate.verdicts import Comparison, Judgement, Verdict
 from fftrig.pipeline import findings, git
 from fftrig.pipeline.ab import run_ab
@@ -91,7 +91,7 @@ def _slowdown(witness: Judgement) -> tuple[str, str, float | None]:
 
 def _mark(comparison: Comparison, policy: Policy) -> str:
     def is_clear(judgement: Judgement) -> bool:
-        limit = 1 + (policy.thresholds_for(judgement.name) or Thresholds()).min_effect
+        limit = 1 + policy.thresholds_or_defaults(judgement.name).min_effect
         return judgement.time is not None and judgement.time.high < limit
 
     if comparison.exit_status(strict=False):

@@ -8,7 +8,7 @@ from typing import Any
 
 from fftrig.gate.metrics import Metric
 from fftrig.gate.policy import Pattern, Policy, Thresholds
-from fftrig.gate.verdicts import Change, Judgement, Verdict
+from fftrig.gate.verdicts import ERROR_GREW, Change, Judgement, Verdict
 from fftrig.history.records import STATUS, Quantity, Regression
 
 Values = tuple[float | None, float | None]  # Before and after.
@@ -27,7 +27,7 @@ def worsenings(judgement: Judgement) -> dict[Metric | Quantity, Values]:
         if counter.verdict is Verdict.SLOWER:
             found[Quantity(counter.name)] = (counter.base, counter.new)
     if judgement.verdict is Verdict.FAILED:
-        is_error = judgement.reason.startswith("the error grew")
+        is_error = judgement.reason.startswith(ERROR_GREW)
         found[Metric.ERROR if is_error else STATUS] = (None, None)
     return found
 
@@ -74,7 +74,7 @@ def halfway(policy: Policy, ratios: Iterable[tuple[str, str, float | None]]) -> 
     keys: dict[str, str] = {Metric.TIME: "min_effect", Metric.PLAN_TIME: "min_plan_effect"}
     limits: dict[str, Thresholds] = {}
     for name, metric, ratio in ratios:
-        limits.setdefault(name, policy.thresholds_for(name) or Thresholds())
+        limits.setdefault(name, policy.thresholds_or_defaults(name))
         if ratio and metric in keys:
             half: dict[str, Any] = {keys[metric]: math.sqrt(ratio) - 1}
             limits[name] = replace(limits[name], **half)

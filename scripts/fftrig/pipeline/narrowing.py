@@ -65,7 +65,7 @@ def _search(
             judgements = {}
         for index, each in enumerate(group):
             if commit in each.untested:
-                limits = halfway.thresholds_for(each.name) or Thresholds()
+                limits = halfway.thresholds_or_defaults(each.name)
                 group[index] = narrowed(each, commit, judgements.get(each.name), limits, ancestry)
                 keep(group[index])
 

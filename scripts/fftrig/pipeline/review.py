@@ -213,7 +213,7 @@ class Review:
         return measurement.value_of(metric) if measurement and isinstance(metric, Metric) else None
 
     def _limits(self, case: Regression) -> Thresholds:
-        return self.policy.thresholds_for(case.name) or Thresholds()
+        return self.policy.thresholds_or_defaults(case.name)
 
 
 def _is_open(suspect: Suspect) -> bool:

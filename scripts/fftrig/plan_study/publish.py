@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fftrig import console, files, units
+from fftrig.authorship import TABLE
 from fftrig.plan_study import peers, plots
 from fftrig.plan_study.advice import Advice, advise
 from fftrig.plan_study.start_up import start_up_of
@@ -26,7 +27,7 @@ _PLOTS = {
 
 
 def publish_study(study: Study, folder: Path, formats: Sequence[str]) -> None:
-    files.write_csv(folder / "results.csv", _COLUMNS, (_row(study, plan) for plan in study.plans))
+    files.write_csv(folder / TABLE, _COLUMNS, (_row(study, plan) for plan in study.plans))
     caveats = _caveats(study)
     advice = advise(study)
     _print_summary(study, caveats, advice)
@@ -61,7 +62,7 @@ def _row(study: Study, plan: Plan) -> list[object]:
         study.execution_s.get(plan.descriptor) if plan.library == OURS else None,
         *(study.break_even(plan), plan.family, plan.reason, plan.calls),
     ]
-    return [float(f"{cell:.6g}") if isinstance(cell, float) else cell for cell in cells]
+    return list(map(units.rounded, cells))
 
 
 def _print_summary(study: Study, caveats: Sequence[str], advice: Advice) -> None:

@@ -160,8 +160,7 @@ def is_study(document: Document) -> bool:
 
 
 def study_of(document: Document) -> Study:
-    trials = gbench.collect(document.path, [document]).trials
-    samples = {name: [s for trial in each for s in trial.seconds] for name, each in trials.items()}
+    samples = gbench.samples_of(document)
     results = [(r, samples.get(text(r, "benchmark"), [])) for r in _results(document)]
     by_experiment = grouped(results, lambda pair: text(pair[0], "experiment"))
     timed = {

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from fftrig.authorship import RESULTS
 from fftrig.environment import require_one_method
 from fftrig.errors import InputError
 from fftrig.gbench import number, text
@@ -160,7 +161,7 @@ def _distinct_names(sweeps: Sequence[Sweep]) -> list[str]:
     """The labels, or the devices' names with as little more as tells them apart."""
 
     def place(source: Path) -> str:
-        return source.absolute().parent.name if source.name == "results.json" else source.stem
+        return source.absolute().parent.name if source.name == RESULTS else source.stem
 
     def host(sweep: Sweep) -> str:
         return "reference" if sweep.is_reference else text(sweep.context, "host_name")

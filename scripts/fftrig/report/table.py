@@ -6,6 +6,7 @@ from pathlib import Path
 from fftrig import files
 from fftrig.environment import METHOD, Environment, environment_of
 from fftrig.sweep import Case, Result, Sweep
+from fftrig.units import rounded
 
 COLUMNS = (
     "library",
@@ -51,5 +52,4 @@ def _row(environment: Environment, case: Case, result: Result) -> list[object]:
     cells = vars(environment) | vars(case) | vars(result)
     for derived in (Case.gflops, Case.copy_fraction, Case.gb_per_s, Case.excess_error):
         cells[derived.__name__] = derived(case, result.library)
-    values = (cells[column] for column in COLUMNS)
-    return [float(f"{value:.6g}") if isinstance(value, float) else value for value in values]
+    return [rounded(cells[column]) for column in COLUMNS]

@@ -1,1 +1,1 @@
-"""One module per verb, each with `main(arguments) -> exit status`. The logic lives elsewhere."""
+"""A module for each verb, with `main(arguments) -> exit status`, and their shared options."""

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from fftrig.authorship import PLOT_FORMATS
 from fftrig.errors import InputError
-
-PLOT_FORMATS = ("svg", "png", "pdf")
 
 
 def parser_for(verb: str, description: str | None) -> argparse.ArgumentParser:

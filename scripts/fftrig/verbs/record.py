@@ -13,6 +13,8 @@ from fftrig.preloading import Calls
 from fftrig.units import counted
 from fftrig.verbs import options
 
+_EMPTY_BATCH = re.compile(r"\*0\b|^....0\.")  # K or M is 0, so there is nothing to time.
+
 
 def main(arguments: Sequence[str]) -> int:
     parser = options.parser_for("record", __doc__)
@@ -27,10 +29,10 @@ def main(arguments: Sequence[str]) -> int:
     named: Counter[str] = Counter()
     remarks = []
     for calls, count in done.counts.items():
-        if is_kept := calls.descriptor and not re.search(r"\*0\b|^....0\.", calls.descriptor):
+        if is_kept := bool(calls.descriptor) and not _EMPTY_BATCH.search(calls.descriptor):
             named[calls.descriptor] += count
         if calls.remark:
-            remarks.append(_remark(calls, count, bool(is_kept)))
+            remarks.append(_remark(calls, count, is_kept))
     for remark in remarks:
         console.progress(f"fftrig: {remark}")
     if done.status:
