@@ -8,6 +8,7 @@ from matplotlib.collections import QuadMesh
 from matplotlib.text import Text
 
 from fftrig.report import hardware_plots, labels, plots, speedups
+from fftrig.report.groups import by_transform
 from fftrig.report.hardware import line_up
 from fftrig.report.outliers import largest_ordinary
 from fftrig.sweep import read_sweep
@@ -81,7 +82,7 @@ def test_a_transform_of_another_kind_is_not_mixed_up_with_the_plain_one():
     ]
     cases = [plain, *(replace(plain, descriptor=name) for name in names)]
     assert labels.short_labels(cases[:2])[1] == names[0]
-    assert len(plots.by_transform([*cases, replace(plain, descriptor="scfo64*9i1,1,70")])) == 5
+    assert len(by_transform([*cases, replace(plain, descriptor="scfo64*9i1,1,70")])) == 5
     assert [case.batch for case in cases] == [8, 8, 8, 40, 40]
     assert [case.is_looped("cufft") for case in cases] == [False, False, False, True, False]
 

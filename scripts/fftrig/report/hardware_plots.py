@@ -9,16 +9,10 @@ from matplotlib.figure import Figure
 
 from fftrig import charts, units
 from fftrig.report import bars
+from fftrig.report.groups import by_precision, by_transform
 from fftrig.report.hardware import Lineup, Machine
 from fftrig.report.outliers import largest_ordinary
-from fftrig.report.plots import (
-    SIZE_KEY,
-    Measure,
-    by_precision,
-    by_transform,
-    plot_points,
-    size_axis,
-)
+from fftrig.report.scatter import SIZE_KEY, Measure, plot_points, size_axis
 from fftrig.sweep import Case, quotient
 
 SMALL_BATCH = 16

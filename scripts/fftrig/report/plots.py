@@ -1,7 +1,7 @@
 """The plots of one sweep. Each function returns None if the sweep has nothing for it."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -10,38 +10,19 @@ from matplotlib.figure import Figure
 from fftrig import charts, units
 from fftrig.grouping import grouped
 from fftrig.report import bars, labels, outliers
+from fftrig.report.groups import by_family, by_precision, by_transform
 from fftrig.report.ratio_scale import RatioScale, colour_of
-from fftrig.report.summary import by_family, ratios, without_loops
+from fftrig.report.scatter import SIZE_KEY, Measure, plot_points, size_axis
+from fftrig.report.summary import ratios, without_loops
 from fftrig.sweep import Case, Sweep
 from fftrig.units import counted
 
-Measure = Callable[[Case, str], float | None]  # Of a case and a library.
-
-SIZE_KEY = f"A transform of 32×32 has 1024 points. {labels.COUNT_KEY}"
 _SCATTER_NOTES = (f"{SIZE_KEY} {outliers.KEY}",)
 FEW_CASES = 30
 NEAR_THE_COPY = 0.5  # Lower marks would crowd at the foot of a scale that reaches the copy.
 MOST_CASE_LABELS = 90
 MOST_BATCH_PANELS = 9
 _UNIT_ROUNDOFF = {"single": 2.0**-24, "double": 2.0**-53}
-
-
-def by_precision(cases: Iterable[Case]) -> dict[str, list[Case]]:
-    ordered = sorted(cases, key=lambda case: case.precision != "single")
-    return grouped(ordered, lambda case: f"{case.precision} precision")
-
-
-def plot_points(
-    axes: Axes, points: Iterable[tuple[float | None, float | None]], **style: Any
-) -> None:
-    """Leaves out points that lack a value, or that a logarithmic axis could not show."""
-    if known := sorted((x, y) for x, y in points if x and y):
-        axes.plot(*zip(*known, strict=True), **{"linestyle": "none", **style})
-
-
-def size_axis(axes: Axes) -> None:
-    axes.set_xlabel("points per transform")
-    charts.log_scale(axes.xaxis, charts.spell_count, base=2)
 
 
 def speed_by_case(sweep: Sweep) -> Figure | None:
@@ -258,11 +239,6 @@ def _lay_out_cases(axes: Axes, cases: Sequence[Case]) -> list[Case]:
     )
     axes.set_xlim(0.5, left)
     return ordered
-
-
-def by_transform(cases: Iterable[Case]) -> list[list[Case]]:
-    """Groups of cases that differ in K alone."""
-    return list(grouped(cases, lambda case: case.transform).values())
 
 
 def _kind(case: Case) -> str:

@@ -12,10 +12,11 @@ from matplotlib.figure import Figure
 from fftrig import charts
 from fftrig.grouping import grouped
 from fftrig.report import bars, labels, outliers
+from fftrig.report.groups import by_precision
 from fftrig.report.hardware import Lineup
 from fftrig.report.hardware_plots import machines_key
-from fftrig.report.plots import SIZE_KEY, by_precision
 from fftrig.report.ratio_scale import RatioScale, colour_of, spell_ratio
+from fftrig.report.scatter import SIZE_KEY
 from fftrig.sweep import Case
 
 MOST_BARS = 70

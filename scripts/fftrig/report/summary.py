@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from statistics import geometric_mean
 
-from fftrig.grouping import grouped
+from fftrig.report.groups import by_family
 from fftrig.sweep import Case, Result, Status, Sweep, quotient
 from fftrig.units import counted, figure
 
 TIE = 1.03  # Speeds within this factor count as level.
-NO_FAMILY = "other"
 
 
 @dataclass(frozen=True)
@@ -78,10 +77,6 @@ def ratios(cases: Sequence[Case], ratio_of: Callable[[Case], float | None]) -> R
     values = [ratio for ratio, _ in found]
     wins, losses = sum(r > TIE for r in values), sum(r < 1 / TIE for r in values)
     return Ratios(geometric_mean(values), len(values), wins, losses, *min(found))
-
-
-def by_family(cases: Sequence[Case]) -> dict[str, list[Case]]:
-    return grouped(cases, lambda case: case.family or NO_FAMILY)
 
 
 def without_loops(cases: Sequence[Case], library: str) -> list[Case]:
