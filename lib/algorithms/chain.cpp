@@ -17,10 +17,15 @@ linked_passes link(subproblem p, std::vector<dimension> const& shape, bool is_re
                    chain_maker const& make, target const& on) {
     view array{{buffer::local}, {scalar_of(p.fp), is_real}};
     u64 size = 1;
+    bool is_padded = false;
     for (std::size_t const i : by_rising_stride(p, side::in)) {
         dimension const& d = p.dimensions[i];
         u64 const extent = d.is_transformed() ? shape[i].extent : d.fixed_block / d.fixed_lanes;
-        size |= size >= 8 && extent > 1 ? 1 : 0; // An odd stride reaches every bank.
+        // Rows an odd stride apart reach every bank. A second gap would undo that.
+        if (!is_padded && size >= 8 && extent > 1) {
+            size |= 1;
+            is_padded = true;
+        }
         array.address.set(d.label, d.fixed_lanes > 1 ? 0 : size);
         size *= extent;
     }

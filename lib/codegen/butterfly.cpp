@@ -8,8 +8,6 @@
 
 namespace fftrig {
 
-namespace {
-
 using ir::complex;
 using ir::complex_vector;
 
@@ -24,6 +22,8 @@ complex rotated(complex const& x, std::complex<double> w) {
     }
     return x * w.real() + times_i(x) * w.imag();
 }
+
+namespace {
 
 /// Inputs j and p - j enter through their sum and difference, and outputs k and p - k share all
 /// products: a quarter of the work of the plain sum.

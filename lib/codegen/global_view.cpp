@@ -1,5 +1,6 @@
 #include "codegen/global_view.hpp"
 
+#include "codegen/butterfly.hpp"
 #include "codegen/symmetry.hpp"
 
 #include <bit>
@@ -273,6 +274,11 @@ void global_view::apply(operation::phase const& op, line const& where, complex_v
     bool const is_listed = op.values().what == table::kind::phases;
     for (u64 i = 0; i < values.size(); ++i) {
         index const t = minimum(evaluate(op.position, in_memory(where[i])), op.count - 1);
+        if (t.is_constant()) { // As in a row of one butterfly.
+            values[i] = rotated(values[i], root(t.max() * op.step + op.start, op.order, op.sign) *
+                                               static_cast<double>(op.gain));
+            continue;
+        }
         values[i] =
             values[i] * (is_listed ? b_.lookup(b_.tables(), t + op.offset)
                                    : split_root(b_, t * op.step + op.start, op.order, op.offset) *
