@@ -103,11 +103,16 @@ inline unsigned fftrig_to_bf16(float x) {
     [[nodiscard]] std::string use_counter(ir::statement const& s,
                                           std::string const& pointer) const override {
         if (s.what == ir::statement::kind::await) {
-            return concat("for (unsigned n = 0, polls = 0; n < ", s.limit,
-                          "u; ++polls) { if (polls == ", ir::most_polls,
-                          R"(u) asm volatile("trap;"); )",
-                          R"(asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"()",
-                          pointer, R"() : "memory"); })");
+            // As in ptx_printer.cpp, only the first load and the last acquire.
+            auto const read = [&](char const* order) {
+                return concat("asm volatile(\"ld.", order,
+                              R"(.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"()", pointer,
+                              R"() : "memory"); )");
+            };
+            return concat("{ unsigned n, polls = 0; ", read("acquire"), "if (n < ", s.limit,
+                          "u) { do { if (++polls == ", ir::most_polls,
+                          R"(u) asm volatile("trap;"); )", read("relaxed"), "} while (n < ",
+                          s.limit, "u); ", read("acquire"), "} }");
         }
         return concat(R"(asm volatile("red.)",
                       s.what == ir::statement::kind::signal ? "release" : "relaxed",

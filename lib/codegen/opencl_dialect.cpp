@@ -15,10 +15,14 @@ uint fftrig_count(global uint* p, uint last) {
 }
 void fftrig_fence(void) { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 void fftrig_await(global uint* p, uint least, uint polls) {
-  for (uint n = 0; n < least; --polls) {
+  uint n;
+  asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"(p) : "memory");
+  if (n >= least) return;
+  for (; n < least; --polls) {
     if (polls == 0) asm volatile("trap;");
-    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"(p) : "memory");
+    asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"(p) : "memory");
   }
+  asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(n) : "l"(p) : "memory");
 }
 #else
 uint fftrig_count(global uint* p, uint last) {

@@ -238,8 +238,15 @@ class entry_printer {
         }
     }
 
+    /// A load that acquires empties the first-level cache. Polling with those would slow the groups
+    /// that are waited for, so that ever more wait.
     void await(statement const& s) {
         std::string const counter = values_.place(s.at);
+        auto const read = [&](char const* order) {
+            return out_.compute(concat("ld.", order, ".gpu.global"), kind::narrow, counter);
+        };
+        open_branch(
+            out_.compute_as(kind::predicate, "setp.gt.u32", read("acquire"), concat(s.limit - 1)));
         std::string const top = out_.new_label();
         std::string const polls = out_.compute("mov", kind::narrow, "0");
         out_.place(top);
@@ -247,8 +254,9 @@ class entry_printer {
         out_.emit(
             '@' + out_.compute_as(kind::predicate, "setp.eq.u32", polls, concat(ir::most_polls)),
             "trap");
-        repeat_while_below(out_.compute("ld.acquire.gpu.global", kind::narrow, counter), s.limit,
-                           top);
+        repeat_while_below(read("relaxed"), s.limit, top);
+        read("acquire");
+        close_block();
     }
 
     void print(statement const& s) {
