@@ -12,10 +12,10 @@ namespace fftrig {
 
 namespace {
 
-/// The least length that will do and is a small number times a power of two.
+/// The least length that will do and is a power of two times what two butterflies can take.
 u64 padded_length(u64 least) {
     u64 best = ~u64{0};
-    for (u64 length : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45}) {
+    for (u64 length : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 49, 63, 75, 81, 105, 135, 225}) {
         while (length < least) {
             length *= 2;
         }

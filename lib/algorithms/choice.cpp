@@ -6,6 +6,7 @@
 #include "planner/timing.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace fftrig {
 
@@ -29,6 +30,29 @@ bool can_stand_in(schedule const& other, schedule const& usual) {
     return other.walks.size() == 1 && other.walks[0].phases.size() == 1 &&
            other.walks[0].scratch_per_k <= (usual.scratch_bytes(1) == 0 ? 0 : other.slab) &&
            other.chirps.size() == 0;
+}
+
+bool untangles_columns(schedule const& s) {
+    return std::ranges::any_of(s.kernels(), [](kernel const* k) {
+        return std::ranges::any_of(k->passes, &pass::mirrors_columns);
+    });
+}
+
+/// The even factor with the most twos in each of three octaves. Those give aligned rows.
+std::vector<u64> short_factors(u64 length) {
+    std::vector<u64> found;
+    for (u64 const most : {64, 128, 256}) {
+        u64 best = 1;
+        for (u64 factor = most; factor > most / 2; --factor) {
+            if (length % factor == 0 && std::countr_zero(factor) > std::countr_zero(best)) {
+                best = factor;
+            }
+        }
+        if (best > 1) {
+            found.push_back(best);
+        }
+    }
+    return found;
 }
 
 double microseconds_of(schedule const& s) {
@@ -59,13 +83,23 @@ schedule fastest_schedule(problem const& p, target on) {
         }
         return time < hopeless * least ? bytes : 0;
     };
-    u64 best_limit = on.prefer.max_transform_bytes;
+    u64 const usual_limit = on.prefer.max_transform_bytes;
+    u64 best_limit = usual_limit;
     for (u64 bytes = largest_transform_bytes(usual);
          bytes > least_split_bytes && !on.is_pinned(&preferences::max_transform_bytes);) {
         double const before = least;
         on.prefer.max_transform_bytes = bytes * 3 / 4;
         bytes = std::min(consider(), on.prefer.max_transform_bytes);
         best_limit = least < before ? on.prefer.max_transform_bytes : best_limit;
+    }
+    // The pass that untangles holds each column with its mirror image, so short ones may pay.
+    if (untangles_columns(usual) && !on.is_pinned(&preferences::last_factor)) {
+        on.prefer.max_transform_bytes = usual_limit;
+        for (u64 const factor : short_factors(p.lengths().front() / 2)) {
+            on.prefer.last_factor = factor;
+            consider();
+        }
+        on.prefer.last_factor = 0;
     }
     // Unpacked rows in a joined launch are far slower than the model knows.
     if (p.is_real() && p.lengths().front() % 2 == 0 && !on.is_pinned(&preferences::pack_reals)) {

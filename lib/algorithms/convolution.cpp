@@ -22,10 +22,25 @@ filter in_digits(filter spectrum, digits const& all, dimension const& axis) {
     return spectrum;
 }
 
+/// The middle pass takes whole rows. The outer ones take many columns to a tile, which must be
+/// short if several tiles are to share a compute unit.
+u64 middle_digit(subproblem const& p, target const& on) {
+    constexpr u64 most_row_bytes = 65536;
+    u64 const length = p.dimensions[p.transformed().front()].extent;
+    u64 const element = complex_bytes(p.fp);
+    u64 const width = std::min(neighbours_of(p) * element, on.device.line_bytes);
+    u64 digit = 1;
+    while (length / digit > on.prefer.outer_factor && 2 * digit * width <= most_row_bytes) {
+        digit *= 2;
+    }
+    return digit;
+}
+
 } // namespace
 
 solution convolution(subproblem const& p, filter const& spectrum, target const& on) {
-    digits const all = digits::choose(p, on);
+    bool const is_even_split = spectrum.users || on.prefer.outer_factor == 0;
+    digits const all = digits::choose(p, on, is_even_split ? 0 : middle_digit(p, on));
     if (all.size() == 0) {
         return {};
     }

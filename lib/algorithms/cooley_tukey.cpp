@@ -10,7 +10,23 @@
 #include "algorithms/digits.hpp"
 #include "algorithms/packed_reals.hpp"
 
+#include "planner/factoring.hpp"
+
 namespace fftrig {
+
+namespace {
+
+/// A digit with a large prime is bound by its convolution, and not by memory. That decides
+/// between this algorithm and Bluestein's on the whole axis.
+double weight_of_arithmetic(u64 digit, target const& on) {
+    method const how = factor_length(digit, false, on).back().how;
+    return on.device.type == device_type::cpu ? 1
+           : how == method::bluestein         ? 3.3
+           : how == method::rader             ? 1.7
+                                              : 1;
+}
+
+} // namespace
 
 solution cooley_tukey(subproblem const& p, target const& on) {
     if (p.transformed().size() != 1) {
@@ -58,7 +74,9 @@ solution cooley_tukey(subproblem const& p, target const& on) {
             how.position = (j == 0 ? all.slowest_first(whole) : all.fastest_first(whole)).address;
             untangle_across_columns(child, how);
         }
-        passes += on_chip(child, on);
+        solution one = on_chip(child, on);
+        one.cost *= weight_of_arithmetic(all.extents[j], on);
+        passes += one;
     }
     // Two passes over columns will be joined.
     if (all.size() == 2 && neighbours_of(p) > 1 && on.device.handover_cache_size > 0) {

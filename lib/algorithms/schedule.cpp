@@ -33,7 +33,8 @@ class scheduler {
                                 : padded_points;
         }
         result_.least_scratch_limit = 2 * padded_points;
-        limit_ = std::max(result_.slab, result_.least_scratch_limit);
+        // Chunks of K keep whole rows of M, so one k may take the share of a few.
+        limit_ = std::max(result_.slab * on_.least_batch_count, result_.least_scratch_limit);
 
         if (whole.scratch_end <= limit_) {
             add_phase(std::move(whole), 0, m_, m_);

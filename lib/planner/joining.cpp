@@ -136,13 +136,28 @@ bool cannot_hand_over(pass const& a, pass const& b) {
            (a.out.stored().is_real && !(has_symmetry(a.out) && has_symmetry(b.in)));
 }
 
-std::optional<kernel> try_joining(std::vector<pass> passes, bool m_is_independent,
-                                  target const& on) {
+/// In single precision, arithmetic sets the pace of Bluestein's passes. They gain more from threads
+/// and tiles of their own than from the cache.
+bool is_better_alone(pass const& p) {
+    return p.fp == precision::f32 && p.filter && !p.filter->users;
+}
+
+std::optional<kernel> try_joining(std::vector<pass> passes, bool m_is_independent, target on) {
     if (std::ranges::any_of(passes, &pass::array_slots) ||
+        std::ranges::any_of(passes, is_better_alone) ||
         std::ranges::adjacent_find(passes, cannot_hand_over) != passes.end()) {
         return std::nullopt;
     }
     mark_units(passes, m_is_independent);
+    // The model gives these too few threads, which then wait for their twiddles one by one.
+    auto const untangles_slowly = [](pass const& p) {
+        return p.mirrors_columns() || (p.untangling && p.fp == precision::f64);
+    };
+    if (on.prefer.searches && std::ranges::any_of(passes, untangles_slowly) &&
+        !on.is_pinned(&preferences::thread_percent)) {
+        on.prefer.thread_percent = 150;
+        on.pinned.emplace_back(&preferences::thread_percent);
+    }
     return fastest_sketch([&](target const& t) { return sketch_joined(passes, t); }, on);
 }
 

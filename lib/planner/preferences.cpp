@@ -76,6 +76,7 @@ preferences gpu_preferences(problem const& p, machine const& device) {
     bool const has_one_axis = p.lengths().size() == 1;
     u64 const points = p.points();
     prefer.max_direct_prime = std::clamp<u64>(register_points(p.compute, device), 13, 47);
+    prefer.outer_factor = 256;
     prefer.pack_reals = points > 1024; // Short rows are faster with a butterfly on reals.
     prefer.max_radix = largest_radix(p, {device, p.compute, prefer});
     if (!single) {
@@ -128,6 +129,11 @@ preferences gpu_preferences(problem const& p, machine const& device) {
     return prefer;
 }
 
+/// Several short axes, whose butterflies are light.
+bool is_small_block(problem const& p) {
+    return p.lengths().size() > 1 && p.points() <= 1024;
+}
+
 /// Narrow types, cosines and sines, and filters all leave more arithmetic for each byte.
 preferences with_more_arithmetic(preferences prefer, problem const& p) {
     bool const has_one_axis = p.lengths().size() == 1;
@@ -148,6 +154,7 @@ preferences with_more_arithmetic(preferences prefer, problem const& p) {
         prefer.points_per_thread = std::min<u64>(prefer.points_per_thread, 16);
     } else if (p.has_cosines_or_sines()) {
         prefer.direct_store_bytes = 0;
+        prefer.tile_bytes = is_small_block(p) ? 2048 : prefer.tile_bytes;
     }
     // Type III reads its row from both ends at once.
     if (has_one_axis && p.compute == precision::f32 &&
@@ -162,7 +169,7 @@ preferences with_more_arithmetic(preferences prefer, problem const& p) {
 
 /// Lighter transforms already run at the speed of a copy, which a prefetch only disturbs.
 bool gains_from_prefetch(problem const& p) {
-    return p.has_cosines_or_sines() ? p.points() > 256 || p.lengths().size() > 1
+    return p.has_cosines_or_sines() ? p.points() > 256 && !is_small_block(p)
                                     : !p.is_plain() && p.points() >= 1000;
 }
 
@@ -180,6 +187,7 @@ target default_target(problem const& p, work_class work, machine const& device) 
     target on{.device = device,
               .fp = p.compute,
               .prefer = with_more_arithmetic(gpu_preferences(p, device), p),
+              .least_batch_count = batches_of(p, work, device.type).first,
               .batch_counts = typical_batches(p, work, device.type),
               .is_in_place = p.placement == placement::in_place};
     preferences& prefer = on.prefer;
@@ -201,6 +209,7 @@ target default_target(problem const& p, work_class work, machine const& device) 
     // A few waves of groups gain more from being resident than from registers to spare.
     prefer.even_blocks = false;
     prefer.ample_registers = 64;
+    prefer.outer_factor = 128;
     if (work == work_class::cached) {
         prefer.streams_input = !on.is_in_place;
     } else {

@@ -62,6 +62,9 @@ struct preferences {
     u64 scratch_bytes = u64{1} << 29;
     /// If not 0, the last factor of a length that is split.
     u64 last_factor = 0;
+    /// If not 0, the outer passes of Bluestein's convolution get a factor of at most this, and the
+    /// middle one the rest, as far as it can hold that.
+    u64 outer_factor = 0;
     /// Transforms that one thread runs side by side in vector registers, and the most local memory
     /// that it may take for them.
     u64 lanes = 1;
@@ -97,6 +100,7 @@ struct target {
     machine device;
     precision fp;
     preferences prefer;
+    u64 least_batch_count = 1; ///< Of the class.
     // For the search.
     batch_sample batch_counts = {1, 1, 1, 1};
     bool is_in_place = false;

@@ -100,6 +100,10 @@ TEST_CASE("reals that lie in pairs are transformed as complex numbers, on any ta
         on.prefer.pack_reals = true;
         on.prefer.lanes = 1;
         on.prefer.untangle_in_butterflies = random() % 2 == 0;
+        if (seed % 7 < 2) { // Few rows here would otherwise be cut into columns of two stages.
+            on.prefer.max_radix = 4;
+            on.prefer.max_transform_bytes = 1024;
+        }
         for (char const* sign : {", packed\n", "on mirrored columns\n", "untangling",
                                  "packed, in paired", "columns, in paired"}) {
             seen[concat(sign, seed % 2)] += passes_of(cfg, on).find(sign) != std::string::npos;
@@ -124,6 +128,20 @@ TEST_CASE("packed reals need no scratch out of place") {
 TEST_CASE("one launch can hold any number of passes") {
     for (char const* descriptor : {"scfo48x48x48", "dcbi263*3", "srfo4000*2"}) {
         check_algorithm(parse_fft_descriptor(descriptor), "pass 3, in the same launch", 512, 5);
+    }
+}
+
+TEST_CASE("a group that waits polls without acquiring, and acquires once it may go on") {
+    configuration const cfg = parse_fft_descriptor("srbo65536*1000");
+    blueprint const planned(to_problem(cfg), testing::default_target(cfg, hopper));
+    ir::function const joined = planned.code_of(*planned.schedule.kernels()[0]);
+    for (dialect const* const language :
+         {&dialect_for_cuda(90), &cuda_dialect(), &opencl_dialect()}) {
+        std::string const code = language->print({joined});
+        std::size_t const poll = code.find("ld.", code.find("trap"));
+        REQUIRE(poll != std::string::npos);
+        CHECK(code.substr(poll).starts_with("ld.relaxed"));
+        CHECK(code.substr(code.find("ld.", poll + 1)).starts_with("ld.acquire"));
     }
 }
 

@@ -64,6 +64,17 @@ TEST_CASE("a few transforms are spread over many groups") {
     }
 }
 
+TEST_CASE("a large batch is cut along K, so that its rows of M stay whole") {
+    auto const chunks_of_m = [](char const* descriptor) {
+        problem const p = to_problem(parse_fft_descriptor(descriptor));
+        schedule const s = make_schedule(p, default_target(p, class_of(p, hopper), {hopper}));
+        CHECK(s.scratch_bytes(p.batch_count()) <= storage_of(p, side::out).span_bytes());
+        return 10 / s.walks.front().phases.front().m_chunk;
+    };
+    CHECK(chunks_of_m("drfo10.21751*308") == 1);
+    CHECK(chunks_of_m("dcfo10.21751") > 1);
+}
+
 TEST_CASE("the search keeps what the tuner chose") {
     for (u64 const bytes : {32, 64, 256}) {
         schedule const planned = schedule_of("scfo512x512", {{"segment_bytes", bytes}});
