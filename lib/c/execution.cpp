@@ -108,16 +108,17 @@ void execute_on_host_arrays(fftrig_plan_s const& plan, call c) {
     c.workspace = scratch.get();
     c.user = {};
 
-    std::unique_ptr<queue> const q = plan.session->dev()->make_queue(false);
-    try {
-        arrays.upload(*plan.session, *q);
-        plan.ready->execute(*q, c);
-        arrays.download(*q);
-    } catch (...) {
-        q->finish(); // A copy may still be reading the caller's memory.
-        throw;
-    }
-    q->finish();
+    plan.session->on_own_queue([&](queue& q) {
+        try {
+            arrays.upload(*plan.session, q);
+            plan.ready->execute(q, c);
+            arrays.download(q);
+        } catch (...) {
+            q.finish(); // A copy may still be reading the caller's memory.
+            throw;
+        }
+        q.finish();
+    });
 }
 
 } // namespace

@@ -26,14 +26,22 @@ class session {
     /// Throws if the device has no room.
     [[nodiscard]] device_memory allocate(std::size_t bytes, memory_kind kind) const;
 
+    /// One thread at a time. A plan keeps a work area for each such queue, so there is only one.
+    template <typename Work>
+    void on_own_queue(Work const& work) {
+        std::lock_guard const lock(queue_mutex_);
+        if (!own_queue_) {
+            own_queue_ = device_->make_queue(false);
+        }
+        work(*own_queue_);
+    }
+
     template <typename Work>
     void on_queue(void* native, Work const& work) {
         if (native != nullptr || name_.starts_with("cuda")) {
             return work(*device_->borrow_queue(native));
         }
-        std::lock_guard const lock(queue_mutex_);
-        own_queue_ = own_queue_ ? std::move(own_queue_) : device_->make_queue(false);
-        work(*own_queue_);
+        on_own_queue(work);
     }
 
   private:

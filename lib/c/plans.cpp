@@ -40,6 +40,9 @@ transform_spec spec_of(fftrig_spec const& s) {
     if (s.direction < -1 || s.direction > 1) {
         throw bad_configuration(concat("direction cannot be ", s.direction));
     }
+    if (s.channel_axis_count > 0) {
+        required(s.channel_axes, "channel_axes");
+    }
     return {.shape = list_of<std::size_t>(s.shape, s.rank, "shape"),
             .axes = list_of<int>(s.axes, s.axis_count, "axes"),
             .input = dtype_of(s.input),

@@ -191,6 +191,24 @@ TEST_CASE("threads share a plan, and each has its own message") {
     }
 }
 
+TEST_CASE("threads whose outputs interleave keep each other's results") {
+    constexpr std::size_t rows = 2000;
+    opened on;
+    require(on.parse("dcfo12*2000o1,2,24"));
+    numbers const x = ramp(12 * rows);
+    numbers alone(24 * rows);
+    require(fftrig_execute_host(on.plan, x.data(), alone.data(), nullptr));
+    require(fftrig_execute_host(on.plan, x.data(), alone.data() + 1, nullptr));
+    for (int round = 0; round < 100; ++round) {
+        numbers together(alone.size());
+        auto other = std::async(std::launch::async, fftrig_execute_host, on.plan, x.data(),
+                                together.data() + 1, nullptr);
+        require(fftrig_execute_host(on.plan, x.data(), together.data(), nullptr));
+        require(other.get());
+        REQUIRE((together == alone));
+    }
+}
+
 TEST_CASE("each fault is a status with a cause") {
     opened on;
     auto const refusal = [&](auto change, fftrig_status status, char const* cause) {
@@ -207,6 +225,7 @@ TEST_CASE("each fault is a status with a cause") {
     refusal([](fftrig_spec& s) { s.rank = -1; }, FFTRIG_BAD_TRANSFORM, "out of range");
     refusal([](fftrig_spec& s) { s.input = 0; }, FFTRIG_BAD_TRANSFORM, "input is not set");
     refusal([](fftrig_spec& s) { s.output = -1; }, FFTRIG_BAD_TRANSFORM, "dtype");
+    refusal([](fftrig_spec& s) { s.channel_axis_count = 1; }, FFTRIG_BAD_ARGUMENT, "channel_axes");
     refusal([](fftrig_spec& s) { s.direction = 2; }, FFTRIG_BAD_TRANSFORM, "direction");
     refusal([](fftrig_spec& s) { s.placement = 4; }, FFTRIG_BAD_TRANSFORM, "placement");
     refusal([](fftrig_spec& s) { s.kinds = &no_kind; }, FFTRIG_BAD_TRANSFORM, "kinds");

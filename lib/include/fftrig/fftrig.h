@@ -177,7 +177,9 @@ typedef struct fftrig_options {
 fftrig_status fftrig_execute(fftrig_plan plan, void* queue, const void* in, void* out,
                              const fftrig_options* options);
 /* Takes arrays in the host's memory to the device and back, and waits. So are the filter and the
-   imaginary parts. It brings its own workspace, and takes no callbacks. */
+   imaginary parts. It brings its own workspace, and takes no callbacks. Such calls on one device
+   take turns. The gaps of a strided output are read and written back, so nothing else may write to
+   them meanwhile. */
 fftrig_status fftrig_execute_host(fftrig_plan plan, const void* in, void* out,
                                   const fftrig_options* options);
 
