@@ -24,7 +24,7 @@ bool asks_for_list(std::string const& flag) {
     if (!flag.starts_with(name)) {
         return false;
     }
-    std::string const value = verify::lower_case(flag.substr(name.size()));
+    std::string const value = lower_case(flag.substr(name.size()));
     auto const no = {"=0", "=f", "=n", "=false", "=no", "=off"};
     return std::find(no.begin(), no.end(), value) == no.end();
 }

@@ -34,7 +34,7 @@ std::vector<fixture> make_fixtures(std::vector<verify::sweep_case> const& cases,
     if (fixtures.empty()) {
         throw verify::usage_error(
             fmt::format("--benchmark_filter: {} selects nothing; names look like {}",
-                        verify::in_quotes(benchmark_filter()),
+                        in_quotes(benchmark_filter()),
                         benchmark_name(libraries.front().name, cases.front().transform)));
     }
     return fixtures;
@@ -72,8 +72,9 @@ int run(command_line const& c, own_libraries own, std::span<char*> arguments) {
     verify::spare_default_cache(cases.size());
     offer_overrides(c.sweep.overrides);
     own.linked = with_overrides(own.linked);
+    std::optional<interrupt_watch> while_choosing;
     if (!c.results.empty()) {
-        hold_interrupts();
+        while_choosing.emplace();
     }
     auto const dev = verify::choose_device(c.sweep.device);
     auto const libraries =
@@ -95,6 +96,7 @@ int run(command_line const& c, own_libraries own, std::span<char*> arguments) {
                               c.mode,
                               c.part ? c.part->to_string() : "",
                               fingerprint(all)};
+    while_choosing.reset();
     results_file file(c.results, context);
     interrupt_watch const watch([&] { file.close(); });
     sweep_steps const steps{.plan_time = !c.no_plan_time,

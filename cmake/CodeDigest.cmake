@@ -3,6 +3,8 @@ function(fftrig_code_digest result)
   set(all "")
   foreach(source IN LISTS ARGN)
     file(READ ${source} text)
+    # A string that begins with a comment's mark opens none.
+    string(REPLACE "\"/" "\"slash" text "${text}")
     string(REGEX REPLACE "//[^\n]*|/\\*([^*]|\\*+[^*/])*\\*+/" " " text "${text}")
     string(APPEND all "${text} ")
   endforeach()

@@ -64,7 +64,7 @@ target_link_options(fftrig-files INTERFACE LINKER:-u,fftrig_file_services)
 # spacing are left out, as they change nothing.
 file(GLOB printers codegen/*dialect.* codegen/*printer.* codegen/ptx_* codegen/lane_access.*
   codegen/cuda_* backends/cuda/assembler.cpp backends/cuda/compiler.cpp
-  backends/level_zero/offline_compiler.cpp backends/opencl/online_compiler.cpp)
+  backends/level_zero/*line_compiler.cpp backends/opencl/online_compiler.cpp)
 include(${PROJECT_SOURCE_DIR}/cmake/CodeDigest.cmake)
 fftrig_code_digest(digest ${printers})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${printers})

@@ -41,7 +41,6 @@ struct handles {
         cudaMemcpyAsync(static_cast<char*>(to) + to_byte, static_cast<char*>(from) + from_byte,
                         bytes, cudaMemcpyDeviceToDevice, stream);
     }
-    void finish() const { cudaStreamSynchronize(stream); }
 
     CUdevice device;
     cudaStream_t stream;
@@ -79,7 +78,6 @@ struct handles {
               std::size_t bytes) const {
         clEnqueueCopyBuffer(queue, from, to, from_byte, to_byte, bytes, 0, nullptr, nullptr);
     }
-    void finish() const { clFinish(queue); }
 
     cl_platform_id platform = nullptr;
     cl_device_id device;

@@ -1,7 +1,7 @@
 #include "bench/libraries/adapted.hpp"
 
 #include "bench/libraries/adapter_problem.hpp"
-#include "harness/process/cores.hpp"
+#include "runtime/cores.hpp"
 
 #include <fftrig/bad_configuration.hpp>
 
@@ -30,7 +30,7 @@ class adapted_plan final : public contender {
             problem_.device = p.device.id().value;
             problem_.queue = p.device.queue().value;
         }
-        problem_.threads = static_cast<int>(verify::usable_cores());
+        problem_.threads = static_cast<int>(usable_cores());
         problem_.store_to = p.store_to.empty() ? nullptr : kept_.store_to.c_str();
         problem_.load_from = p.load_from.empty() ? nullptr : kept_.load_from.c_str();
         check(adapter.plan(&adapter, &problem_, &plan_, message_.data()));

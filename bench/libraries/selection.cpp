@@ -13,7 +13,6 @@
 namespace fftrig::bench {
 namespace {
 
-using verify::in_quotes;
 using verify::usage_error;
 
 struct built_in {
@@ -83,7 +82,7 @@ std::string_view adapter_for(std::string const& file_name) {
 plug_in named_by_user(std::string const& word, roster const& available,
                       verify::device_description const& dev) {
     std::size_t const equals = word.find('=');
-    std::string const name = verify::lower_case(word.substr(0, equals));
+    std::string const name = lower_case(word.substr(0, equals));
     check_name(name, word);
     if (equals + 1 == word.size()) {
         throw usage_error(
@@ -117,7 +116,7 @@ plug_in named_by_user(std::string const& word, roster const& available,
 }
 
 std::string name_in(std::string const& word) {
-    return verify::lower_case(word.substr(0, word.find('=')));
+    return lower_case(word.substr(0, word.find('=')));
 }
 
 roster named_plug_ins(std::vector<std::string> const& words, std::vector<library> const& linked,

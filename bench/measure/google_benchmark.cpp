@@ -122,7 +122,7 @@ void apply_benchmark_flags(std::vector<std::string> const& flags) {
         constexpr std::string_view repetitions = "--benchmark_repetitions=";
         if (flag.starts_with(repetitions) &&
             verify::parse_count(flag.substr(repetitions.size())).value_or(0) == 0) {
-            throw verify::usage_error(verify::in_quotes(flag) + " needs a positive whole number");
+            throw verify::usage_error(in_quotes(flag) + " needs a positive whole number");
         }
         all.push_back(flag);
     }
@@ -139,8 +139,8 @@ void apply_benchmark_flags(std::vector<std::string> const& flags) {
             "or csv, and --benchmark_time_unit takes ns, us, ms or s");
     });
     if (argc > 1) {
-        throw verify::usage_error("Google Benchmark does not understand " +
-                                  verify::in_quotes(argv[1]) + "; write --benchmark_NAME=VALUE");
+        throw verify::usage_error("Google Benchmark does not understand " + in_quotes(argv[1]) +
+                                  "; write --benchmark_NAME=VALUE");
     }
 }
 

@@ -60,11 +60,11 @@ char const* to_string(launching how) {
 
 launching parse_launching(std::string_view name) {
     for (launching const how : {launching::stream, launching::graph}) {
-        if (verify::lower_case(name) == to_string(how)) {
+        if (lower_case(name) == to_string(how)) {
             return how;
         }
     }
-    throw verify::usage_error("--launch: " + verify::in_quotes(name) + " is not stream or graph");
+    throw verify::usage_error("--launch: " + in_quotes(name) + " is not stream or graph");
 }
 
 std::unique_ptr<contender> launched(launching how, std::unique_ptr<contender> plan,

@@ -34,12 +34,11 @@ char const* to_string(residency where) {
 
 residency parse_residency(std::string_view name) {
     for (residency const where : {residency::warm, residency::cold, residency::host}) {
-        if (verify::lower_case(name) == to_string(where)) {
+        if (lower_case(name) == to_string(where)) {
             return where;
         }
     }
-    throw verify::usage_error("--residency: " + verify::in_quotes(name) +
-                              " is not cold, warm or host");
+    throw verify::usage_error("--residency: " + in_quotes(name) + " is not cold, warm or host");
 }
 
 cache_sweeper::cache_sweeper(verify::device& dev)

@@ -1,13 +1,13 @@
 #include "bench/plan_study/modes.hpp"
 
 #include "bench/measure/plan_time.hpp"
+#include "cache/files.hpp"
 
 #include <fftrig/disk_cache.hpp>
 #include <fftrig/text_file.hpp>
 
 #include <array>
 #include <filesystem>
-#include <fstream>
 
 namespace fftrig::bench {
 namespace {
@@ -19,11 +19,8 @@ std::string stored_plan(library const& peer, std::string const& folder) {
 }
 
 aot_cache load_bundle(verify::device& dev, std::string const& path) {
-    std::vector<std::uint8_t> bundle(std::filesystem::file_size(path));
-    std::ifstream(path, std::ios::binary)
-        .read(reinterpret_cast<char*>(bundle.data()), static_cast<std::streamsize>(bundle.size()));
     aot_cache cache;
-    cache.register_module(dev.create_aot_module(bundle));
+    cache.register_module(dev.create_aot_module(read_file(path, UINT64_MAX)));
     return cache;
 }
 

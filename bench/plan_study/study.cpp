@@ -34,8 +34,7 @@ shared_handle<std::filesystem::path> make_scratch(std::string const& results) {
 /// A peer's fault is reported, but is not the study's.
 bool is_our_fault(measurement const& m) {
     auto const library = m.labels.find("library");
-    return (m.outcome.status == status::wrong || m.outcome.status == status::failed) &&
-           (library == m.labels.end() || library->second == "fftrig");
+    return m.outcome.is_faulty() && (library == m.labels.end() || library->second == "fftrig");
 }
 
 } // namespace
@@ -45,13 +44,14 @@ int run_plan_study(plan_study_options const& options, own_libraries const& own) 
         throw verify::usage_error("--programs takes a power of two, such as 64");
     }
     auto const cases = verify::select_cases(options.sweep.cases);
-    hold_interrupts();
+    std::optional<interrupt_watch> while_choosing(std::in_place);
     auto const dev = verify::choose_device(options.sweep.device);
     auto const libraries =
         choose_libraries(own, options.libraries, dev, verify::seconds(options.sweep.timeout_s));
     run_context const context{
         dev, libraries, options.sweep.jobs != 0 ? options.sweep.jobs : default_jobs(dev, libraries),
         cases.size() + (options.ranks != 0 ? 1 : 0) + (options.programs != 0 ? 1 : 0)};
+    while_choosing.reset();
     results_file file(options.results, context);
     auto const scratch = make_scratch(options.results);
     interrupt_watch const watch([&] {
@@ -66,7 +66,7 @@ int run_plan_study(plan_study_options const& options, own_libraries const& own) 
         fmt::print(stderr, "[{}/{}] {}\n", ++done, context.planned_cases, name);
         for (measurement const& m : results) {
             found_fault |= is_our_fault(m);
-            if (m.outcome.status == status::wrong || m.outcome.status == status::failed) {
+            if (m.outcome.is_faulty()) {
                 fmt::print(stderr, "  {} {}: {}\n", m.name, to_string(m.outcome.status),
                            m.outcome.reason);
             }

@@ -33,12 +33,10 @@ void watch(std::stop_token const& stop, std::function<void()> const& last_words)
 
 } // namespace
 
-void hold_interrupts() {
+interrupt_watch::interrupt_watch(std::function<void()> last_words) {
     sigset_t const set = interrupts();
     pthread_sigmask(SIG_BLOCK, &set, nullptr);
+    thread_ = std::jthread(watch, std::move(last_words));
 }
-
-interrupt_watch::interrupt_watch(std::function<void()> last_words)
-    : thread_(watch, std::move(last_words)) {}
 
 } // namespace fftrig::bench

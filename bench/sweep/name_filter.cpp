@@ -12,7 +12,7 @@ name_filter::name_filter(std::string pattern) : is_negative_(pattern.starts_with
     if (int const error = regcomp(&regex_, pattern.c_str(), REG_EXTENDED | REG_NOSUB)) {
         std::array<char, 256> cause{};
         regerror(error, &regex_, cause.data(), cause.size());
-        throw verify::usage_error("--benchmark_filter: " + verify::in_quotes(pattern) + ": " +
+        throw verify::usage_error("--benchmark_filter: " + in_quotes(pattern) + ": " +
                                   cause.data());
     }
 }

@@ -16,9 +16,7 @@ struct library_record {
     std::optional<plan_times> planning = {};
     std::optional<double> energy_j = {};
 
-    [[nodiscard]] bool is_faulty() const {
-        return outcome.status == verify::status::wrong || outcome.status == verify::status::failed;
-    }
+    [[nodiscard]] bool is_faulty() const { return outcome.is_faulty(); }
 };
 
 /// All that a sweep learnt about one case.

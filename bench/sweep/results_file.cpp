@@ -3,8 +3,8 @@
 #include "bench/measure/commit.hpp"
 #include "bench/measure/workload.hpp"
 #include "harness/cases/numpy_spelling.hpp"
-#include "harness/process/cores.hpp"
 #include "harness/process/message.hpp"
+#include "runtime/cores.hpp"
 #include "verify/check/error_bound.hpp"
 
 #include <fmt/chrono.h>
@@ -51,7 +51,7 @@ json to_json(run_context const& c) {
     return {{"date", fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr)))},
             {"host_name", host_name()},
             {"executable", program_invocation_short_name},
-            {"num_cpus", verify::usable_cores()},
+            {"num_cpus", usable_cores()},
             {"mhz_per_cpu", std::lround(cpu_megahertz())},
             {"library_build_type", FFTRIG_BUILD_TYPE},
             {"format_version", format_version},
@@ -200,8 +200,7 @@ void results_file::add(std::string const& name, std::vector<measurement> const& 
     std::lock_guard const lock(mutex_);
     json list = json::array();
     for (measurement const& m : results) {
-        bool const is_faulty =
-            m.outcome.status == verify::status::wrong || m.outcome.status == verify::status::failed;
+        bool const is_faulty = m.outcome.is_faulty();
         has_verdict_ |= m.outcome.status != verify::status::unsupported;
         std::vector<sample> samples(is_faulty ? 1 : 0);
         for (double const seconds : m.seconds) {
@@ -230,7 +229,9 @@ void results_file::add(std::string const& name, std::vector<measurement> const& 
 void results_file::close() {
     std::lock_guard const lock(mutex_);
     if (!std::exchange(closed_, true)) {
-        place_.finish(text(), cases_left_ == 0 && has_verdict_);
+        place_.finish(text(), cases_left_ != 0 ? "interrupted"
+                              : has_verdict_   ? ""
+                                               : "nothing could run");
     }
 }
 

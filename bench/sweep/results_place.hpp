@@ -1,8 +1,10 @@
 #pragma once
 
-#include <fftrig/shared_handle.hpp>
+#include "cache/files.hpp"
 
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace fftrig::bench {
 
@@ -13,13 +15,14 @@ class results_place {
     explicit results_place(std::string path);
 
     void write(std::string const& text) const;
-    /// Writes for the last time, and lets other runs in.
-    void finish(std::string const& text, bool is_whole);
+    /// Writes for the last time, and lets other runs in. `shortfall` is empty if the results are
+    /// whole.
+    void finish(std::string const& text, std::string_view shortfall);
 
   private:
     std::string path_;
     std::string current_; ///< `path_` or, while that holds earlier results, a new file beside it.
-    shared_handle<int> lock_;
+    std::optional<file_lock> lock_;
 };
 
 } // namespace fftrig::bench

@@ -17,8 +17,8 @@ shard shard::parse(std::string_view text) {
             return s;
         }
     }
-    throw verify::usage_error(fmt::format("--shard: {} is not i/n with 1 <= i <= n <= {}",
-                                          verify::in_quotes(text), most_shards));
+    throw verify::usage_error(
+        fmt::format("--shard: {} is not i/n with 1 <= i <= n <= {}", in_quotes(text), most_shards));
 }
 
 std::string shard::to_string() const {

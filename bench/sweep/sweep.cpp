@@ -5,8 +5,8 @@
 #include "bench/sweep/sweep.hpp"
 
 #include "bench/measure/workload.hpp"
-#include "harness/process/cores.hpp"
 #include "harness/usage_error.hpp"
+#include "runtime/cores.hpp"
 
 #include <fmt/core.h>
 
@@ -158,7 +158,7 @@ std::size_t default_jobs(verify::device_description const& dev,
     // Half the cores, so that no two compilers need share one, and 8 GiB for each case's contexts.
     constexpr std::size_t most_jobs = 8;
     return std::clamp<std::size_t>(
-        std::min<std::size_t>(verify::usable_cores() / 2, dev.memory_bytes >> 33), 1, most_jobs);
+        std::min<std::size_t>(usable_cores() / 2, dev.memory_bytes >> 33), 1, most_jobs);
 }
 
 int run_sweep(std::vector<fixture> const& fixtures, run_context const& context,

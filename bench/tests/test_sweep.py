@@ -111,6 +111,17 @@ def test_an_interrupted_sweep_keeps_its_cases_and_leaves_no_worker(sent: signal.
     assert results["context"]["planned_cases"] == 2
 
 
+@pytest.mark.parametrize("verb", [[], ["plan-time"]])
+def test_an_interrupt_is_heard_while_a_plug_in_loads(verb: list[str]) -> None:
+    arguments = f"scfo8*4 --library {faulty('frozen')} --results {RESULTS}".split()
+    with subprocess.Popen([BENCH, *verb, *arguments], stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr is not None
+        assert any(line.startswith("hanging") for line in process.stderr)
+        process.terminate()
+        assert process.wait() == -signal.SIGTERM
+    assert not RESULTS.exists()
+
+
 def test_earlier_results_give_way_only_to_a_whole_run_and_a_second_run_is_refused() -> None:
     RESULTS.write_text("earlier")
     flags = f"--no-plan-time --no-ceilings --retries 0 --results {RESULTS}"

@@ -79,7 +79,7 @@ std::vector<configuration> expand_sizes(std::vector<std::string> const& items) {
                     throw usage_error(text);
                 }
                 problem const p = read_descriptor("scfo" + text, text).get();
-                if (!fits_configuration(p)) {
+                if (!fits_configuration(p) || p.is_empty()) {
                     throw usage_error(text);
                 }
                 shapes.push_back(to_configuration(p));

@@ -19,18 +19,10 @@ namespace {
 /// People paste tuples and lists from Python.
 constexpr std::string_view list_separators = ",()[] ";
 
-std::string joined(std::vector<std::size_t> const& numbers) {
-    std::string text;
-    for (std::size_t const n : numbers) {
-        text += (text.empty() ? "" : ", ") + std::to_string(n);
-    }
-    return text;
-}
-
 /// `one=3` for one number, `many=(3, 4)` for more, as NumPy's functions take them.
 std::string keyword(char const* one, char const* many, std::vector<std::size_t> const& numbers) {
     return numbers.size() == 1 ? fmt::format(", {}={}", one, numbers.front())
-                               : fmt::format(", {}=({})", many, joined(numbers));
+                               : fmt::format(", {}=({})", many, join(numbers, ", "));
 }
 
 std::vector<std::size_t> parse_shape(std::string const& text) {
@@ -135,8 +127,8 @@ numpy_spelling to_numpy(problem const& p) {
         s.shape.push_back(input.axes[axis].extent);
     }
     s.dtype = numpy_dtype(input.element);
-    s.text =
-        fmt::format("{}{}[{}]", has_default_strides(p) ? "" : "strided ", s.dtype, joined(s.shape));
+    s.text = fmt::format("{}{}[{}]", has_default_strides(p) ? "" : "strided ", s.dtype,
+                         join(s.shape, ", "));
     for (auto const& [kind, axes] : by_kind) {
         auto const [function, arguments] = call_for(p, kind, axes);
         s.function = function;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/text.hpp"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,16 +10,12 @@
 
 namespace fftrig::verify {
 
-/// ASCII letters only, whatever the locale.
-std::string lower_case(std::string_view text);
-
 /// The non-empty pieces between any of the separators.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
 /// Decimal digits and nothing else.
-std::optional<std::uint64_t> parse_count(std::string_view text);
-
-/// The user's text for a message: in quotes, cut short, and without control characters.
-std::string in_quotes(std::string_view text);
+inline std::optional<std::uint64_t> parse_count(std::string_view text) {
+    return number_in<std::uint64_t>(text);
+}
 
 } // namespace fftrig::verify

@@ -129,7 +129,7 @@ TEST_CASE("a grid holds every combination") {
 
 TEST_CASE("a bad grid is refused with its flag") {
     for (char const* size :
-         {"0", "9..3", "1..8:x1", "1..", "8:2", "4:2..8", "-4", "8*2", "big", ""}) {
+         {"0", "0.64", "8x0", "9..3", "1..8:x1", "1..", "8:2", "4:2..8", "-4", "8*2", "big", ""}) {
         expect_refusal([&] { grid_of({size}); }, "--sizes: '" + std::string(size) + "'");
     }
     expect_refusal([] { grid_of({"8"}, {"12MB"}); }, "--batches: '12MB'");

@@ -14,7 +14,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstring>
 #include <filesystem>
 
@@ -50,9 +49,16 @@ void require_writable(std::filesystem::path const& file) {
     if (std::filesystem::is_directory(file) || file.empty()) {
         throw usage_error("--out: " + in_quotes(file.string()) + " is not the name of a file");
     }
-    auto const place = exists(file) ? file : absolute(file).parent_path();
-    if (access(place.c_str(), W_OK) != 0) {
-        throw usage_error(fmt::format("--out: {}: {}", place.string(), std::strerror(errno)));
+    auto const require_access = [](std::filesystem::path const& place) {
+        if (access(place.c_str(), W_OK) != 0) {
+            throw usage_error(fmt::format("--out: {}: {}", place.string(), std::strerror(errno)));
+        }
+    };
+    if (exists(file)) {
+        require_access(file);
+    }
+    if (!exists(file) || is_regular_file(symlink_status(file))) {
+        require_access(absolute(file).parent_path()); // For the draft that replaces it.
     }
 }
 

@@ -67,7 +67,7 @@ std::vector<std::uint8_t> read_binary(fs::path const& path, binary_key const& ke
 template <typename Predicate>
 std::shared_ptr<file_lock> await_turn(fs::path const& path, Predicate has_arrived) {
     for (auto const end = std::chrono::steady_clock::now() + patience;;) {
-        auto lock = std::make_shared<file_lock>(path);
+        auto lock = std::make_shared<file_lock>(path, ".lock");
         if (has_arrived()) {
             return nullptr;
         }

@@ -105,7 +105,8 @@ void write_file(std::string const& path, std::string_view bytes) {
     }
 }
 
-file_lock::file_lock(std::filesystem::path const& subject) : path_(subject.string() + ".lock") {
+file_lock::file_lock(std::filesystem::path const& subject, char const* suffix)
+    : path_(subject.string() + suffix) {
     int const descriptor =
         open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, as_umask_allows);
     if (descriptor < 0) {

@@ -28,8 +28,7 @@ void check_members(configuration const& cfg) {
             "complex to real runs backward; set dir to direction::backward");
 
     auto const refuse = [&](auto const&... cause) { require(false, cfg.to_string(), cause...); };
-    if (!(std::abs(cfg.scale) <= (cfg.fp == precision::f32 ? std::numeric_limits<float>::max()
-                                                           : std::numeric_limits<double>::max()))) {
+    if (!is_finite_in(cfg.fp, cfg.scale)) {
         refuse(": the scale must be finite in the transform's precision");
     }
     user_module const& callbacks = cfg.callbacks;

@@ -4,6 +4,8 @@
 #include "fftrig/configuration.hpp"
 
 #include <array>
+#include <cmath>
+#include <limits>
 #include <string_view>
 
 namespace fftrig {
@@ -55,5 +57,10 @@ struct element_type {
     [[nodiscard]] bool is_native() const { return !is_narrow(part) && !is_split; }
     bool operator==(element_type const&) const = default;
 };
+
+inline bool is_finite_in(precision fp, double x) {
+    return std::abs(x) <= (fp == precision::f32 ? std::numeric_limits<float>::max()
+                                                : std::numeric_limits<double>::max());
+}
 
 } // namespace fftrig

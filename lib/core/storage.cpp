@@ -10,12 +10,14 @@ u64 stored_extent(problem const& p, axis const& a, side s) {
     return a.cut_extent(s) != 0 ? a.cut_extent(s) : whole_extent(p, a, s);
 }
 
+bool counts_in_pairs(problem const& p, axis const& a, side s) {
+    return a.role == axis_role::halved && p.changes_type() && p.at(s).element.is_real;
+}
+
 /// The elements along an axis that either side has. Two reals of a halved axis count as one.
 u64 shared_extent(problem const& p, axis const& a) {
     auto const of = [&](side s) {
-        bool const in_pairs =
-            a.role == axis_role::halved && p.changes_type() && p.at(s).element.is_real;
-        return ceil_div(stored_extent(p, a, s), in_pairs ? 2 : 1);
+        return ceil_div(stored_extent(p, a, s), counts_in_pairs(p, a, s) ? 2 : 1);
     };
     return std::max(of(side::in), of(side::out));
 }
@@ -116,9 +118,8 @@ void set_packed_strides(problem& p, bool in_place) {
         u64 size = 1;
         for (axis& a : p.axes) {
             (s == side::in ? a.in_stride : a.out_stride) = to_stride(size);
-            bool const in_pairs =
-                a.role == axis_role::halved && p.changes_type() && p.at(s).element.is_real;
-            size *= in_place ? shared_extent(p, a) * (in_pairs ? 2 : 1) : stored_extent(p, a, s);
+            size *= in_place ? shared_extent(p, a) * (counts_in_pairs(p, a, s) ? 2 : 1)
+                             : stored_extent(p, a, s);
         }
     }
 }

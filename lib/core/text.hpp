@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cinttypes>
 #include <cstdio>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -51,11 +52,30 @@ inline std::string hexadecimal(std::uint64_t number) {
 }
 
 /// ASCII letters only, whatever the locale.
-inline std::string lower_case(std::string text) {
+inline std::string lower_case(std::string_view any_case) {
+    std::string text(any_case);
     for (char& c : text) {
         c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
     }
     return text;
+}
+
+/// Empty unless all of the text is one number in the type's range.
+template <typename Number>
+std::optional<Number> number_in(std::string_view text) {
+    Number value{};
+    auto const [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
+                                                                    : std::nullopt;
+}
+
+/// The user's text for a message: in quotes, cut short, and without control characters.
+inline std::string in_quotes(std::string_view text) {
+    constexpr std::size_t longest = 80;
+    std::string shown(text.substr(0, longest));
+    std::replace_if(
+        shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, '?');
+    return concat('\'', shown, text.size() > longest ? "...'" : "'");
 }
 
 inline bool is_identifier(std::string_view name) {

@@ -26,9 +26,7 @@ constexpr std::array pointer_names = {"in", "out", "user"};
 constexpr std::array type_names = {"u32", "u64", "f32", "f64"};
 
 [[noreturn]] void refuse(std::string const& found, std::string const& expected) {
-    constexpr std::size_t most_shown = 40;
-    throw std::runtime_error(concat("expected ", expected, ", not '", found.substr(0, most_shown),
-                                    found.size() > most_shown ? "...'" : "'"));
+    throw std::runtime_error(concat("expected ", expected, ", not ", in_quotes(found)));
 }
 
 words words_of(std::string const& line) {
@@ -38,12 +36,11 @@ words words_of(std::string const& line) {
 
 template <typename Number>
 Number parse_number(std::string const& text) {
-    Number value{};
-    auto const [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size()) {
+    std::optional<Number> const value = number_in<Number>(text);
+    if (!value) {
         refuse(text, std::is_integral_v<Number> ? "a whole number in range" : "a number");
     }
-    return value;
+    return *value;
 }
 
 kernel_parameter parse_parameter(std::string const& word) {

@@ -1,7 +1,6 @@
 #include "files/tuning_text.hpp"
 
 #include "core/text.hpp"
-#include "fftrig/layout.hpp"
 #include "fftrig/parser.hpp"
 #include "planner/tunable.hpp"
 
@@ -20,11 +19,6 @@ constexpr std::uint64_t version = 1;
     throw std::runtime_error(cause);
 }
 
-std::string in_quotes(std::string const& word) {
-    constexpr std::size_t longest = 40;
-    return concat('\'', word.substr(0, longest), word.size() > longest ? "...'" : "'");
-}
-
 std::string next_word(std::istream& line) {
     std::string word;
     line >> word;
@@ -33,13 +27,12 @@ std::string next_word(std::istream& line) {
 
 template <typename T>
 T parse_number(std::string const& word) {
-    T value{};
-    auto const [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-    if (error != std::errc() || end != word.data() + word.size()) {
+    std::optional<T> const value = number_in<T>(word);
+    if (!value) {
         refuse(
             concat(in_quotes(word), " is not a ", std::is_integral_v<T> ? "whole " : "", "number"));
     }
-    return value;
+    return *value;
 }
 
 double parse_seconds(std::string const& word) {

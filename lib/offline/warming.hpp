@@ -3,8 +3,6 @@
 #include "fftrig/transform_spec.hpp"
 #include "runtime/device.hpp"
 
-#include <vector>
-
 namespace fftrig {
 
 /// Every back end's `warm_cache`.

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <tuple>
-#include <utility>
 
 // This library defines the functions of FFTW and cuFFT, so the dynamic loader calls it first.
 namespace fftrig::preload {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codegen/dialect.hpp"
+#include "core/hash.hpp"
 #include "fftrig/jit_cache.hpp"
 #include "fftrig/module_format.hpp"
 #include "planner/machine.hpp"
@@ -30,6 +31,12 @@ struct device_properties {
     /// The driver counts no references, so nothing may be released while work may use it.
     bool releases_at_once = false;
 };
+
+/// For drivers that build a module for one device of one context.
+inline std::uint64_t context_id_of(void const* context, void const* id) {
+    return stable_hash(std::array{reinterpret_cast<std::uintptr_t>(context),
+                                  reinterpret_cast<std::uintptr_t>(id)});
+}
 
 enum class memory_kind {
     plain,

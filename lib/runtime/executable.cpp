@@ -11,8 +11,6 @@
 #include "runtime/tables.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <memory_resource>
 
 namespace fftrig {
@@ -204,9 +202,7 @@ void executable::execute(queue& q, call const& given, launch_starter const& star
                                        in_place ? "in place" : "out of place"));
     }
     c.scale *= problem_.factor;
-    if (!(std::abs(c.scale) <= (problem_.compute == precision::f32
-                                    ? std::numeric_limits<float>::max()
-                                    : std::numeric_limits<double>::max()))) {
+    if (!is_finite_in(problem_.compute, c.scale)) {
         throw std::invalid_argument("the scale must be finite in the transform's precision");
     }
     c.workspace = c.workspace.value != nullptr ? c.workspace : held_->shared_scratch.get();

@@ -1,6 +1,7 @@
 #include "fftrig/tune/space.hpp"
 
 #include "core/text.hpp"
+#include "planner/tunable.hpp"
 
 #include <set>
 #include <stdexcept>
@@ -24,11 +25,7 @@ std::string setting::defines() const {
 }
 
 std::string setting::to_string() const {
-    std::string text;
-    for (auto const& [name, value] : values) {
-        text += concat(text.empty() ? "" : " ", name, '=', value);
-    }
-    return text;
+    return choices_text(values);
 }
 
 bool operator==(setting const& a, setting const& b) {

@@ -214,7 +214,7 @@ check_kernels::find_other_word(buffer const& data, std::uint64_t first_byte, std
 std::vector<std::complex<double>> check_kernels::gather(buffer const& data, tensor const& t,
                                                         buffer const& offsets,
                                                         std::uint64_t count) {
-    buffer const values = device_.allocate(count * 2 * static_cast<std::size_t>(fp_));
+    buffer const values = device_.allocate(count * complex_bytes(fp_));
     launch("gather", 0, count, data.native(), t, offsets.native(), values.native());
     return fp_ == precision::f32 ? download_numbers<float>(device_, values)
                                  : download_numbers<double>(device_, values);

@@ -1,7 +1,7 @@
 #include "verify/check/oracle.hpp"
 
 #include "core/storage.hpp"
-#include "harness/process/cores.hpp"
+#include "runtime/cores.hpp"
 #include "verify/check/fftw_api.hpp"
 
 #include <algorithm>

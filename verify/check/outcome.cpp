@@ -1,8 +1,6 @@
 #include "verify/check/outcome.hpp"
 
-#include <algorithm>
 #include <array>
-#include <stdexcept>
 
 namespace fftrig::verify {
 namespace {

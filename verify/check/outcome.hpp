@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 namespace fftrig::verify {
 
@@ -15,6 +14,10 @@ struct outcome {
     verify::status status = status::ok;
     std::string reason = {};          ///< Why it is not `ok`.
     std::optional<double> error = {}; ///< Relative L2.
+
+    [[nodiscard]] bool is_faulty() const {
+        return status == status::wrong || status == status::failed;
+    }
 };
 
 } // namespace fftrig::verify

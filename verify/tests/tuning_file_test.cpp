@@ -12,6 +12,8 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
 #include <random>
 #include <thread>
 
@@ -177,6 +179,14 @@ TEST_CASE("writers that share a tuning file lose none of their entries") {
         CHECK(tuning_file::load(shared.path).find(parse_fft_descriptor("scfo8"), gpu, id) !=
               nullptr);
     }
+}
+
+TEST_CASE("updating a tuning file leaves the user's own lock file alone") {
+    file_in_use const shared;
+    std::string const theirs = std::string(shared.path) + ".lock";
+    std::ofstream(theirs) << "mine";
+    update_tuning_file(shared.path, [](tuning_file&) {});
+    CHECK(std::filesystem::remove(theirs));
 }
 
 TEST_CASE("a stale or damaged tuning file gives the default schedule") {

@@ -61,21 +61,20 @@ device_properties properties_of(ze_context_handle_t context, ze_device_handle_t 
                                 ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
     return {{get_device_info(id)},
             get_device_id(id),
-            stable_hash(concat(reinterpret_cast<std::uintptr_t>(context), ' ',
-                               reinterpret_cast<std::uintptr_t>(id))),
+            context_id_of(context, id),
             memory_bytes,
             identity_of(id).maxMemAllocSize,
             (features.flags & ZE_DEVICE_MODULE_FLAG_FP64) != 0,
             true};
 }
 
-} // namespace
-
 shared_module own_module(ze_module_handle_t mod) {
     return {reinterpret_cast<module_handle_t>(mod), [mod](module_handle_t) {
                 FFTRIG_ZE(zeModuleDestroy)(mod);
             }};
 }
+
+} // namespace
 
 level_zero_device::level_zero_device(ze_context_handle_t context, ze_device_handle_t id,
                                      shared_handle<ze_context_handle_t> owner)

@@ -51,8 +51,6 @@ class level_zero_device final : public device {
     device_properties properties_;
 };
 
-shared_module own_module(ze_module_handle_t mod);
-
 std::vector<listed_device> list_devices();
 
 } // namespace fftrig::ze

@@ -17,11 +17,9 @@ namespace {
 device_properties properties_of(cl_context context, cl_device_id id) {
     // A program is built for one device of one context. It retains that context, so the address
     // cannot come to mean another while a cache holds the program.
-    std::uint64_t const context_id = stable_hash(concat(reinterpret_cast<std::uintptr_t>(context),
-                                                        ' ', reinterpret_cast<std::uintptr_t>(id)));
     return {{get_device_info(id)},
             get_device_id(id),
-            context_id,
+            context_id_of(context, id),
             query<cl_ulong>(clGetDeviceInfo, id, CL_DEVICE_GLOBAL_MEM_SIZE),
             query<cl_ulong>(clGetDeviceInfo, id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
             query<cl_device_fp_config>(clGetDeviceInfo, id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0};

@@ -97,9 +97,9 @@ struct fftrig_adapter_problem {
     int is_double;
     int sign; /* Of the exponent: -1 forward, +1 backward. */
 
-    int rank;                               /* 1 to 3. */
-    const struct fftrig_adapter_axis* axes; /* Slowest first. A real transform halves the last. */
-    int batch_rank;                         /* 1 or 2. A single transform is a batch of length 1. */
+    int rank;                                /* 1 to 3, or more with MANY_AXES. */
+    const struct fftrig_adapter_axis* axes;  /* Slowest first. A real transform halves the last. */
+    int batch_rank;                          /* 1 or 2, likewise. One transform is a batch of 1. */
     const struct fftrig_adapter_axis* batch; /* Slowest first. */
     /* Row-major with the batch first and no gaps, apart from the usual padding of real rows in
        place. */

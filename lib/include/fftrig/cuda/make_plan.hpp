@@ -21,7 +21,7 @@ class cuda_plan_state : public plan_state {
 
 } // namespace detail
 
-/// Runs on device pointers, in the order of its stream. `execute` neither allocates nor waits, so
+/// Runs on device pointers, in the order of its stream. `execute` never waits for that stream, so
 /// a graph can capture it.
 class cuda_plan : public detail::plan_handle<detail::cuda_plan_state> {
   public:
