@@ -3,6 +3,7 @@
 
 #include "algorithms/chain.hpp"
 #include "algorithms/convolution.hpp"
+#include "planner/factoring.hpp"
 
 namespace fftrig {
 
@@ -11,7 +12,7 @@ namespace {
 /// A pass that convolves has only butterflies.
 bool has_small_factors(dimension const& d, target const& on) {
     return prime_factors(d.extent).empty() ||
-           prime_factors(d.extent).back() <= std::max<u64>(on.prefer.max_direct_prime, 13);
+           prime_factors(d.extent).back() <= direct_prime_limit(on);
 }
 
 /// The outermost axis, if it is complex and so can be the middle step.

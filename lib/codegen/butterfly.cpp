@@ -8,6 +8,8 @@
 
 namespace fftrig {
 
+namespace {
+
 using ir::complex;
 using ir::complex_vector;
 
@@ -22,8 +24,6 @@ complex rotated(complex const& x, std::complex<double> w) {
     }
     return x * w.real() + times_i(x) * w.imag();
 }
-
-namespace {
 
 /// Inputs j and p - j enter through their sum and difference, and outputs k and p - k share all
 /// products: a quarter of the work of the plain sum.
@@ -94,8 +94,8 @@ complex_vector butterfly(complex_vector const& x, int sign) {
     return composite(x, a, n / a, sign);
 }
 
-complex rotated(complex const& x, u64 k, u64 n, int sign) {
-    return rotated(x, root(k, n, sign));
+complex rotated(complex const& x, u64 k, u64 n, int sign, double gain) {
+    return rotated(x, root(k, n, sign) * gain);
 }
 
 } // namespace fftrig

@@ -275,8 +275,8 @@ void global_view::apply(operation::phase const& op, line const& where, complex_v
     for (u64 i = 0; i < values.size(); ++i) {
         index const t = minimum(evaluate(op.position, in_memory(where[i])), op.count - 1);
         if (t.is_constant()) { // As in a row of one butterfly.
-            values[i] = rotated(values[i], root(t.max() * op.step + op.start, op.order, op.sign) *
-                                               static_cast<double>(op.gain));
+            values[i] = rotated(values[i], t.max() * op.step + op.start, op.order, op.sign,
+                                static_cast<double>(op.gain));
             continue;
         }
         values[i] =

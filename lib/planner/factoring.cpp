@@ -10,10 +10,6 @@ namespace {
 /// A stage's exchange, twiddles and indices, in instructions per point.
 constexpr double stage_overhead = 14;
 
-u64 direct_prime_limit(target const& on) {
-    return std::max<u64>(on.prefer.max_direct_prime, 13);
-}
-
 /// Finds the fewest radices, and among those the most even ones.
 class radix_search {
   public:
@@ -99,6 +95,10 @@ factor convolution_for(u64 length, bool is_prime, target const& on) {
 }
 
 } // namespace
+
+u64 direct_prime_limit(target const& on) {
+    return std::max<u64>(on.prefer.max_direct_prime, 13);
+}
 
 std::vector<u64> choose_radices(u64 length, u64 max_radix, target const& on) {
     std::vector<u64> radices = radix_search(length, max_radix).best();

@@ -6,6 +6,9 @@
 
 namespace fftrig {
 
+/// The largest prime that gets a butterfly of its own.
+u64 direct_prime_limit(target const& on);
+
 /// Splits a length into butterflies and, for its large prime factors, one last convolution.
 /// Sets each factor's length, method, radices and weights.
 std::vector<factor> factor_length(u64 length, bool real, target const& on);

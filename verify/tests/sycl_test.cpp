@@ -46,9 +46,9 @@ class usm_trial {
 
     void expect_right() {
         downloaded_.wait_and_throw();
-        std::vector<std::complex<double>> exact(values_.begin(), values_.end());
-        oracle_transform(exact.data(), {&cfg_.shape[1], &cfg_.shape[cfg_.dim + 1]},
-                         cfg_.shape[cfg_.dim + 1], static_cast<int>(cfg_.dir));
+        signals<double> input{{&cfg_.shape[1], &cfg_.shape[cfg_.dim + 1]},
+                              {values_.begin(), values_.end()}};
+        auto const exact = oracle_transform(to_problem(cfg_), std::move(input)).values;
         double error = 0;
         double size = 0;
         for (std::size_t i = 0; i < exact.size(); ++i) {
