@@ -9,7 +9,6 @@
 
 #include "algorithms/digits.hpp"
 #include "algorithms/packed_reals.hpp"
-
 #include "planner/factoring.hpp"
 
 namespace fftrig {
@@ -17,7 +16,8 @@ namespace fftrig {
 namespace {
 
 /// A digit with a large prime is bound by its convolution, and not by memory. That decides
-/// between this algorithm and Bluestein's on the whole axis.
+/// between this algorithm and Bluestein's on the whole axis. It must not count against an axis
+/// that fits the chip, whose one pass has the same convolution.
 double weight_of_arithmetic(u64 digit, target const& on) {
     method const how = factor_length(digit, false, on).back().how;
     return on.device.type == device_type::cpu ? 1
@@ -55,6 +55,7 @@ solution cooley_tukey(subproblem const& p, target const& on) {
     view const out = all.fastest_first(
         is_real ? mirrored(p.out, axis.label, axis.extent, all.extents[0]) : p.out);
 
+    bool const fits_chip = in_one_pass(p, on).cost < impossible;
     solution passes{0, {}, work.end};
     for (std::size_t j = 0; j < all.size(); ++j) {
         subproblem child = j == 0 ? all.child(p, j, all.slowest_first(p.in), between)
@@ -75,7 +76,7 @@ solution cooley_tukey(subproblem const& p, target const& on) {
             untangle_across_columns(child, how);
         }
         solution one = on_chip(child, on);
-        one.cost *= weight_of_arithmetic(all.extents[j], on);
+        one.cost *= fits_chip ? 1 : weight_of_arithmetic(all.extents[j], on);
         passes += one;
     }
     // Two passes over columns will be joined.

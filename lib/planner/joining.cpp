@@ -126,12 +126,13 @@ std::optional<kernel> sketch_joined(std::vector<pass> const& passes, target on) 
     }
 }
 
+bool has_symmetry(view const& v) {
+    return v.find<operation::symmetry>() != nullptr;
+}
+
 /// The two reach what lies between them through one parameter. Copies move the reals of a slab
 /// among its transforms.
 bool cannot_hand_over(pass const& a, pass const& b) {
-    auto const has_symmetry = [](view const& v) {
-        return v.find<operation::symmetry>() != nullptr;
-    };
     return a.out.stored() != b.in.stored() || a.out.may_be_unaligned != b.in.may_be_unaligned ||
            (a.out.stored().is_real && !(has_symmetry(a.out) && has_symmetry(b.in)));
 }
@@ -151,7 +152,8 @@ std::optional<kernel> try_joining(std::vector<pass> passes, bool m_is_independen
     mark_units(passes, m_is_independent);
     // The model gives these too few threads, which then wait for their twiddles one by one.
     auto const untangles_slowly = [](pass const& p) {
-        return p.mirrors_columns() || (p.untangling && p.fp == precision::f64);
+        return p.mirrors_columns() || (p.untangling && p.fp == precision::f64 &&
+                                       !has_symmetry(p.in) && !has_symmetry(p.out));
     };
     if (on.prefer.searches && std::ranges::any_of(passes, untangles_slowly) &&
         !on.is_pinned(&preferences::thread_percent)) {

@@ -75,6 +75,24 @@ TEST_CASE("a large batch is cut along K, so that its rows of M stay whole") {
     CHECK(chunks_of_m("dcfo10.21751") > 1);
 }
 
+TEST_CASE("a large prime factor does not keep columns in a pass that holds too few of them") {
+    for (char const* descriptor : {"scfo2048.3838*24", "scfo2048.2682*24", "scfo2048.3840*24"}) {
+        INFO(descriptor);
+        schedule const planned = schedule_of(descriptor);
+        for (kernel const* const k : planned.kernels()) {
+            CHECK(k->passes.front().dimensions.front().extent < 1000);
+        }
+    }
+}
+
+TEST_CASE("joined cosine transforms are not pushed into paired butterflies, which scatter") {
+    problem const p = parse_problem("drfi192:dct2x192:dct2x192:dct2");
+    schedule const planned = make_schedule(p, default_target(p, class_of(p, hopper), {hopper}));
+    kernel const& first = *planned.kernels().front();
+    REQUIRE(first.joins());
+    CHECK(std::ranges::none_of(first.passes.front().stages, &stage::is_paired));
+}
+
 TEST_CASE("the search keeps what the tuner chose") {
     for (u64 const bytes : {32, 64, 256}) {
         schedule const planned = schedule_of("scfo512x512", {{"segment_bytes", bytes}});
