@@ -81,7 +81,9 @@ def test_a_transform_of_another_kind_is_not_mixed_up_with_the_plain_one():
         "scfo64x5:channels*8+convolve",
     ]
     cases = [plain, *(replace(plain, descriptor=name) for name in names)]
-    assert labels.short_labels(cases[:2])[1] == names[0]
+    assert labels.short_labels(cases[:3]) == ["64", "64+convolve", "64:in9"]
+    interleaved = replace(plain, descriptor="scfo8.64x5:batch*8", m=8)
+    assert labels.short_labels([interleaved]) == ["64×5:batch M=8"]
     assert len(by_transform([*cases, replace(plain, descriptor="scfo64*9i1,1,70")])) == 5
     assert [case.batch for case in cases] == [8, 8, 8, 40, 40]
     assert [case.is_looped("cufft") for case in cases] == [False, False, False, True, False]

@@ -23,22 +23,22 @@ def with_family(case: Case) -> str:
 
 
 def short_labels(cases: Sequence[Case]) -> list[str]:
-    """Only the size and the type, wherever those tell the cases apart."""
+    """Only the size, the type and any marks, wherever those tell the cases apart."""
 
     def short(case: Case) -> str:
         kind = "" if case.type == "c2c" else f"{case.type} "
-        return kind + _size(case) + (f" M={case.m}" if case.m > 1 else "")
+        marked = case.transform[4:].removeprefix(f"{case.m}.").replace("x", "×")
+        size = _size(case) if case.is_plain else marked
+        return kind + size + (f" M={case.m}" if case.m > 1 else "")
 
     alike = grouped(cases, short)
-    return [
-        short(case) if case.is_plain and len(alike[short(case)]) == 1 else case.descriptor
-        for case in cases
-    ]
+    return [short(case) if len(alike[short(case)]) == 1 else case.descriptor for case in cases]
 
 
 def short_key(cases: Sequence[Case]) -> str:
     parts = ["A short label is the size of a complex transform"]
-    parts += [f"{k} is {_TYPES[k]}" for k in ("r2c", "c2r") if any(c.type == k for c in cases)]
+    types = {case.type for case in cases} - {"c2c"}
+    parts += [f"{name} is {words}" for name, words in _TYPES.items() if name in types]
     if m := next((case.m for case in cases if case.m > 1), None):
         parts.append(f"M={m} means {m} interleaved transforms")
     return "; ".join(parts) + "."
