@@ -20,13 +20,9 @@ class pass_emitter {
                  data_port const& to)
         : k_(k), b_(b), place_(b, k, group), tile_(b, k), in_(b, k, side::in, from),
           out_(b, k, side::out, to), to_(to) {
-        // Scaling a few twiddles costs less than scaling every output.
-        for (stage const& s : k.stages) {
-            if (s.what == action::butterfly && k.twiddle_span(s) > 1 && to.scale) {
-                scaling_stage_ = &s;
-            }
+        if (to.scale) {
+            place_scale();
         }
-        scale_ = scaling_stage_ != nullptr ? out_.take_scale() : scale_;
     }
 
     void run() {
@@ -40,6 +36,18 @@ class pass_emitter {
     }
 
   private:
+    /// A CPU's vectors are scaled for nothing while their loads wait for memory. Elsewhere a few
+    /// twiddles cost less to scale than every output.
+    void place_scale() {
+        scales_input_ = k_.lanes > 1 && !k_.stages.front().untangles();
+        for (stage const& s : k_.stages) {
+            if (s.what == action::butterfly && k_.twiddle_span(s) > 1 && !scales_input_) {
+                scaling_stage_ = &s;
+            }
+        }
+        scale_ = scales_input_ || scaling_stage_ != nullptr ? out_.take_scale() : scale_;
+    }
+
     [[nodiscard]] bool reads_global(stage const& s) const { return &s == &k_.stages.front(); }
     [[nodiscard]] bool writes_global(stage const& s) const { return &s == &k_.stages.back(); }
     [[nodiscard]] bool backwards() const { return k_.time_side() == side::out; }
@@ -145,7 +153,11 @@ class pass_emitter {
 
     complex_vector prepare(stage const& s, task const& j, complex_vector const& x) {
         if (reads_global(s)) {
-            return in_.prepare(global_line(s, j, side::in), x);
+            complex_vector input = in_.prepare(global_line(s, j, side::in), x);
+            for (complex& value : input) {
+                value = scales_input_ ? value * scale_ : value;
+            }
+            return input;
         }
         return s.is_copy() ? complex_vector{tile_.prepare_copy(s, j, x[0])} : x;
     }
@@ -312,6 +324,7 @@ class pass_emitter {
     global_view in_;
     global_view out_;
     data_port to_;
+    bool scales_input_ = false;
     stage const* scaling_stage_ = nullptr;
     ir::real scale_;
 };

@@ -145,6 +145,15 @@ TEST_CASE("a group that waits polls without acquiring, and acquires once it may 
     }
 }
 
+TEST_CASE("a CPU's lanes are scaled as they are loaded, and not among the butterflies") {
+    configuration const cfg = parse_fft_descriptor("scfo64x64*2048");
+    blueprint const planned(to_problem(cfg),
+                            testing::default_target(cfg, {4096, {8}, 524288, device_type::cpu}));
+    std::string const code =
+        opencl_dialect().print({planned.code_of(*planned.schedule.kernels()[0])});
+    CHECK(code.rfind("fftrig_scale") < code.find("*(tables"));
+}
+
 TEST_CASE("bins that must be real have an imaginary part of exactly 0") {
     for (char const* descriptor :
          {"srfo2018*2", "drfo1009*2", "srfo30*9", "srfo4x263", "srfo6x53*2"}) {
