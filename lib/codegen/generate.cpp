@@ -2,20 +2,18 @@
 
 #include "codegen/code_hash.hpp"
 #include "codegen/emit_pass.hpp"
+#include "codegen/handovers.hpp"
 #include "codegen/tasks.hpp"
 #include "core/text.hpp"
-
-#include <numeric>
 
 namespace fftrig {
 
 namespace {
 
 using ir::index;
-using counter_use = ir::statement::kind;
 using needs = ir::parameter::kind;
 
-constexpr u64 max_group = (u64{1} << 31) - 2;
+constexpr u64 max_group = launch_grid::max_group;
 
 /// Whether a tile is one stretch of the input, with few gaps.
 bool reads_densely(tiled_pass const& p) {
@@ -90,7 +88,7 @@ class kernel_emitter {
 
     void run() {
         if (k_.joins()) {
-            return run_joined();
+            return emit_joined(b_, k_, [&](std::size_t i, index const& group) { emit(i, group); });
         }
         prefetch_input();
         for (std::size_t i = 0; i < k_.passes.size(); ++i) {
@@ -126,16 +124,6 @@ class kernel_emitter {
         }
     }
 
-    void run_joined() {
-        // CUDA does not promise to start groups in order. With tickets, a group waits only for
-        // groups that have started, as in the decoupled look-back of CUB's scans.
-        tiled_pass const& first = k_.passes.front();
-        u64 const k_block = first.block(first.dimensions.size() - 1);
-        units_ = (batch_count(b_) + (k_block - 1)) / k_block * first.units().of(1);
-        leads_ = equals(b_.input(ir::builtin::thread, k_.threads - 1), 0);
-        share_out(0, b_.take_ticket(leads_, max_group), true);
-    }
-
     array_port declare_array(std::size_t place, bool is_fixed) {
         ir::parameter const data = data_parameter(k_, place);
         ir::memory const space = b_.declare(data);
@@ -159,53 +147,9 @@ class kernel_emitter {
         emit_pass(b_, p, group, port_of(i, p.in), port_of(i + 1, p.out));
     }
 
-    /// Groups of pass i and of the later ones alternate in proportion to their numbers.
-    void share_out(std::size_t i, index const& number, ir::condition const& has_work) {
-        u64 const own = k_.passes[i].groups_per_unit();
-        u64 const later = k_.groups_per_unit(i + 1);
-        if (later == 0) {
-            return b_.branch(has_work & (number < units_ * own), [&] { join(i, number); });
-        }
-        u64 const common = std::gcd(own, later);
-        u64 const period = (own + later) / common;
-        index const mine = number * (own / common) / period;
-        ir::condition const is_mine = !(number * (own / common) % period < later / common);
-        b_.branch(has_work & is_mine & (mine < units_ * own), [&] { join(i, mine); });
-
-        u64 const lag = k_.handovers[i].lag;
-        index const others = number - mine;
-        share_out(i + 1, (others - lag).as_one_value(), has_work & (!is_mine) & !(others < lag));
-    }
-
-    /// A unit's counter rises with each group of the earlier pass that ends and each of the later
-    /// that starts. The last of those turns it back to 0 for the next launch.
-    void join(std::size_t i, index const& group) {
-        auto const groups = [&](std::size_t pass) { return k_.passes[pass].groups_per_unit(); };
-        auto const counter = [&](std::size_t handover) {
-            return group / groups(i) * k_.handovers.size() +
-                   (launch_grid::first_unit_counter + handover);
-        };
-        if (i > 0) {
-            b_.branch(leads_, [&] {
-                b_.use_counter(counter_use::await, counter(i - 1), groups(i - 1));
-                b_.use_counter(counter_use::count, counter(i - 1), groups(i - 1) + groups(i) - 1);
-            });
-            b_.barrier();
-        }
-        emit(i, group);
-        if (i < k_.handovers.size()) {
-            b_.barrier();
-            b_.branch(leads_, [&] {
-                b_.use_counter(counter_use::signal, counter(i), groups(i) + groups(i + 1) - 1);
-            });
-        }
-    }
-
     ir::builder& b_;
     kernel const& k_;
     std::vector<data_port> ports_;
-    index units_;
-    ir::condition leads_;
 };
 
 std::string name_of(tiled_pass const& p, ir::function const& f) {

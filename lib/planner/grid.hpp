@@ -18,6 +18,7 @@ struct unit_count {
 
 /// The size of a kernel's launch, for any K.
 struct launch_grid {
+    static constexpr u64 max_group = (u64{1} << 31) - 2;
     /// The first 32-bit counter gives out tickets, and has a cache line to itself.
     static constexpr u64 first_unit_counter = 32;
 
