@@ -37,6 +37,9 @@ solution in_one_pass(subproblem const& p, target const& on) {
 }
 
 solution solve(subproblem const& p, target const& on) {
+    if (solution asked_for = across_axes(p, on); asked_for.cost < impossible) {
+        return asked_for;
+    }
     solution best = in_one_pass(p, on);
     // Every other algorithm takes at least two passes.
     if (best.cost > 1 + on.device.joined_pass_cost) {

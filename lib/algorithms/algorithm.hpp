@@ -38,7 +38,8 @@ struct solution {
     solution& operator+=(solution const& next);
 };
 
-/// The cheapest solution of any algorithm. Of two that cost the same, the earlier is kept.
+/// The cheapest solution of any algorithm, unless the preferences ask for one. Of two that cost the
+/// same, the earlier is kept.
 solution solve(subproblem const& p, target const& on);
 using solver = solution(subproblem const& p, target const& on);
 /// For a subproblem whose `in` and `out` are as they will run, and which may be complex to real.
@@ -53,6 +54,8 @@ solution in_one_pass(subproblem const& p, target const& on);
 solution pruned_on_chip(subproblem const& p, target const& on);
 solution packed_reals(subproblem const& p, target const& on);
 solution by_axes(subproblem const& p, target const& on);
+/// Only if the preferences ask for it, as the rough prices cannot tell where it pays.
+solution across_axes(subproblem const& p, target const& on);
 solution buffered(subproblem const& p, target const& on);
 solution cooley_tukey(subproblem const& p, target const& on);
 solution bluestein(subproblem const& p, target const& on);

@@ -1,5 +1,6 @@
 // The algorithms count trips through memory. The cost model then weighs their schedule against
-// those with smaller transforms in more passes, which have more groups and wider rows.
+// those with smaller transforms in more passes, which have more groups and wider rows, and against
+// other cuts between the passes.
 
 #include "algorithms/schedule.hpp"
 #include "planner/factoring.hpp"
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 namespace fftrig {
 
@@ -32,26 +34,22 @@ bool can_stand_in(schedule const& other, schedule const& usual) {
            other.chirps.size() == 0;
 }
 
-bool untangles_columns(schedule const& s) {
+bool splits_an_axis(schedule const& s) {
     return std::ranges::any_of(s.kernels(), [](kernel const* k) {
-        return std::ranges::any_of(k->passes, &pass::mirrors_columns);
+        return std::ranges::any_of(k->passes, [](pass const& p) {
+            return p.in.find<operation::twiddle>() != nullptr ||
+                   p.out.find<operation::twiddle>() != nullptr;
+        });
     });
 }
 
-/// The even factor with the most twos in each of three octaves. Those give aligned rows.
+/// The even factors with the most twos, as those give aligned rows.
 std::vector<u64> short_factors(u64 length) {
-    std::vector<u64> found;
-    for (u64 const most : {64, 128, 256}) {
-        u64 best = 1;
-        for (u64 factor = most; factor > most / 2; --factor) {
-            if (length % factor == 0 && std::countr_zero(factor) > std::countr_zero(best)) {
-                best = factor;
-            }
-        }
-        if (best > 1) {
-            found.push_back(best);
-        }
-    }
+    constexpr std::size_t most_factors = 8;
+    std::vector<u64> found = divisors(length);
+    std::erase_if(found, [](u64 d) { return d <= 32 || d > 256 || d % 2 == 1; });
+    std::ranges::sort(found, {}, [](u64 d) { return std::pair(-std::countr_zero(d), d); });
+    found.resize(std::min(found.size(), most_factors));
     return found;
 }
 
@@ -60,55 +58,114 @@ double microseconds_of(schedule const& s) {
     return predicted_microseconds(kernels);
 }
 
-schedule fastest_schedule(problem const& p, target on) {
-    constexpr u64 least_split_bytes = 8192;
-    constexpr double hopeless = 1.25;
-    schedule usual = sketch_schedule(p, on);
-    if (!on.prefer.searches || !can_stand_in(usual, usual)) {
-        return usual;
+class schedule_contest {
+  public:
+    schedule_contest(problem const& p, target const& on, schedule usual)
+        : problem_(p), usual_target_(on), best_target_(on), usual_(std::move(usual)), best_(usual_),
+          least_(microseconds_of(usual_)) {}
+
+    schedule run() {
+        try_smaller_transforms();
+        target const smallest = best_target_;
+        try_other_cuts();
+        try_other_packing(smallest);
+        return std::move(best_);
     }
-    schedule best = usual;
-    double least = microseconds_of(usual) / on.least_gain;
-    // Returns the size of its largest transform, or 0 if smaller ones are not worth a try.
-    auto const consider = [&]() -> u64 {
-        schedule other = sketch_schedule(p, on);
-        if (!can_stand_in(other, usual)) {
+
+  private:
+    static constexpr double hopeless = 1.25;
+
+    /// Returns the size of its largest transform, or 0 if smaller ones are not worth a try.
+    u64 consider(target const& on, double least_gain) {
+        schedule other = sketch_schedule(problem_, on);
+        if (!can_stand_in(other, usual_)) {
             return 0;
         }
         double const time = microseconds_of(other);
         u64 const bytes = largest_transform_bytes(other);
-        if (time < least) {
-            least = time;
-            best = std::move(other);
+        if (time < least_ && time * least_gain < microseconds_of(usual_)) {
+            least_ = time;
+            best_ = std::move(other);
+            best_target_ = on;
         }
-        return time < hopeless * least ? bytes : 0;
-    };
-    u64 const usual_limit = on.prefer.max_transform_bytes;
-    u64 best_limit = usual_limit;
-    for (u64 bytes = largest_transform_bytes(usual);
-         bytes > least_split_bytes && !on.is_pinned(&preferences::max_transform_bytes);) {
-        double const before = least;
-        on.prefer.max_transform_bytes = bytes * 3 / 4;
-        bytes = std::min(consider(), on.prefer.max_transform_bytes);
-        best_limit = least < before ? on.prefer.max_transform_bytes : best_limit;
+        return time < hopeless * least_ ? bytes : 0;
     }
-    // The pass that untangles holds each column with its mirror image, so short ones may pay.
-    if (untangles_columns(usual) && !on.is_pinned(&preferences::last_factor)) {
-        on.prefer.max_transform_bytes = usual_limit;
-        for (u64 const factor : short_factors(p.lengths().front() / 2)) {
-            on.prefer.last_factor = factor;
-            consider();
+
+    void try_smaller_transforms() {
+        constexpr u64 least_split_bytes = 8192;
+        target on = usual_target_;
+        for (u64 bytes = largest_transform_bytes(usual_);
+             bytes > least_split_bytes && !on.is_pinned(&preferences::max_transform_bytes);) {
+            on.prefer.max_transform_bytes = bytes * 3 / 4;
+            bytes = std::min(consider(on, on.least_gain), on.prefer.max_transform_bytes);
         }
-        on.prefer.last_factor = 0;
     }
-    // Unpacked rows in a joined launch are far slower than the model knows.
-    if (p.is_real() && p.lengths().front() % 2 == 0 && !on.is_pinned(&preferences::pack_reals)) {
-        on.prefer.max_joined_passes = 1;
-        on.prefer.max_transform_bytes = best_limit;
-        on.prefer.pack_reals = !on.prefer.pack_reals;
-        consider();
+
+    /// Where else the work could be cut into passes.
+    [[nodiscard]] std::vector<target> other_cuts() const {
+        std::vector<target> all;
+        auto const add = [&](u64 preferences::*member, std::vector<u64> const& values) {
+            for (u64 const value : usual_target_.is_pinned(member) ? std::vector<u64>() : values) {
+                all.emplace_back(usual_target_).prefer.*member = value;
+            }
+        };
+        std::vector<u64> const lengths = problem_.lengths();
+        if (lengths.size() > 1) {
+            add(&preferences::first_pass_bytes, {4096, 8192, 16384, 32768, 65536, 131072});
+        } else if (splits_an_axis(best_)) {
+            add(&preferences::last_factor,
+                short_factors(lengths.front() / (problem_.is_real() ? 2 : 1)));
+            for (target& on : all) { // Even if the whole axis fits the chip.
+                on.prefer.max_transform_bytes = std::min(on.prefer.max_transform_bytes,
+                                                         lengths.front() * real_bytes(on.fp) - 1);
+            }
+        }
+        return all;
     }
-    return best;
+
+    /// A search for each would take long, so only the best as they stand get one.
+    void try_other_cuts() {
+        constexpr int finalists = 2;
+        std::map<double, target> by_time;
+        for (target const& on : other_cuts()) {
+            target hasty = on;
+            hasty.sweeps = 0;
+            schedule const other = sketch_schedule(problem_, hasty);
+            if (can_stand_in(other, usual_) && splits_an_axis(other)) {
+                by_time.emplace(microseconds_of(other), on);
+            }
+        }
+        for (int tried = 0; auto const& [time, on] : by_time) {
+            if (tried++ < finalists && time < hopeless * least_) {
+                consider(on, on.least_gain_of_cut);
+            }
+        }
+    }
+
+    void try_other_packing(target on) {
+        if (problem_.is_real() && problem_.lengths().front() % 2 == 0 &&
+            !on.is_pinned(&preferences::pack_reals)) {
+            // Unpacked rows in a joined launch are far slower than the model knows.
+            on.prefer.max_joined_passes = 1;
+            on.prefer.pack_reals = !on.prefer.pack_reals;
+            consider(on, on.least_gain);
+        }
+    }
+
+    problem const& problem_;
+    target const& usual_target_;
+    target best_target_;
+    schedule usual_;
+    schedule best_;
+    double least_;
+};
+
+schedule fastest_schedule(problem const& p, target const& on) {
+    schedule usual = sketch_schedule(p, on);
+    if (!on.prefer.searches || !can_stand_in(usual, usual)) {
+        return usual;
+    }
+    return schedule_contest(p, on, std::move(usual)).run();
 }
 
 } // namespace

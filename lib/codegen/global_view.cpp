@@ -243,7 +243,7 @@ void global_view::apply(operation::twiddle const& op, line const& where, complex
         return split_root(b_, exponent, op.order, op.offset);
     };
     // The exponent grows evenly along the line, so a few roots and their products cover it.
-    index const row = evaluate(op.row, where.first);
+    index const row = evaluate(op.row, where.first) / op.row_divisor;
     index const column = evaluate(op.column, where.first);
     label const own = k_.dimensions[where.dimension].label;
     index const growth = (column * op.row[own] + row * op.column[own]) * where.step;

@@ -212,6 +212,14 @@ index operator/(index const& a, u64 divisor) {
                                   rest.max() / divisor));
 }
 
+index operator/(index const& a, index const& b) {
+    if (b.is_constant()) {
+        return a / b.max();
+    }
+    graph& g = *b.graph_;
+    return {g, apply(g, op::divide, a.as_node(g), b.as_node(g), a.max())};
+}
+
 index operator%(index const& a, u64 divisor) {
     if (a.constant_ >= 0 && a.max() < divisor) {
         return a;

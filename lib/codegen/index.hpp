@@ -34,6 +34,7 @@ class index {
     friend index operator-(index const& a, index const& b);
     friend index operator*(index const& a, index const& b);
     friend index operator/(index const& a, std::uint64_t divisor);
+    friend index operator/(index const& a, index const& b);
     friend index operator%(index const& a, std::uint64_t divisor);
     friend condition operator<(index const& a, index const& b);
     friend condition equals(index const& a, std::uint64_t value);

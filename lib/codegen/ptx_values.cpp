@@ -214,7 +214,8 @@ std::string values::integer(node_id id) {
     std::string const b = n.what == op::bounded ? "" : as(width, n.operands[1]);
     std::string result = a;
     if (n.what == op::divide) {
-        result = quotient(width, n);
+        result = at(n.operands[1]).what == op::constant ? quotient(width, n)
+                                                        : arithmetic("div", width, a, b);
     } else if (n.what == op::remainder && std::has_single_bit(n.max + 1)) {
         result = once(width, concat("and", bits(width)), a, concat(n.max));
     } else if (n.what == op::remainder) {

@@ -65,6 +65,16 @@ void loop_over_digits(ir::builder& b, tiled_pass const& k, stage const& s, tile_
     });
 }
 
+/// The number that the group would have if k were its slowest digit, and not its fastest.
+index with_k_last(ir::builder& b, tiled_pass const& k, index const& group) {
+    u64 const block = k.block(k.dimensions.size() - 1);
+    u64 const tiles = k.units().of(1) * k.groups_per_unit();
+    u64 const most_blocks = group.max() / tiles + 1;
+    index const blocks = ((batch_count(b) + (block - 1)) / block).assume_below(most_blocks + 1);
+    index const tile = (group / blocks).assume_below(tiles);
+    return (group - tile * blocks).assume_below(most_blocks) * tiles + tile;
+}
+
 } // namespace
 
 tile_place::tile_place(ir::builder& b, tiled_pass const& k, index group)
@@ -78,6 +88,7 @@ tile_place::tile_place(ir::builder& b, tiled_pass const& k, index group)
     };
     std::stable_sort(order.begin(), order.end(),
                      [&](std::size_t i, std::size_t j) { return rank(i) < rank(j); });
+    group = k.walks_k_first ? with_k_last(b, k, group) : group;
     for (std::size_t const i : order) {
         u64 const extent = k.dimensions[i].extent;
         u64 const block = k.block(i);

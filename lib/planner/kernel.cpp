@@ -82,6 +82,17 @@ void share_resources(kernel& k, target const& on) {
     k.launched_local_bytes = k.local_elements * k.passes.front().slot_bytes();
 }
 
+/// Whether a chirp or its spectrum would leave the cache between one k and the next.
+bool strains_cache_with_tables(pass const& p, machine const& device) {
+    u64 elements = p.filter && !p.filter->users ? p.filter->values.columns : 0;
+    for (view const* const v : {&p.in, &p.out}) {
+        auto const* const chirp = v->find<operation::chirp>();
+        elements += chirp != nullptr ? chirp->values.order : 0;
+    }
+    return device.handover_cache_size > 0 &&
+           elements * complex_bytes(p.fp) > device.handover_cache_size / 2;
+}
+
 u64 array_bytes(pass const& p) {
     u64 const lanes = std::ranges::max(p.dimensions, {}, &dimension::fixed_lanes).fixed_lanes;
     return p.array_slots * lanes * complex_bytes(p.fp);
@@ -156,6 +167,7 @@ void complete_kernel(kernel& k, target on) {
     }
     share_resources(k, on);
     if (k.passes.size() == 1) {
+        k.passes.front().walks_k_first = strains_cache_with_tables(k.passes.front(), on.device);
         k.launched_local_bytes = launched_local_bytes(k.passes.front(), on.device);
     }
 }

@@ -62,6 +62,8 @@ struct preferences {
     u64 scratch_bytes = u64{1} << 29;
     /// If not 0, the last factor of a length that is split.
     u64 last_factor = 0;
+    /// If not 0, the first pass takes whole axes and a digit of the next, up to so many bytes.
+    u64 first_pass_bytes = 0;
     /// If not 0, the outer passes of Bluestein's convolution get a factor of at most this, and the
     /// middle one the rest, as far as it can hold that.
     u64 outer_factor = 0;
@@ -104,10 +106,12 @@ struct target {
     // For the search.
     batch_sample batch_counts = {1, 1, 1, 1};
     bool is_in_place = false;
+    std::size_t sweeps = 2; ///< Over the preferences. With none, the starting point is only priced.
     /// The model errs by a few percent, so the starting point stands unless another is so much
     /// faster.
     double least_gain = 1.02;
     double least_gain_joined = 1.02;
+    double least_gain_of_cut = 1.005;    ///< Into other passes.
     double least_gain_apart = 1;         ///< Of passes that could be joined.
     std::vector<preference> pinned = {}; ///< The search leaves these alone.
 

@@ -64,7 +64,6 @@ bool fits(kernel const& k, target const& on) {
 } // namespace
 
 std::optional<kernel> fastest_sketch(sketcher const& sketch, target on) {
-    constexpr int most_sweeps = 2;
     constexpr double least_step = 1.005;
     std::optional<kernel> usual = sketch(on);
     if (!usual || !on.prefer.searches) {
@@ -74,7 +73,7 @@ std::optional<kernel> fastest_sketch(sketcher const& sketch, target on) {
     kernel best = *usual;
     std::vector<knob> const knobs = knobs_for(best, on);
     std::size_t end = knobs.size();
-    for (std::size_t i = 0; i < std::min(end, most_sweeps * knobs.size()); ++i) {
+    for (std::size_t i = 0; i < std::min(end, on.sweeps * knobs.size()); ++i) {
         auto const& [member, values] = knobs[i % knobs.size()];
         u64 const before = best.chosen.get(member);
         for (u64 const value : values) {

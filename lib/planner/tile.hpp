@@ -102,6 +102,8 @@ struct tiled_pass : pass {
     u64 local_elements = 0;
     u64 twiddle_base = 2;
     u64 untangling_table = 0;
+    /// Neighbouring groups take the same tile of successive k, and so share their part of a table.
+    bool walks_k_first = false;
     /// Each slot of the tile holds so many transforms, which are neighbours along one dimension.
     u64 lanes = 1;
     std::size_t lane_dimension = 0;

@@ -36,6 +36,7 @@ std::vector<tunable> tunables(preferences const& defaults) {
         {"max_transform_bytes", &p::max_transform_bytes, {8 * kib, 32 * kib}},
         {"prefetch_bytes", &p::prefetch_bytes, {0, 4 * mib}},
         {"last_factor", &p::last_factor, {0, 16, 256}},
+        {"first_pass_bytes", &p::first_pass_bytes, {0, 16 * kib, 32 * kib, 64 * kib}},
         {"outer_factor", &p::outer_factor, {0, 128, 256, 512}},
         {"joined_tile_bytes", &p::joined_tile_bytes, {16 * kib, 32 * kib, 64 * kib}},
         {"lag_bytes", &p::lag_bytes, {3 * mib, 6 * mib, 10 * mib, 14 * mib}},

@@ -104,7 +104,8 @@ struct twiddle {
     form column;
     u64 order;
     int sign;
-    u64 offset = 0; ///< Of the roots, in the kernel's tables.
+    u64 row_divisor = 1; ///< The row is its form over this, rounded down.
+    u64 offset = 0;      ///< Of the roots, in the kernel's tables.
 };
 
 /// The value at position 0 is a sum of reals, so its imaginary part is rounding error.

@@ -90,6 +90,9 @@ TEST_CASE("reals that lie in pairs are transformed as complex numbers, on any ta
     for (unsigned seed = 0; seed < 250; seed += testing::seed_step) {
         std::mt19937_64 random(seed);
         configuration cfg = testing::random_configuration(random, 1500);
+        while (seed % 7 == 0 && (cfg.dim > 1 || cfg.shape[1] < 64)) {
+            cfg = testing::random_configuration(random, 1500);
+        }
         cfg.type = seed % 2 == 0 ? transform_type::r2c : transform_type::c2r;
         cfg.dir = seed % 2 == 0 ? direction::forward : direction::backward;
         cfg.shape[0] = 1;
@@ -98,6 +101,7 @@ TEST_CASE("reals that lie in pairs are transformed as complex numbers, on any ta
         cfg.set_strides_default(cfg.placement != placement::out_of_place);
         target on = testing::random_target(random, cfg);
         on.prefer.pack_reals = true;
+        on.prefer.first_pass_bytes = 0;
         on.prefer.lanes = 1;
         on.prefer.untangle_in_butterflies = random() % 2 == 0;
         if (seed % 7 < 2) { // Few rows here would otherwise be cut into columns of two stages.
@@ -116,6 +120,40 @@ TEST_CASE("reals that lie in pairs are transformed as complex numbers, on any ta
     for (auto const& [route, count] : seen) {
         INFO(route);
         CHECK((count > 0 || testing::seed_step > 1));
+    }
+}
+
+TEST_CASE("two passes can share an axis, of any transform and on any target") {
+    std::map<transform_type, int> seen;
+    for (unsigned seed = 0; seed < 150; seed += testing::seed_step) {
+        std::mt19937_64 random(seed);
+        configuration cfg = testing::random_configuration(random, 1500);
+        while (cfg.dim < 2) {
+            cfg = testing::random_configuration(random, 1500);
+        }
+        target on = testing::random_target(random, cfg);
+        on.prefer.first_pass_bytes = cfg.shape[1] * complex_bytes(cfg.fp) * (2 + random() % 12);
+        seen[cfg.type] += passes_of(cfg, on).find(", twiddles") != std::string::npos;
+        bool const as_ptx = seed % 5 == 0 && on.prefer.lanes == 1;
+        std::string const fault = testing::simulate(
+            cfg, on, as_ptx ? testing::kernel_form::ptx : testing::kernel_form::ir);
+        INFO("seed " << seed << ": " << fault);
+        REQUIRE(fault.empty());
+    }
+    for (auto const& [type, count] : seen) {
+        CHECK((count > 5 || testing::seed_step > 1));
+    }
+}
+
+TEST_CASE("groups that share a long chirp may take the batch in any order") {
+    for (char const* descriptor : {"scfo263*5", "srbi3.263*2", "srfo263"}) {
+        configuration const cfg = parse_fft_descriptor(descriptor);
+        target on = {{{64, {8}, 2048, device_type::gpu, 1024}}, cfg.fp, {}};
+        schedule const planned = make_schedule(to_problem(cfg), on);
+        CHECK(std::ranges::any_of(planned.kernels(),
+                                  [](kernel const* k) { return k->passes.front().walks_k_first; }));
+        CHECK(testing::simulate(cfg, on).empty());
+        CHECK(testing::simulate(cfg, on, testing::kernel_form::ptx).empty());
     }
 }
 
@@ -205,7 +243,7 @@ TEST_CASE("a transform that fits on the chip takes no scratch, and a large batch
 }
 
 TEST_CASE("a strip too wide for the cache is narrowed, not given up") {
-    CHECK_THAT(passes_of("scfo4096x4096"), ContainsSubstring("in the same launch"));
+    CHECK_THAT(passes_of("scfo4096.4096"), ContainsSubstring("in the same launch"));
 }
 
 TEST_CASE("only kernels that wait for memory are held to the groups that saturate it") {

@@ -136,6 +136,7 @@ target random_target(std::mt19937_64& random, any_transform const& transform) {
         p.joined_tile_bytes = pick(random, {0, 4096});
         p.lag_bytes = 0;
         p.last_factor = pick(random, {0, 0, 2, 5});
+        p.first_pass_bytes = pick(random, {0, 0, 256, 1024, 4096});
         p.outer_factor = pick(random, {0, 4, 16, 256});
         p.max_transform_bytes = pick(random, {256, 4096, 1 << 30});
         p.lanes = pick(random, {1, 1, 2, 8});

@@ -49,8 +49,19 @@ TEST_CASE("passes are joined for a large batch, and not for a small one") {
 }
 
 TEST_CASE("strips of columns are joined only if they end on sectors") {
-    CHECK(schedule_of("scfo4096x4096").kernels().size() == 2);
-    CHECK(schedule_of("srfo4096x4096").kernels().size() == 3);
+    CHECK(schedule_of("scfo2048.4096").kernels().size() == 1);
+    CHECK(schedule_of("scfo2049.4096").kernels().size() == 2);
+}
+
+TEST_CASE("rows take a share of long columns, unless that needs scratch") {
+    schedule const image = schedule_of("srfo4096x4096");
+    REQUIRE(image.kernels().size() == 2);
+    CHECK(image.scratch_bytes(1) == 0);
+    // Its rows of 2049 bins are merged, and so end on sectors.
+    CHECK(image.kernels().back()->passes.front().dimensions.at(1).extent % (4 * 2049) == 0);
+    for (char const* descriptor : {"srfi192x192x192", "srbo256x256*256"}) {
+        CHECK(schedule_of(descriptor).scratch_bytes(1) == 0);
+    }
 }
 
 TEST_CASE("a few transforms are spread over many groups") {
