@@ -271,15 +271,18 @@ void executable::start_all(call const& c, bool in_place, device_pointer counters
 void executable::start_one(listed_kernel const& k, call const& c, device_pointer counters,
                            chunk const& part, launch_starter const& start) const {
     loaded_kernel const& loaded = held_->kernels[k.index];
-    auto const pointer = [&](argument_rule const& v) {
-        return std::array{
-            c.in,     c.out,          c.workspace,    c.workspace, held_->chirps.get(),
-            c.filter, c.in_imaginary, c.out_imaginary}[static_cast<std::size_t>(v.at.where)];
+    device_pointer const chirps = held_->chirps.get();
+    std::array const pointers = {&c.in,          &c.out,           &c.workspace,
+                                 &c.workspace,   &chirps, &c.filter,
+                                 &c.in_imaginary, &c.out_imaginary};
+    auto const pointer = [&](argument_rule const& v) -> device_pointer const& {
+        return *pointers[static_cast<std::size_t>(v.at.where)];
     };
     auto const offset = [&](argument_rule const& v) {
+        u64 const bytes = v.element_bytes == 0 ? 0 : pointer(v).offset;
         return v.at.offset + part.m * v.at.m_stride + part.k * v.at.k_stride +
                (v.at.where == buffer::parked ? part.parked_offset : 0) +
-               (v.element_bytes == 0 ? 0 : pointer(v).offset / v.element_bytes);
+               (bytes == 0 ? 0 : bytes / v.element_bytes);
     };
     auto const single_scale = static_cast<float>(c.scale);
     // A small transform takes less time than its launch, so that allocates nothing.
@@ -288,35 +291,41 @@ void executable::start_one(listed_kernel const& k, call const& c, device_pointer
     std::pmr::vector<u64> numbers(k.arguments.size(), &on_stack);
     std::pmr::vector<launch_argument> arguments(k.arguments.size(), &on_stack);
     for (std::size_t i = 0; i < k.arguments.size(); ++i) {
-        auto const number = [&](u64 value) { return as_scalar(numbers[i] = value); };
-        arguments[i] = [&]() -> launch_argument {
-            using needs = ir::parameter::kind;
-            argument_rule const& data = k.arguments[i];
-            switch (data.what) {
-            case needs::data:
-                return pointer(data);
-            case needs::counters:
-                return counters;
-            case needs::tables:
-                return loaded.tables.get();
-            case needs::chirps:
-                return held_->chirps.get();
-            case needs::user:
-                return c.user;
-            case needs::offset:
-                return number(offset(data));
-            case needs::data_shift:
-                return number(pointer(data).offset);
-            case needs::user_shift:
-                return number(c.user.offset);
-            case needs::batch_count:
-                return number(part.count);
-            case needs::scale:
-                break;
-            }
-            return problem_.compute == precision::f32 ? as_scalar(single_scale)
-                                                      : as_scalar(c.scale);
-        }();
+        using needs = ir::parameter::kind;
+        argument_rule const& rule = k.arguments[i];
+        auto const address = [&](device_pointer const& p) { arguments[i].emplace<device_pointer>(p); };
+        auto const bytes = [&](auto const& value) { arguments[i].emplace<scalar_bytes>(as_scalar(value)); };
+        switch (rule.what) {
+        case needs::data:
+            address(pointer(rule));
+            break;
+        case needs::counters:
+            address(counters);
+            break;
+        case needs::tables:
+            address(loaded.tables.get());
+            break;
+        case needs::chirps:
+            address(chirps);
+            break;
+        case needs::user:
+            address(c.user);
+            break;
+        case needs::offset:
+            bytes(numbers[i] = offset(rule));
+            break;
+        case needs::data_shift:
+            bytes(pointer(rule).offset);
+            break;
+        case needs::user_shift:
+            bytes(c.user.offset);
+            break;
+        case needs::batch_count:
+            bytes(part.count);
+            break;
+        case needs::scale:
+            problem_.compute == precision::f32 ? bytes(single_scale) : bytes(c.scale);
+        }
     }
     start(k.name, {loaded.handle.get(),
                    {k.grid.groups(part.count), 1, 1},
