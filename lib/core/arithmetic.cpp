@@ -1,6 +1,7 @@
 #include "core/arithmetic.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <numeric>
 
@@ -8,6 +9,7 @@ namespace fftrig {
 
 std::vector<u64> prime_factors(u64 n) {
     std::vector<u64> primes;
+    primes.reserve(std::bit_width(n));
     for (u64 p = 2; p * p <= n; p += p == 2 ? 1 : 2) {
         for (; n % p == 0; n /= p) {
             primes.push_back(p);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
+#include <mutex>
 
 namespace fftrig {
 
@@ -55,6 +57,19 @@ class radix_search {
     std::vector<u64> best_;
 };
 
+/// A plan's search asks for the same few lengths hundreds of times.
+std::vector<u64> best_radices(u64 length, u64 max_radix) {
+    struct answers {
+        std::mutex mutex;
+        std::map<std::pair<u64, u64>, std::vector<u64>> known;
+    };
+    // Never destroyed, as a static object may make a plan in its destructor.
+    static auto* const all = new answers;
+    std::lock_guard const lock(all->mutex);
+    std::vector<u64>& radices = all->known[{length, max_radix}];
+    return radices.empty() ? radices = radix_search(length, max_radix).best() : radices;
+}
+
 double convolution_cost(std::vector<u64> const& radices) {
     double one_way = 0;
     for (u64 const radix : radices) {
@@ -101,7 +116,7 @@ u64 direct_prime_limit(target const& on) {
 }
 
 std::vector<u64> choose_radices(u64 length, u64 max_radix, target const& on) {
-    std::vector<u64> radices = radix_search(length, max_radix).best();
+    std::vector<u64> radices = best_radices(length, max_radix);
     if (!on.prefer.largest_radix_first) {
         std::reverse(radices.begin(), radices.end());
     }

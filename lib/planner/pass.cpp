@@ -62,7 +62,7 @@ u64 extent_of(pass const& p, std::size_t dimension, side s) {
 std::vector<std::size_t> by_rising_stride(pass const& p, side s) {
     std::vector<std::size_t> order(p.dimensions.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return stride_of(p, i, s); });
+    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(stride_of(p, i, s), i); });
     return order;
 }
 

@@ -11,6 +11,7 @@ using digit_kind = task_digit::kind;
 stage stage_along(std::vector<factor> const& factors, action what, std::size_t own,
                   std::size_t level) {
     stage s{.what = what, .along = own, .level = level, .radix = factors[own].radices[level]};
+    s.digits.reserve(factors.size());
     for (std::size_t i = 0; i < factors.size(); ++i) {
         factor const& m = factors[i];
         if (i != own) {
@@ -30,6 +31,7 @@ stage copy_stage(tiled_pass const& k, side global) {
     bool const frequency = global == k.frequency_side();
     bool const halved = frequency && k.halves();
     stage s{.what = frequency ? action::copy_frequency : action::copy_time};
+    s.digits.reserve(k.factors.size());
     for (std::size_t i = 0; i < k.factors.size(); ++i) {
         factor const& m = k.factors[i];
         if (!halved || m.dimension != k.factors.front().dimension) {

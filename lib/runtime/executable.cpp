@@ -272,9 +272,8 @@ void executable::start_one(listed_kernel const& k, call const& c, device_pointer
                            chunk const& part, launch_starter const& start) const {
     loaded_kernel const& loaded = held_->kernels[k.index];
     device_pointer const chirps = held_->chirps.get();
-    std::array const pointers = {&c.in,          &c.out,           &c.workspace,
-                                 &c.workspace,   &chirps, &c.filter,
-                                 &c.in_imaginary, &c.out_imaginary};
+    std::array const pointers = {&c.in,   &c.out,    &c.workspace,    &c.workspace,
+                                 &chirps, &c.filter, &c.in_imaginary, &c.out_imaginary};
     auto const pointer = [&](argument_rule const& v) -> device_pointer const& {
         return *pointers[static_cast<std::size_t>(v.at.where)];
     };
@@ -293,8 +292,12 @@ void executable::start_one(listed_kernel const& k, call const& c, device_pointer
     for (std::size_t i = 0; i < k.arguments.size(); ++i) {
         using needs = ir::parameter::kind;
         argument_rule const& rule = k.arguments[i];
-        auto const address = [&](device_pointer const& p) { arguments[i].emplace<device_pointer>(p); };
-        auto const bytes = [&](auto const& value) { arguments[i].emplace<scalar_bytes>(as_scalar(value)); };
+        auto const address = [&](device_pointer const& p) {
+            arguments[i].emplace<device_pointer>(p);
+        };
+        auto const bytes = [&](auto const& value) {
+            arguments[i].emplace<scalar_bytes>(as_scalar(value));
+        };
         switch (rule.what) {
         case needs::data:
             address(pointer(rule));
