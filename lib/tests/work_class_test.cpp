@@ -58,7 +58,7 @@ TEST_CASE("rows take a share of long columns, unless that needs scratch") {
     REQUIRE(image.kernels().size() == 2);
     CHECK(image.scratch_bytes(1) == 0);
     // Its rows of 2049 bins are merged, and so end on sectors.
-    CHECK(image.kernels().back()->passes.front().dimensions.at(1).extent % (4 * 2049) == 0);
+    CHECK(image.kernels().back()->passes.front().dimensions.at(1).extent % (u64{4} * 2049) == 0);
     for (char const* descriptor : {"srfi192x192x192", "srbo256x256*256"}) {
         CHECK(schedule_of(descriptor).scratch_bytes(1) == 0);
     }
