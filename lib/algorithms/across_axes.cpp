@@ -11,10 +11,6 @@ namespace fftrig {
 
 namespace {
 
-bool is_padded(subproblem const& p) {
-    return p.in.find<operation::pad>() != nullptr || p.out.find<operation::pad>() != nullptr;
-}
-
 /// The bin of the first digit is the quotient of a position that runs on through the dimensions
 /// before it. So they can still be merged with it.
 operation::twiddle twiddle_of(subproblem const& tail, std::size_t shared, digits const& all) {
@@ -39,7 +35,7 @@ solution across_axes(subproblem const& p, target const& on) {
         }
         room /= p.dimensions[i].extent;
     }
-    if (head_axes.size() < 2 || is_padded(p) || p.array_slots > 0) {
+    if (head_axes.size() < 2 || is_padded(p.in) || is_padded(p.out) || p.array_slots > 0) {
         return {};
     }
     std::size_t const shared = head_axes.back();

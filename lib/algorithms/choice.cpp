@@ -61,14 +61,13 @@ double microseconds_of(schedule const& s) {
 class schedule_contest {
   public:
     schedule_contest(problem const& p, target const& on, schedule usual)
-        : problem_(p), usual_target_(on), best_target_(on), usual_(std::move(usual)), best_(usual_),
+        : problem_(p), usual_target_(on), usual_(std::move(usual)), best_(usual_),
           least_(microseconds_of(usual_)) {}
 
     schedule run() {
-        try_smaller_transforms();
-        target const smallest = best_target_;
+        u64 const best_limit = try_smaller_transforms();
         try_other_cuts();
-        try_other_packing(smallest);
+        try_other_packing(best_limit);
         return std::move(best_);
     }
 
@@ -86,19 +85,23 @@ class schedule_contest {
         if (time < least_ && time * least_gain < microseconds_of(usual_)) {
             least_ = time;
             best_ = std::move(other);
-            best_target_ = on;
         }
         return time < hopeless * least_ ? bytes : 0;
     }
 
-    void try_smaller_transforms() {
+    /// Returns the limit on a transform's bytes that did best.
+    u64 try_smaller_transforms() {
         constexpr u64 least_split_bytes = 8192;
         target on = usual_target_;
+        u64 best_limit = on.prefer.max_transform_bytes;
         for (u64 bytes = largest_transform_bytes(usual_);
              bytes > least_split_bytes && !on.is_pinned(&preferences::max_transform_bytes);) {
+            double const before = least_;
             on.prefer.max_transform_bytes = bytes * 3 / 4;
             bytes = std::min(consider(on, on.least_gain), on.prefer.max_transform_bytes);
+            best_limit = least_ < before ? on.prefer.max_transform_bytes : best_limit;
         }
+        return best_limit;
     }
 
     /// Where else the work could be cut into passes.
@@ -142,7 +145,9 @@ class schedule_contest {
         }
     }
 
-    void try_other_packing(target on) {
+    void try_other_packing(u64 max_transform_bytes) {
+        target on = usual_target_;
+        on.prefer.max_transform_bytes = max_transform_bytes;
         if (problem_.is_real() && problem_.lengths().front() % 2 == 0 &&
             !on.is_pinned(&preferences::pack_reals)) {
             // Unpacked rows in a joined launch are far slower than the model knows.
@@ -154,7 +159,6 @@ class schedule_contest {
 
     problem const& problem_;
     target const& usual_target_;
-    target best_target_;
     schedule usual_;
     schedule best_;
     double least_;

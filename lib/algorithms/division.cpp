@@ -2,13 +2,9 @@
 
 namespace fftrig {
 
-namespace {
-
 bool is_padded(view const& v) {
     return v.find<operation::pad>() != nullptr;
 }
-
-} // namespace
 
 dimension as_stored(subproblem const& p, std::size_t number, side s) {
     label const along = p.dimensions[number].label;

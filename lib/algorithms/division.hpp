@@ -15,6 +15,8 @@ struct halves {
     subproblem tail;
 };
 
+bool is_padded(view const& v);
+
 /// The dimension as a batch, with the extent that one side of the subproblem stores.
 dimension as_stored(subproblem const& p, std::size_t number, side s);
 
