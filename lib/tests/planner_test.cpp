@@ -27,6 +27,18 @@ std::string passes_of(char const* descriptor) {
     return passes_of(cfg, testing::default_target(cfg, hopper));
 }
 
+/// No other algorithm divides the row of a twiddle.
+bool shares_an_axis(schedule const& planned) {
+    auto const divides = [](view const& v) {
+        auto const* const twiddle = v.find<operation::twiddle>();
+        return twiddle != nullptr && twiddle->row_divisor > 1;
+    };
+    return std::ranges::any_of(planned.kernels(), [&](kernel const* k) {
+        return std::ranges::any_of(k->passes,
+                                   [&](pass const& p) { return divides(p.in) || divides(p.out); });
+    });
+}
+
 /// Simulates the transform on a device so small that it takes the algorithm that `sign` names.
 void check_algorithm(configuration const& cfg, char const* sign, u64 local_bytes, u64 joined = 2) {
     device_info const device = {64, {8}, local_bytes, device_type::gpu, 1 << 20};
@@ -133,7 +145,7 @@ TEST_CASE("two passes can share an axis, of any transform and on any target") {
         }
         target on = testing::random_target(random, cfg);
         on.prefer.first_pass_bytes = cfg.shape[1] * complex_bytes(cfg.fp) * (2 + random() % 12);
-        seen[cfg.type] += passes_of(cfg, on).find(", twiddles") != std::string::npos;
+        seen[cfg.type] += shares_an_axis(make_schedule(to_problem(cfg), on));
         bool const as_ptx = seed % 5 == 0 && on.prefer.lanes == 1;
         std::string const fault = testing::simulate(
             cfg, on, as_ptx ? testing::kernel_form::ptx : testing::kernel_form::ir);
@@ -244,6 +256,10 @@ TEST_CASE("a transform that fits on the chip takes no scratch, and a large batch
 
 TEST_CASE("a strip too wide for the cache is narrowed, not given up") {
     CHECK_THAT(passes_of("scfo4096.4096"), ContainsSubstring("in the same launch"));
+    configuration const image = parse_fft_descriptor("scfo4096x4096");
+    target whole_axes = testing::default_target(image, hopper);
+    whole_axes.pinned.emplace_back(&preferences::first_pass_bytes);
+    CHECK_THAT(passes_of(image, whole_axes), ContainsSubstring("in the same launch"));
 }
 
 TEST_CASE("only kernels that wait for memory are held to the groups that saturate it") {

@@ -49,6 +49,14 @@ TEST_CASE("passes are joined for a large batch, and not for a small one") {
 }
 
 TEST_CASE("strips of columns are joined only if they end on sectors") {
+    auto const kernels_on_whole_axes = [](char const* descriptor) {
+        problem const p = parse_problem(descriptor);
+        target on = default_target(p, class_of(p, hopper), {hopper});
+        on.pinned.emplace_back(&preferences::first_pass_bytes);
+        return make_schedule(p, on).kernels().size();
+    };
+    CHECK(kernels_on_whole_axes("scfo4096x4096") == 2);
+    CHECK(kernels_on_whole_axes("srfo4096x4096") == 3);
     CHECK(schedule_of("scfo2048.4096").kernels().size() == 1);
     CHECK(schedule_of("scfo2049.4096").kernels().size() == 2);
 }
