@@ -273,6 +273,12 @@ std::string values::real(node const& n) {
                                 : parts_of(a)[n.what == op::real_part ? 0 : 1];
 }
 
+/// The assembler folds a sign into the instruction, but takes time for each line.
+std::string values::negative(node_id id) {
+    return at(id).what == op::constant ? real_literal(-std::bit_cast<double>(at(id).literal))
+                                       : arithmetic("neg", kind::real, (*this)[id]);
+}
+
 /// A product that is not yet known is fused into the sum, which costs no more than adding it.
 std::string values::sum(node const& n) {
     auto const is_open_product = [&](node_id id) {
@@ -288,10 +294,11 @@ std::string values::sum(node const& n) {
     std::string addend = (*this)[fuses_right ? left : right];
     node const& product = at(fuses_right ? right : left);
     std::array factors = {(*this)[product.operands[0]], (*this)[product.operands[1]]};
-    if (subtracts) {
-        // The assembler folds the sign into the instruction.
-        std::string& negated = fuses_right ? factors[factors[0].front() == '%' ? 0 : 1] : addend;
-        negated = out_.compute("neg", kind::real, negated);
+    if (subtracts && fuses_right) {
+        std::size_t const which = at(product.operands[0]).what == op::constant ? 0 : 1;
+        factors[which] = negative(product.operands[which]);
+    } else if (subtracts) {
+        addend = negative(right);
     }
     return out_.compute("fma.rn", kind::real, factors[0], factors[1], addend);
 }

@@ -59,6 +59,7 @@ class values {
     std::string integer(ir::node_id id);
     std::string quotient(kind width, ir::node const& division);
     std::string real(ir::node const& n);
+    std::string negative(ir::node_id id);
     std::string sum(ir::node const& n);
     [[nodiscard]] std::string real_literal(double value) const;
 
