@@ -98,7 +98,7 @@ kernel plan_joined(std::vector<pass> passes, target on) {
     for (std::size_t i = 1; i < passes.size(); ++i) {
         // One group more than a unit is the least with which no group waits for a later one.
         joined.handovers.push_back(
-            {joined.groups_per_unit(i) + 1 + on.prefer.lag_bytes / joined.passes[i].tile_bytes()});
+            {joined.groups_per_unit(i) + 1 + joined.lag_bytes() / joined.passes[i].tile_bytes()});
     }
     // Streaming the input has a price, which pays only once a unit strains the cache.
     joined.streams_input = joined.unit_bytes() > on.device.handover_cache_size / 4;
@@ -163,8 +163,29 @@ std::optional<kernel> try_joining(std::vector<pass> passes, bool m_is_independen
     return fastest_sketch([&](target const& t) { return sketch_joined(passes, t); }, on);
 }
 
+/// Whether each row of a tile is a visit to another page of memory, and a tile can be wide.
+bool has_few_far_rows(pass const& p) {
+    constexpr u64 most_rows = 320;
+    constexpr u64 page_bytes = 256 << 10;
+    u64 rows = 1;
+    for (std::size_t i = 0; i < p.dimensions.size(); ++i) {
+        if (!p.dimensions[i].is_transformed()) {
+            continue;
+        }
+        rows *= p.dimensions[i].extent;
+        if (std::max(stride_of(p, i, side::in), stride_of(p, i, side::out)) * complex_bytes(p.fp) <
+            page_bytes) {
+            return false;
+        }
+    }
+    return rows > 1 && rows <= most_rows;
+}
+
 /// The kernel of the first pass alone, or of the chain that it begins.
-kernel sketch_alone(std::span<pass const> passes, target const& on) {
+kernel sketch_alone(std::span<pass const> passes, target on) {
+    if (has_few_far_rows(passes.front()) && !on.is_pinned(&preferences::segment_bytes)) {
+        on.prefer.segment_bytes = std::max(on.prefer.segment_bytes, on.prefer.far_segment_bytes);
+    }
     auto const last = std::ranges::find_if(passes, [](pass const& p) { return !p.out.is_local(); });
     return *fastest_sketch(
         [&](target const& t) {

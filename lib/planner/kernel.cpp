@@ -127,6 +127,17 @@ u64 kernel::groups_per_unit(std::size_t first) const {
                                   : passes[first].groups_per_unit() + groups_per_unit(first + 1);
 }
 
+/// A few large groups each live long, so more is under way the more of a compute unit they fill. A
+/// large unit leaves no room for that in the cache.
+u64 kernel::lag_bytes() const {
+    constexpr u64 usual_local_bytes = 140 << 10;
+    if (resident_groups > 3 || unit_bytes() > chosen.lag_bytes) {
+        return chosen.lag_bytes;
+    }
+    return chosen.lag_bytes * std::max(resident_groups * launched_local_bytes, usual_local_bytes) /
+           usual_local_bytes;
+}
+
 launch_grid kernel::grid() const {
     launch_grid g{passes.front().units(), passes.back().units(), {}, {}};
     // Passes that have no handovers yet count as their last.
@@ -162,6 +173,7 @@ void complete_kernel(kernel& k, target on) {
     on = beside_array(on, array_bytes(k.passes.front()));
     on.prefer = k.chosen;
     for (tiled_pass& p : k.passes) {
+        p.resident_groups = k.resident_groups;
         lay_out_tile(p, on);
         add_tables(p, k.tables);
     }

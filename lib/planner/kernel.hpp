@@ -45,6 +45,8 @@ struct kernel {
     /// Of the passes from `first` on.
     [[nodiscard]] u64 groups_per_unit(std::size_t first = 0) const;
     [[nodiscard]] u64 unit_bytes() const;
+    /// How far a joined pass stays behind the one before, beyond one unit.
+    [[nodiscard]] u64 lag_bytes() const;
     [[nodiscard]] launch_grid grid() const;
 };
 

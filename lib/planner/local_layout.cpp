@@ -118,8 +118,9 @@ using bank_choices = std::vector<std::optional<u64>>;
 class layout_search {
   public:
     layout_search(tiled_pass& k, target const& on)
-        : k_(k), axes_(local_axes(k)), banks_(on.device.bank_row_bytes / complex_bytes(on.fp)),
-          packed_(tile_slots(k.factors)), capacity_bytes_(on.device.local_memory_size) {
+        : k_(k), on_(on), axes_(local_axes(k)),
+          banks_(on.device.bank_row_bytes / complex_bytes(on.fp)), packed_(tile_slots(k.factors)),
+          capacity_bytes_(on.device.local_memory_size) {
         // Padding must not cost a resident group where there are few.
         u64 const groups = on.device.groups_with(packed_ * complex_bytes(on.fp));
         budget_ = on.device.local_share(std::min<u64>(groups, 4)) / complex_bytes(on.fp);
@@ -241,6 +242,9 @@ class layout_search {
         }
         // A quarter more memory is about as bad as one more cycle in one access.
         double sum = 4 * static_cast<double>(k_.local_elements) / static_cast<double>(packed_);
+        if (on_.device.starve_the_cache(k_.resident_groups, k_.local_bytes())) {
+            sum += 10; // Only conflicts on nearly every bank are worse.
+        }
         for (std::size_t i = 0; i < samples_.size(); ++i) {
             sum += best_order(i, strides).second * (is_inner(i) ? 2 : 1);
         }
@@ -248,6 +252,7 @@ class layout_search {
     }
 
     tiled_pass& k_;
+    target const& on_;
     std::vector<local_axis> axes_;
     u64 banks_;
     u64 packed_;

@@ -42,6 +42,15 @@ struct machine : device_info {
     [[nodiscard]] u64 groups_with(u64 local_bytes) const {
         return (local_memory_size + reserved_local_bytes) / (local_bytes + reserved_local_bytes);
     }
+    /// Whether the groups leave so little first-level cache that few loads can be under way. Where
+    /// the two share their space, the last step of local memory halves the cache.
+    [[nodiscard]] bool starve_the_cache(u64 groups, u64 local_bytes) const {
+        constexpr u64 least_shared_space = 160 << 10;
+        constexpr u64 step = 32 << 10;
+        return local_memory_size >= least_shared_space &&
+               groups * (local_bytes + reserved_local_bytes) + step >
+                   local_memory_size + reserved_local_bytes;
+    }
     /// The most local memory that each of so many groups can have.
     [[nodiscard]] u64 local_share(u64 groups) const {
         return (local_memory_size + reserved_local_bytes) / groups - reserved_local_bytes;

@@ -202,6 +202,13 @@ target default_target(problem const& p, work_class work, machine const& device) 
     if (work == work_class::large) {
         // The rules were measured on such batches, where a further pass is a whole trip to memory.
         on.least_gain = on.least_gain_apart = 1.1;
+        // Under a power cap, a trip through local memory costs more than the model knows. Doubles
+        // and powers of two need too little arithmetic to reach the cap.
+        if (p.compute == precision::f32 && !std::has_single_bit(p.points())) {
+            on.least_gain_of_fewer_stages = 1.01;
+        }
+        prefer.spares_power = true;
+        prefer.far_segment_bytes = 256;
         prefer.prefetch_bytes = gains_from_prefetch(p) ? device.handover_cache_size / 5 : 0;
         on.pinned = {&preferences::max_transform_bytes};
         return on;

@@ -41,10 +41,14 @@ struct preferences {
     u64 convolution_tile_bytes = 5120;
     /// How many contiguous bytes a tile should take from each row that it crosses.
     u64 segment_bytes = 128;
+    /// The same for a short pass on its own, if each of its rows lies in another page of memory.
+    u64 far_segment_bytes = 0;
     /// A thread has at least so many, and at least one butterfly.
     u64 points_per_thread = 16;
     /// Of the number of threads that follows from that.
     u64 thread_percent = 100;
+    /// A group has no warp that its butterflies can do without.
+    bool spares_power = false;
     /// Butterflies reach global memory directly if neighbouring threads cover this many contiguous
     /// bytes. Otherwise a copy through local memory comes between.
     u64 direct_load_bytes = 128;
@@ -110,10 +114,11 @@ struct target {
     /// The model errs by a few percent, so the starting point stands unless another is so much
     /// faster.
     double least_gain = 1.02;
-    double least_gain_joined = 1.02;
-    double least_gain_of_cut = 1.005;    ///< Into other passes.
-    double least_gain_apart = 1;         ///< Of passes that could be joined.
-    std::vector<preference> pinned = {}; ///< The search leaves these alone.
+    double least_gain_joined = 1.012;
+    double least_gain_of_fewer_stages = 1.1; ///< Where that is the lesser.
+    double least_gain_of_cut = 1.005;        ///< Into other passes.
+    double least_gain_apart = 1;             ///< Of passes that could be joined.
+    std::vector<preference> pinned = {};     ///< The search leaves these alone.
 
     [[nodiscard]] bool is_pinned(preference which) const {
         return std::ranges::find(pinned, which) != pinned.end();

@@ -36,7 +36,7 @@ std::vector<knob> knobs_for(kernel const& k, target const& on) {
         knobs.push_back({&p::untangle_in_butterflies, {0, 1}});
     }
     if (k.joins()) {
-        knobs.push_back({&p::joined_tile_bytes, {32768, 65536}});
+        knobs.push_back({&p::joined_tile_bytes, {32768, 65536, 131072}});
     } else if (k.array_slots() == 0) {
         knobs.push_back({convolves ? &p::convolution_tile_bytes : &p::tile_bytes,
                          {2048, 4096, 8192, 16384, 32768}});
@@ -89,7 +89,10 @@ std::optional<kernel> fastest_sketch(sketcher const& sketch, target on) {
             }
         }
     }
-    double const least_gain = best.joins() ? on.least_gain_joined : on.least_gain;
+    double least_gain = best.joins() ? on.least_gain_joined : on.least_gain;
+    if (best.passes.size() == 1 && best.passes[0].stages.size() < usual->passes[0].stages.size()) {
+        least_gain = std::min(least_gain, on.least_gain_of_fewer_stages);
+    }
     bool const gains = best.predicted_microseconds * least_gain < usual->predicted_microseconds;
     return gains ? std::move(best) : std::move(usual);
 }

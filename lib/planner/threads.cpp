@@ -30,6 +30,17 @@ u64 groups_worth_having(u64 local_bytes, target const& on) {
     return on.prefer.for_latency ? 1 : std::clamp<u64>(on.device.groups_with(local_bytes), 1, 2);
 }
 
+/// The fewest with which no stage of butterflies takes more rounds. Further warps would sit those
+/// stages out, and use power all the same.
+u64 fewest_threads_like(u64 threads, std::vector<stage> const& stages, u64 warp) {
+    u64 enough = 0;
+    for (stage const& s : stages) {
+        u64 const rounds = ceil_div(s.tasks(), threads);
+        enough = std::max(enough, s.is_copy() ? 0 : round_up(ceil_div(s.tasks(), rounds), warp));
+    }
+    return enough == 0 ? threads : enough;
+}
+
 } // namespace
 
 thread_choice choose_threads(std::vector<stage> const& stages, u64 local_bytes, target const& on) {
@@ -69,6 +80,9 @@ thread_choice choose_threads(std::vector<stage> const& stages, u64 local_bytes, 
         if (best.threads == 0 || waste < best.waste) {
             best = {threads, waste};
         }
+    }
+    if (on.prefer.spares_power) {
+        best.threads = fewest_threads_like(best.threads, stages, warp);
     }
     return best;
 }

@@ -23,7 +23,10 @@ constexpr double most_threads = 2048;
 constexpr double quarters = 4;    ///< Of a compute unit. A warp stays in one.
 constexpr double registers = 512; ///< Of a quarter, for each lane.
 constexpr double local_bytes = 228 << 10;
-constexpr double cacheless_local_bytes = 200 << 10; ///< Hardly any first-level cache is left.
+/// Beyond this, hardly any first-level cache is left. A launch of many groups gives up one instead.
+constexpr double cacheless_local_bytes = 196 << 10;
+constexpr double crowded_local_bytes = 200 << 10;
+constexpr double crowded_groups = 7;
 
 // Instructions, beside those of the butterflies.
 constexpr double per_twiddle = 6.95;
@@ -52,13 +55,13 @@ constexpr double barrier_latency = 0.0183;
 constexpr double table_latency = 0.0721;
 constexpr double cache_latency = 0.125;
 constexpr double memory_latency = 0.28;
-constexpr double ticket_latency = 0.137;
 
 // Time for a byte, with the whole device at work.
 constexpr double cache_read = 4.25e-8;
 constexpr double cache_write = 5.58e-8;
 constexpr double line_weight = 0.645;   ///< Of the lines that a tile touches, beside its sectors.
 constexpr double request_weight = 2.16; ///< Of the sectors that a warp's stores touch.
+constexpr double mirrored_write_weight = 5; ///< Of the sectors that mirrored columns half fill.
 constexpr double spilled_register = 1.66e-7;
 constexpr double double_spill_surcharge = 0.962;
 constexpr double few_warps_surcharge = 0.181; ///< Over the warps of a compute unit.
@@ -71,15 +74,14 @@ constexpr double cached_mib = 34.9; ///< Of so much data, half is found in the c
 constexpr double cache_steepness = 7.11;
 
 // Joined passes.
-constexpr double handover_misses = 0.0352;
-constexpr double handover_misses_per_mib_squared = 0.000524; ///< Of a unit.
-constexpr double stall_surcharge = 0.0441; ///< For groups under way beyond the lag.
+constexpr double footprint_surcharge = 0.03; ///< At 32 MiB between them, and with its square.
+constexpr double part_line_surcharge = 0.07; ///< For each line more than a tile's data would fill.
 
 // A launch.
 constexpr double launch_time = 0.636;
 constexpr double joined_launch_time = 3.01; ///< In addition.
 constexpr double group_time = 0.000381;
-constexpr double ticket_time = 0.00212;
+constexpr double ticket_time = 0.0024;
 constexpr double host_time = 3.3;
 
 // How the parts add up.
@@ -178,8 +180,9 @@ class demand {
             groups_per_block_ += p.in.is_local() ? 0 : groups_per_block(p);
         }
         for (tiled_pass const& p : k.passes) {
-            add_stages(p, groups_per_block(p) / groups_per_block_);
-            add_traffic(p);
+            double const share = groups_per_block(p) / groups_per_block_;
+            add_stages(p, share);
+            add_traffic(p, share);
         }
         unsigned buffers = 0;
         for (std::size_t place = 0; place <= k.passes.size(); ++place) {
@@ -206,16 +209,20 @@ class demand {
         double const misses =
             1 / (1 + std::pow(cached_mib * mib / (footprint_ * batch), cache_steepness));
 
+        bool const is_cacheless =
+            at_once * (local + 1024) >
+            (at_once < crowded_groups ? cacheless_local_bytes : crowded_local_bytes);
+
         double const issue =
             instructions_ * issue_time * (1 + long_code_surcharge * std::pow(code_ / 2000, 2));
         double const work =
             std::hypot(issue, (local_accesses_ + global_accesses_ * batch / groups) * access_time) *
-            (at_once * (local + 1024) > cacheless_local_bytes ? 1 + cacheless_surcharge : 1);
+            (is_cacheless ? 1 + cacheless_surcharge : 1);
         double const transfer =
             std::hypot(cache_time_ * batch + spill_time_ * groups, memory_time_ * batch * misses) *
-            (1 + few_warps_surcharge * warp / (at_once * real(k_.threads)));
-        double const latency =
-            latency_ + loads_ * (cache_latency + memory_latency * misses) + joins_ * ticket_latency;
+            (1 + few_warps_surcharge * warp / (at_once * real(k_.threads))) *
+            (1 + joins_ * joining_surcharge());
+        double const latency = latency_ + loads_ * (cache_latency + memory_latency * misses);
         double const life =
             latency + own_work_in_life * work + own_traffic_in_life * transfer / turns;
         double const waves =
@@ -226,17 +233,21 @@ class demand {
              {waves * life, turns * work, transfer, groups * (group_time + joins_ * ticket_time)}) {
             sum += std::pow(bound, overlap_order);
         }
-        double const ahead =
-            units * resident_ * local / 2 / real(std::max<u64>(k_.chosen.lag_bytes, 1));
         return launch_time + joins_ * joined_launch_time + latencies_in_ramp * latency +
-               work_in_ramp * work * at_once +
-               (1 + joins_ * stall_surcharge * std::max(0.0, ahead - 1)) *
-                   std::pow(sum, 1 / overlap_order);
+               work_in_ramp * work * at_once + std::pow(sum, 1 / overlap_order);
     }
 
   private:
     static double groups_per_block(tiled_pass const& p) {
         return real(p.units().of(1)) * real(p.groups_per_unit());
+    }
+
+    /// What the cache loses of its speed. It holds a unit, the lag and the earlier pass's groups.
+    [[nodiscard]] double joining_surcharge() const {
+        using namespace hopper;
+        double const under_way = units * resident_ * real(k_.launched_local_bytes) / 2;
+        double const held = (real(k_.unit_bytes() + k_.lag_bytes()) + under_way) / (32 * mib);
+        return footprint_surcharge * held * held + part_line_surcharge * part_lines_;
     }
 
     void add_stages(tiled_pass const& p, double share) {
@@ -268,30 +279,32 @@ class demand {
         }
     }
 
-    void add_traffic(tiled_pass const& p) {
+    void add_traffic(tiled_pass const& p, double share) {
         using namespace hopper;
         traffic const in(p, side::in);
         traffic const out(p, side::out);
         footprint_ = out.bytes;
+        part_lines_ += share * (in.tile_lines + out.tile_lines - 2);
         global_accesses_ +=
             in.bytes / 128 *
                 (accesses_per_loaded_line * in.warp_lines + accesses_per_sector * in.warp_sectors) +
             out.bytes / 128 *
                 (accesses_per_stored_line * out.warp_lines +
                  accesses_per_sector * out.warp_sectors);
-        cache_time_ += in.bytes * cache_read * (in.tile_sectors + line_weight * in.tile_lines) +
-                       out.bytes * cache_write *
-                           (out.tile_sectors + line_weight * out.tile_lines +
-                            request_weight * out.warp_sectors);
-        double const handed_over = handover_misses + handover_misses_per_mib_squared *
-                                                         std::pow(real(k_.unit_bytes()) / mib, 2);
+        // Joined passes pay for these with their lines.
+        double const half_filled = p.mirrors_columns() && !k_.joins() ? out.tile_sectors - 1 : 0;
+        cache_time_ +=
+            in.bytes * cache_read * (in.tile_sectors + line_weight * in.tile_lines) +
+            out.bytes * cache_write *
+                (out.tile_sectors + line_weight * out.tile_lines +
+                 request_weight * out.warp_sectors + mirrored_write_weight * half_filled);
         double const read =
-            &p == &k_.passes.front() ? 1 + per_read_segment * in.segments_per_line : handed_over;
+            &p == &k_.passes.front() ? 1 + per_read_segment * in.segments_per_line : 0;
         double const written = &p == &k_.passes.back()
                                    ? 1 + per_written_segment * out.segments_per_line +
                                          partial_write_weight * (out.tile_sectors - 1) +
                                          partial_request_weight * (out.warp_sectors - 1)
-                                   : handed_over;
+                                   : 0;
         memory_time_ += memory_access * (in.bytes * read + out.bytes * written);
     }
 
@@ -331,6 +344,7 @@ class demand {
     double latency_ = 0;
     double loads_ = 0; ///< That wait for each other.
     double spill_time_ = 0;
+    double part_lines_ = 0;
 
     // Of one k.
     double footprint_ = 0;

@@ -1,5 +1,8 @@
 #include "algorithms/schedule.hpp"
+#include "core/text.hpp"
 #include "fftrig/parser.hpp"
+#include "planner/factoring.hpp"
+#include "planner/stages.hpp"
 #include "planner/tunable.hpp"
 #include "tests/random_problems.hpp"
 #include "tests/simulation.hpp"
@@ -110,6 +113,39 @@ TEST_CASE("joined cosine transforms are not pushed into paired butterflies, whic
     kernel const& first = *planned.kernels().front();
     REQUIRE(first.joins());
     CHECK(std::ranges::none_of(first.passes.front().stages, &stage::is_paired));
+}
+
+TEST_CASE("padding does not take the last of the first-level cache from joined passes") {
+    machine const device{hopper};
+    std::mt19937_64 random(3);
+    int close_calls = 0;
+    for (int i = 0; i < 60; ++i) {
+        u64 const length = std::array{3, 5, 7, 9, 15, 21, 35, 45}[random() % 8]
+                           << (12 + random() % 5);
+        problem const p = parse_problem(concat(i % 2 == 0 ? "scfo" : "drfo", length, "*999"));
+        schedule const planned = make_schedule(p, default_target(p, work_class::large, device));
+        for (kernel const* const k : planned.kernels()) {
+            u64 packed = 0;
+            for (tiled_pass const& each : k->passes) {
+                packed = std::max(packed, tile_slots(each.factors) * each.slot_bytes());
+            }
+            if (k->joins() && !device.starve_the_cache(k->resident_groups, packed + 1024)) {
+                INFO(descriptor_of(p));
+                CHECK(!device.starve_the_cache(k->resident_groups, k->launched_local_bytes));
+                close_calls += device.starve_the_cache(k->resident_groups, packed * 9 / 8) ? 1 : 0;
+            }
+        }
+    }
+    CHECK(close_calls > 2);
+}
+
+TEST_CASE("a large batch takes wider segments from rows that lie pages apart") {
+    auto const last_segment = [](char const* descriptor) {
+        schedule const planned = schedule_of(descriptor, {{"searches", 0}});
+        return segment_bytes(planned.kernels().back()->passes.back(), side::in);
+    };
+    CHECK(last_segment("scfo65536.200*9") == 256);
+    CHECK(last_segment("scfo4096.200*144") == 128);
 }
 
 TEST_CASE("the search keeps what the tuner chose") {
