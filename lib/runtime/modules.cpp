@@ -133,9 +133,9 @@ class module_search {
 
     binary_lookup find_binary(jit_cache& cache, bool may_wait) const {
         stopwatch const timing(profile_, &plan_profile::loading_s);
-        return cache.find_binary(
-            {recipe_.name, concat(dev_.architecture(), "; ", dev_.toolchain()), recipe_.descriptor},
-            may_wait);
+        return cache.find_binary({recipe_.name, concat(dev_.architecture(), "; ", dev_.toolchain()),
+                                  descriptor_of(*recipe_.asker)},
+                                 may_wait);
     }
 
     shared_module load(std::vector<std::uint8_t> const& binary) {
@@ -160,12 +160,14 @@ class module_search {
     void apply_policy(std::string const& reason) const {
         jit_policy const policy = jit_policy_from_environment();
         if (policy == jit_policy::forbid) {
-            throw bad_configuration(concat(recipe_.descriptor, ": FFTRIG_JIT forbids compiling ",
-                                           recipe_.name, ": ", reason));
+            throw bad_configuration(concat(descriptor_of(*recipe_.asker),
+                                           ": FFTRIG_JIT forbids compiling ", recipe_.name, ": ",
+                                           reason));
         }
         if (policy == jit_policy::warn) {
             std::fprintf(stderr, "fftrig: %s: compiling %s at run time: %s\n",
-                         recipe_.descriptor.c_str(), recipe_.name.c_str(), reason.c_str());
+                         descriptor_of(*recipe_.asker).c_str(), recipe_.name.c_str(),
+                         reason.c_str());
         }
     }
 
@@ -226,7 +228,7 @@ module_recipe recipe_for(kernel const& k, blueprint const& whole, problem const&
     return {.name = name,
             .entry_point = name,
             .needs = {k.threads, k.launched_local_bytes},
-            .descriptor = descriptor_of(p),
+            .asker = &p,
             .write_source = [&] { return dev.language().print({whole.code_of(k)}); },
             .generated = [&] { return std::vector{generated_from(k, whole)}; },
             .has_callbacks = p.has_callbacks()};

@@ -13,13 +13,13 @@ struct module_recipe {
     std::string name; ///< A function of everything that changes the code.
     std::string entry_point;
     kernel_needs needs;
-    std::string descriptor; ///< Of the transform that needs it, for messages.
+    problem const* asker; ///< For listings and messages.
     std::function<std::string()> write_source;
     std::function<std::vector<generated_kernel>()> generated = {};
     bool has_callbacks = false;
 };
 
-/// The recipe refers to the blueprint and the device. The problem is the one that asks.
+/// The recipe refers to all its arguments. The problem is the one that asks.
 module_recipe recipe_for(kernel const& k, blueprint const& whole, problem const& p,
                          device const& dev);
 

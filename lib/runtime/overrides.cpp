@@ -23,12 +23,12 @@ void require_fit(kernel_override const& k, std::string const& descriptor, device
     }
 }
 
-module_recipe recipe_for(kernel_override const& k, std::string const& descriptor) {
+module_recipe recipe_for(kernel_override const& k, problem const& p) {
     // CUDA keeps the size of shared memory with the module, so two sizes must not share one.
     return {.name = concat(k.kernel_name, '_', stable_hash(concat(k.shared_bytes, ' ', k.source))),
             .entry_point = k.kernel_name,
             .needs = {0, k.shared_bytes},
-            .descriptor = descriptor,
+            .asker = &p,
             .write_source = [&] { return k.source; }};
 }
 
@@ -46,8 +46,7 @@ loaded_overrides::loaded_overrides(problem const& p, device& dev, plan_options c
             require_fit(*written, descriptor, dev.properties().info);
             kernels_.push_back(
                 {call.placement == placement::in_place, written,
-                 obtain_kernels(std::array{recipe_for(*written, descriptor)}, dev, options)
-                     .front()});
+                 obtain_kernels(std::array{recipe_for(*written, call)}, dev, options).front()});
         }
     }
     serve_every_call_ = kernels_.size() == calls.size();

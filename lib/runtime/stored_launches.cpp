@@ -57,7 +57,7 @@ std::vector<module_recipe> recipes_for(launch_list const& launches, problem cons
         recipes.push_back({.name = k->name,
                            .entry_point = k->name,
                            .needs = {k->threads, k->local_bytes},
-                           .descriptor = descriptor_of(p),
+                           .asker = &p,
                            .write_source = []() -> std::string { throw code_is_needed(); }});
     }
     return recipes;

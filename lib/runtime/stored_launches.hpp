@@ -13,7 +13,7 @@ shared_launch_list obtain_launches(blueprint_source const& source, jit_cache* ca
 /// A kernel of a stored list must be compiled, which takes the blueprint.
 struct code_is_needed : std::exception {};
 
-/// By their index. They refer to the list and the device, and may throw `code_is_needed`.
+/// By their index. They refer to the arguments, and may throw `code_is_needed`.
 std::vector<module_recipe> recipes_for(launch_list const& launches, problem const& p,
                                        device const& dev);
 
