@@ -31,20 +31,22 @@ std::uint64_t parse_size(std::string const& text) {
                                    "'; write a number of bytes, KiB, MiB or GiB, such as 512MiB"));
 }
 
-bool default_cache_is_on() {
-    std::string const text = variable("FFTRIG_CACHE");
+/// It is on unless it says otherwise.
+bool is_on(char const* name) {
+    std::string const text = variable(name);
     std::string const value = lower_case(text);
     if (value == "off" || value == "0") {
         return false;
     }
     if (value.empty() || value == "on" || value == "1") {
-        return variable("FFTRIG_CACHE_DIR").empty();
+        return true;
     }
-    throw bad_configuration(concat("FFTRIG_CACHE is '", text, "'; write on or off"));
+    throw bad_configuration(concat(name, " is '", text, "'; write on or off"));
 }
 
 std::optional<disk_cache> default_cache(std::string const& subfolder, std::uint64_t parts) {
-    std::string const folder = default_cache_is_on() ? disk_cache::default_folder() : "";
+    bool const is_wanted = is_on("FFTRIG_CACHE") && variable("FFTRIG_CACHE_DIR").empty();
+    std::string const folder = is_wanted ? disk_cache::default_folder() : "";
     if (folder.empty()) {
         return std::nullopt;
     }
@@ -106,6 +108,10 @@ std::vector<disk_cache> disk_caches_from_environment() {
         caches.emplace_back(folder, disk_cache_options::from_environment());
     }
     return caches;
+}
+
+bool may_replay_calls() {
+    return is_on("FFTRIG_REPLAY");
 }
 
 std::string recording_folder_from_environment() {

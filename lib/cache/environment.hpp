@@ -23,6 +23,9 @@ std::vector<disk_cache> disk_caches_from_environment();
 std::optional<disk_cache> default_kernel_cache();
 std::optional<disk_cache> default_launch_cache();
 
+/// FFTRIG_REPLAY.
+bool may_replay_calls();
+
 /// FFTRIG_RECORD, or "".
 std::string recording_folder_from_environment();
 

@@ -28,6 +28,10 @@ u64 slab_bytes(problem const& p) {
 
 } // namespace
 
+u64 work_bytes(problem const& p) {
+    return p.batch_count() * slab_bytes(p);
+}
+
 batch_range batches_of(problem const& p, work_class work, device_type device) {
     if (device == device_type::cpu) {
         return {1, work == work_class::large ? ~u64{0} : 0};

@@ -32,4 +32,7 @@ using batch_sample = std::array<u64, 4>;
 /// groups to that count, at the cost of its neighbours.
 batch_sample typical_batches(problem const& p, work_class work, device_type device);
 
+/// Of the whole batch, in the precision that it is computed in.
+u64 work_bytes(problem const& p);
+
 } // namespace fftrig

@@ -16,6 +16,8 @@ struct call {
     device_pointer filter = {};
     device_pointer in_imaginary = {};
     device_pointer out_imaginary = {};
+
+    bool operator==(call const&) const = default;
 };
 
 /// The call for a back end's `execute_options`. `pointer` converts one of its buffers.

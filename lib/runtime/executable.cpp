@@ -1,5 +1,6 @@
 #include "runtime/executable.hpp"
 
+#include "cache/environment.hpp"
 #include "core/text.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "runtime/environment_files.hpp"
@@ -14,6 +15,16 @@
 #include <memory_resource>
 
 namespace fftrig {
+
+namespace {
+
+/// A replay saves the host 2 to 3 microseconds for each launch, but cannot overlap the work before
+/// it, which costs the device 1. On Hopper, the two meet at about this size.
+bool is_bound_by_the_host(problem const& p) {
+    return work_bytes(p) <= u64{4} << 20;
+}
+
+} // namespace
 
 /// A queue apart from the user's, made only if there is something to upload.
 class executable::uploader {
@@ -42,7 +53,8 @@ class executable::uploader {
 executable::executable(problem const& p, std::shared_ptr<device> dev, plan_options options,
                        scratch_use scratch, shared_blueprint const& given)
     : problem_(p), device_(std::move(dev)), checks_(p), runs_in_place_(may_run_in_place(p)),
-      lends_scratch_(!options.external_workspace && scratch == scratch_use::per_queue) {
+      lends_scratch_(!options.external_workspace && scratch == scratch_use::per_queue),
+      replays_calls_(is_bound_by_the_host(p) && may_replay_calls()) {
     held_->overrides = loaded_overrides(p, *device_, options);
     if (options.cache == nullptr && !given) {
         options.cache = &shared_;
@@ -212,13 +224,10 @@ void executable::execute(queue& q, call const& given, launch_starter const& star
                                       " bytes of workspace; pass it to execute or set_workspace"));
     }
 
-    launch_starter const on_queue = [&](std::string const& /*name*/, launch const& work) {
-        q.start(work);
-    };
     if (workspace_bytes_ + counter_bytes_ > 0 || held_->chirps || q.must_track_tables()) {
-        start_in_work_area(q, c, in_place, start ? start : on_queue);
+        start_in_work_area(q, c, in_place, start);
     } else {
-        start_all(c, in_place, {}, start ? start : on_queue);
+        enqueue(q, c, in_place, {}, start);
     }
     if (std::atomic<std::uint64_t>* const calls = recorded_calls_[in_place ? 1 : 0]) {
         ++*calls;
@@ -236,12 +245,24 @@ void executable::start_in_work_area(queue& q, call c, bool in_place,
         q.follow(area->last_use.get());
     }
     try {
-        start_all(c, in_place, area->counters.get(), start);
+        enqueue(q, c, in_place, area->counters.get(), start);
     } catch (...) {
         q.track(area->last_use, shared_from_this()); // Some launches may have begun.
         throw;
     }
     q.track(area->last_use, shared_from_this());
+}
+
+void executable::enqueue(queue& q, call const& c, bool in_place, device_pointer counters,
+                         launch_starter const& start) const {
+    auto const launches = [&](launch_starter const& each) {
+        start_all(c, in_place, counters, each);
+    };
+    if (start) {
+        launches(start);
+    } else if (!replays_calls_ || !held_->repeats.replay(q, c, counters, std::ref(launches))) {
+        launches([&](std::string const& /*name*/, launch const& work) { q.start(work); });
+    }
 }
 
 void executable::start_all(call const& c, bool in_place, device_pointer counters,

@@ -5,6 +5,7 @@
 #include "runtime/launch_list.hpp"
 #include "runtime/living_parts.hpp"
 #include "runtime/overrides.hpp"
+#include "runtime/repeated_calls.hpp"
 #include "runtime/work_areas.hpp"
 
 #include <atomic>
@@ -52,6 +53,7 @@ class executable : public std::enable_shared_from_this<executable> {
         device_memory shared_scratch;
         loaded_overrides overrides;
         work_areas areas;
+        repeated_calls repeats;
     };
 
     /// The part of the batch that one launch takes.
@@ -72,6 +74,8 @@ class executable : public std::enable_shared_from_this<executable> {
     [[nodiscard]] device_memory allocate(std::size_t bytes, char const* purpose,
                                          memory_kind kind = memory_kind::plain) const;
     void start_in_work_area(queue& q, call c, bool in_place, launch_starter const& start) const;
+    void enqueue(queue& q, call const& c, bool in_place, device_pointer counters,
+                 launch_starter const& start) const;
     void start_all(call const& c, bool in_place, device_pointer counters,
                    launch_starter const& start) const;
     void start_one(listed_kernel const& k, call const& c, device_pointer counters,
@@ -82,6 +86,7 @@ class executable : public std::enable_shared_from_this<executable> {
     buffer_checks checks_;
     bool runs_in_place_;
     bool lends_scratch_;
+    bool replays_calls_;
     machine planned_for_;
     living_parts shared_;
     shared_launch_list launches_; ///< Null if the batch is empty, or overrides serve every call.

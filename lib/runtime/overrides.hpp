@@ -8,9 +8,6 @@
 
 namespace fftrig {
 
-/// Starts the kernel of that name.
-using launch_starter = std::function<void(std::string const&, launch const&)>;
-
 /// The hand-written kernels of one plan. An override stands for one placement, so a plan that
 /// serves both may have two, or one beside its generated kernels.
 class loaded_overrides {

@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <variant>
 
 namespace fftrig {
@@ -55,6 +57,11 @@ struct launch {
     /// so the launch need not.
     bool is_generated = false;
 };
+
+/// Takes the name of a kernel, and starts the launch.
+using launch_starter = std::function<void(std::string const&, launch const&)>;
+/// Gives its launches to the starter, in order.
+using launch_sequence = std::function<void(launch_starter const&)>;
 
 /// A point in a queue.
 class event {
@@ -110,6 +117,11 @@ class queue {
     virtual std::function<void()> capture(std::function<void()> const& /*work*/) {
         throw std::runtime_error("only the CUDA back end has graphs");
     }
+
+    /// A number that no other queue has, if this one can `record` at present.
+    [[nodiscard]] virtual std::optional<std::uint64_t> recording_id() const { return std::nullopt; }
+    /// What starts all the launches on this queue with one command. Empty if the driver refuses.
+    virtual std::function<void()> record(launch_sequence const& /*launches*/) { return {}; }
 
     // How a plan knows which of its executions may overlap, and when they have ended.
 

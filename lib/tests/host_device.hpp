@@ -11,7 +11,7 @@ namespace fftrig::testing {
 class host_device : public device {
   public:
     /// Its work counts as running until `end` is called.
-    class host_queue final : public queue {
+    class host_queue : public queue {
       public:
         explicit host_queue(host_device& dev) : device_(dev) {}
 

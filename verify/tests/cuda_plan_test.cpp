@@ -1,4 +1,5 @@
 #include "backends/cuda/driver.hpp"
+#include "runtime/repeated_calls.hpp"
 #include "verify/tests/devices.hpp"
 
 #include <fftrig/cuda/fft_plan.hpp>
@@ -100,6 +101,46 @@ TEST_CASE("dropping a plan does not wait, and its queued work is still right", "
     });
 }
 
+TEST_CASE("a call that is replayed is right, and neither recording nor dropping it waits",
+          "[cuda-plans]") {
+    on_cuda([](verifier& v) {
+        busy_queue busy(v.dev());
+        for (char const* descriptor : {"scfo64*100", "srbo56x56x56", "scfo100003*2"}) {
+            configuration const cfg = parse_fft_descriptor(descriptor);
+            trial t = v.make_trial(cfg);
+            cuda::fft_plan plan(cfg);
+            auto const run = [&](double scale) {
+                plan.execute(v.dev().queue(), t.input().native(), t.output().native(),
+                             {.scale = scale});
+            };
+            auto const run_often = [&] {
+                for (u64 i = 0; i <= repeated_calls::calls_before_recording; ++i) {
+                    run(1);
+                }
+            };
+            run(2);
+            expect_ok(t.judge([&] {
+                busy.start();
+                run_often();
+                CHECK(busy.stop());
+            }),
+                      cfg);
+            expect_ok(t.judge(v.dev().capture(run_often)), cfg);
+            CHECK(t.judge([&] { run(2); }).status == status::wrong);
+
+            plan = cuda::fft_plan(cfg);
+            run_often();
+            expect_ok(t.judge([&] {
+                busy.start();
+                run(1);
+                plan = {};
+                CHECK(busy.stop());
+            }),
+                      cfg);
+        }
+    });
+}
+
 TEST_CASE("dropped plans give their memory back", "[cuda-plans]") {
     on_cuda([](verifier& v) {
         jit_cache_all cache;
@@ -128,7 +169,7 @@ TEST_CASE("one CUDA plan runs on many streams and threads at once", "[cuda-plans
                 FFTRIG_CU_CALL(cuCtxSetCurrent(v.dev().context()));
                 auto const own = make_stream();
                 CUstream stream = i % 2 == 0 ? own.get() : CU_STREAM_PER_THREAD;
-                for (int round = 0; round < 50; ++round) {
+                for (int round = 0; round < 100; ++round) {
                     FFTRIG_CU_CALL(cuMemcpyAsync(reinterpret_cast<CUdeviceptr>(outputs[i].native()),
                                                  reinterpret_cast<CUdeviceptr>(t.output().native()),
                                                  t.output().bytes, stream));

@@ -1,5 +1,6 @@
 #include "backends/cuda/cuda_queue.hpp"
 
+#include "backends/cuda/launch_graph.hpp"
 #include "core/text.hpp"
 #include "fftrig/cuda/error.hpp"
 
@@ -106,6 +107,23 @@ driver_arguments::driver_arguments(launch const& work) : shared_bytes(work.local
     }
 }
 
+driver_launch::driver_launch(launch const& work)
+    : arguments(work), sizes{narrow(work.grid[0]),
+                             narrow(work.grid[1]),
+                             narrow(work.grid[2]),
+                             narrow(work.block[0]),
+                             narrow(work.block[1]),
+                             narrow(work.block[2]),
+                             narrow(arguments.shared_bytes),
+                             nullptr,
+                             nullptr,
+                             0} {
+    auto& kernel = *static_cast<cuda_kernel*>(work.kernel);
+    kernel.allow(arguments.shared_bytes);
+    function = kernel.function;
+    may_overlap = work.is_generated && kernel.was_built_to_overlap;
+}
+
 std::shared_ptr<cuda_device> device_of(CUstream stream) {
     CUcontext context = nullptr;
     if (stream != nullptr && stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD) {
@@ -120,23 +138,14 @@ std::shared_ptr<device> cuda_queue::find_device() const {
 
 void cuda_queue::start(launch const& work) {
     current_context const scope(device_.context());
-    auto& kernel = *static_cast<cuda_kernel*>(work.kernel);
-    driver_arguments arguments(work);
-    kernel.allow(arguments.shared_bytes);
+    driver_launch how(work);
     CUlaunchAttribute overlap{};
     overlap.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
     overlap.value.programmaticStreamSerializationAllowed = 1;
-    CUlaunchConfig const how{narrow(work.grid[0]),
-                             narrow(work.grid[1]),
-                             narrow(work.grid[2]),
-                             narrow(work.block[0]),
-                             narrow(work.block[1]),
-                             narrow(work.block[2]),
-                             narrow(arguments.shared_bytes),
-                             stream_,
-                             &overlap,
-                             work.is_generated && kernel.was_built_to_overlap ? 1U : 0U};
-    check(driver().cuLaunchKernelEx(&how, kernel.function, arguments.places.data(), nullptr),
+    how.sizes.hStream = stream_;
+    how.sizes.attrs = &overlap;
+    how.sizes.numAttrs = how.may_overlap ? 1 : 0;
+    check(driver().cuLaunchKernelEx(&how.sizes, how.function, how.arguments.places.data(), nullptr),
           "cuLaunchKernelEx");
 }
 
@@ -183,6 +192,29 @@ std::function<void()> cuda_queue::capture(std::function<void()> const& work) {
     };
 }
 
+std::optional<std::uint64_t> cuda_queue::recording_id() const {
+    context_scope const scope(device_.context());
+    return graph() == nullptr ? std::optional(stream_id()) : std::nullopt;
+}
+
+std::function<void()> cuda_queue::record(launch_sequence const& launches) {
+    try {
+        return
+            [context = device_.context(), stream = stream_, ready = graph_of(launches, device_)] {
+                current_context const scope(context);
+                FFTRIG_CU_CALL(cuGraphLaunch(ready.get(), stream));
+            };
+    } catch (error const&) {
+        return {}; // A graph needs memory, and plain launches do not.
+    }
+}
+
+std::uint64_t cuda_queue::stream_id() const {
+    unsigned long long id = 0;
+    FFTRIG_CU_CALL(cuStreamGetId(stream_, &id));
+    return id;
+}
+
 CUgraph cuda_queue::graph(cuuint64_t* capture_id) const {
     CUstreamCaptureStatus status{};
     CUgraph captured = nullptr;
@@ -193,13 +225,11 @@ CUgraph cuda_queue::graph(cuuint64_t* capture_id) const {
 /// A graph may run beside its stream's other work, so each capture counts as a queue of its own.
 queue::identity cuda_queue::identify() {
     context_scope const scope(device_.context());
-    // A stream has no id while it is being captured, but its handle then lasts as long as matters.
+    // The handle of a stream that is being captured lasts as long as matters.
     if (cuuint64_t capture_id = 0; graph(&capture_id) != nullptr) {
         return {reinterpret_cast<std::uintptr_t>(stream_), capture_id + 1};
     }
-    unsigned long long stream_id = 0;
-    FFTRIG_CU_CALL(cuStreamGetId(stream_, &stream_id));
-    return {stream_id + 1, 0};
+    return {stream_id() + 1, 0};
 }
 
 void cuda_queue::track(shared_event& last, std::shared_ptr<void const> const& plan) {

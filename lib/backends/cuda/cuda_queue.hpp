@@ -31,6 +31,16 @@ struct driver_arguments {
     std::pmr::vector<void*> places = std::pmr::vector<void*>(&memory);
 };
 
+/// A launch in the driver's terms. The kernel's context must be current.
+struct driver_launch {
+    explicit driver_launch(launch const& work);
+
+    driver_arguments arguments;
+    CUfunction function;
+    CUlaunchConfig sizes;
+    bool may_overlap; ///< With the end of the kernel before.
+};
+
 class cuda_queue final : public queue {
   public:
     cuda_queue(cuda_device& dev, CUstream stream, shared_handle<CUstream> owner = {})
@@ -45,6 +55,8 @@ class cuda_queue final : public queue {
     shared_event mark(bool timed) override;
     void finish() override;
     std::function<void()> capture(std::function<void()> const& work) override;
+    [[nodiscard]] std::optional<std::uint64_t> recording_id() const override;
+    std::function<void()> record(launch_sequence const& launches) override;
 
     [[nodiscard]] identity identify() override;
     void follow(event const* /*earlier*/) override {}
@@ -54,6 +66,8 @@ class cuda_queue final : public queue {
   private:
     /// The graph that is being captured, or null.
     CUgraph graph(cuuint64_t* capture_id = nullptr) const;
+    /// A stream has none while it is being captured.
+    [[nodiscard]] std::uint64_t stream_id() const;
 
     cuda_device& device_;
     CUstream stream_;

@@ -37,6 +37,7 @@ driver_functions load_driver() {
 #undef FFTRIG_QUOTE
     find(functions.elapsed_time, "cuEventElapsedTime");
     find(functions.capture_info, "cuStreamGetCaptureInfo_v2");
+    functions.add_edges = library.find<decltype(functions.add_edges)>("cuGraphAddDependencies_v2");
     if (CUresult const status = functions.cuInit(0); status != CUDA_SUCCESS) {
         throw error(failure(functions, status, "cuInit"), status);
     }

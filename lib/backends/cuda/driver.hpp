@@ -2,6 +2,7 @@
 
 #include <cuda.h>
 
+#include <array>
 #include <string>
 
 namespace fftrig::cuda {
@@ -17,7 +18,7 @@ namespace fftrig::cuda {
     X(cuEventDestroy) X(cuEventQuery) X(cuEventRecord) X(cuEventSynchronize) \
     X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuGetErrorName) X(cuGraphDestroy) \
     X(cuGraphExecDestroy) X(cuGraphInstantiateWithFlags) X(cuGraphLaunch) \
-    X(cuGraphUpload) \
+    X(cuGraphAddKernelNode) X(cuGraphCreate) X(cuGraphUpload) \
     X(cuGraphRetainUserObject) X(cuInit) X(cuLaunchKernelEx) X(cuLinkAddData) X(cuLinkComplete) \
     X(cuLinkCreate) X(cuLinkDestroy) X(cuMemAlloc) X(cuMemAllocFromPoolAsync) \
     X(cuMemAllocManaged) X(cuMemFree) X(cuMemFreeAsync) X(cuMemPoolCreate) \
@@ -29,6 +30,17 @@ namespace fftrig::cuda {
     X(cuUserObjectCreate)
 // clang-format on
 
+/// A `CUgraphEdgeData`, which headers before CUDA 12.3 lack.
+struct graph_edge {
+    unsigned char from_port;
+    unsigned char to_port;
+    unsigned char type;
+    std::array<unsigned char, 5> reserved;
+};
+
+/// The later kernel is launched while the earlier one drains.
+inline constexpr graph_edge programmatic_edge = {1, 0, 1, {}};
+
 struct driver_functions {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared.
 #define FFTRIG_MEMBER(name) decltype(&::name) name;
@@ -38,6 +50,9 @@ struct driver_functions {
     CUresult (*elapsed_time)(float*, CUevent, CUevent);
     CUresult (*capture_info)(CUstream, CUstreamCaptureStatus*, cuuint64_t*, CUgraph*,
                              CUgraphNode const**, std::size_t*);
+    /// Null before CUDA 12.3.
+    CUresult (*add_edges)(CUgraph, CUgraphNode const*, CUgraphNode const*, graph_edge const*,
+                          std::size_t);
 };
 
 /// Loads and starts the driver on first use. Throws `cuda::error` on a machine without one.
