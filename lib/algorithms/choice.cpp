@@ -34,6 +34,12 @@ bool can_stand_in(schedule const& other, schedule const& usual) {
            other.chirps.size() == 0;
 }
 
+/// Joined passes that strain the cache go to memory in part already, so they do not count.
+bool adds_a_trip(schedule const& other, schedule const& usual) {
+    return other.kernels().size() > usual.kernels().size() &&
+           std::ranges::none_of(usual.kernels(), &kernel::joins);
+}
+
 bool splits_an_axis(schedule const& s) {
     return std::ranges::any_of(s.kernels(), [](kernel const* k) {
         return std::ranges::any_of(k->passes, [](pass const& p) {
@@ -82,6 +88,9 @@ class schedule_contest {
         }
         double const time = microseconds_of(other);
         u64 const bytes = largest_transform_bytes(other);
+        if (adds_a_trip(other, usual_)) {
+            least_gain = std::max(least_gain, on.least_gain_of_trip);
+        }
         if (time < least_ && time * least_gain < microseconds_of(usual_)) {
             least_ = time;
             best_ = std::move(other);

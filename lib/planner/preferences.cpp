@@ -202,6 +202,8 @@ target default_target(problem const& p, work_class work, machine const& device) 
     if (work == work_class::large) {
         // The rules were measured on such batches, where a further pass is a whole trip to memory.
         on.least_gain = on.least_gain_apart = 1.1;
+        // One plan serves all Hopper cards, and the model's memory is faster than an H100's.
+        on.least_gain_of_trip = 1.08;
         // Under a power cap, a trip through local memory costs more than the model knows. Doubles
         // and powers of two need too little arithmetic to reach the cap.
         if (p.compute == precision::f32 && !std::has_single_bit(p.points())) {

@@ -117,6 +117,7 @@ struct target {
     double least_gain_joined = 1.012;
     double least_gain_of_fewer_stages = 1.1; ///< Where that is the lesser.
     double least_gain_of_cut = 1.005;        ///< Into other passes.
+    double least_gain_of_trip = 1;           ///< Of a cut that goes to memory once more.
     double least_gain_apart = 1;             ///< Of passes that could be joined.
     std::vector<preference> pinned = {};     ///< The search leaves these alone.
 

@@ -148,6 +148,14 @@ TEST_CASE("a large batch takes wider segments from rows that lie pages apart") {
     CHECK(last_segment("scfo4096.200*144") == 128);
 }
 
+TEST_CASE("a large batch makes no further trip to memory for a small gain") {
+    problem const p = parse_problem("scfo16777216*4");
+    target on = default_target(p, work_class::large, {hopper});
+    CHECK(make_schedule(p, on).kernels().size() == 2);
+    on.least_gain_of_trip = 1;
+    CHECK(make_schedule(p, on).kernels().size() == 3);
+}
+
 TEST_CASE("the search keeps what the tuner chose") {
     for (u64 const bytes : {32, 64, 256}) {
         schedule const planned = schedule_of("scfo512x512", {{"segment_bytes", bytes}});
