@@ -59,6 +59,14 @@ def test_the_marks_of_the_speed_plot_fill_its_height(seconds, shows_the_copy):
     assert (high > 1) == ("device copy" in texts(figure)) == shows_the_copy
 
 
+def test_slanted_labels_keep_the_ends_in_which_long_descriptors_differ():
+    long = [f"scfo16.1024x1024x1024*{batch}" for batch in (100, 200)]
+    figure = plots.speed_by_case(read_sweep(results("card", [*SIZES, *long])))
+    said = [label.get_text() for label in figure.axes[0].get_xticklabels()]
+    assert said[: len(SIZES)] == SIZES
+    assert said[-2:] == ["scfo16.1024…4x1024*100", "scfo16.1024…4x1024*200"]
+
+
 def test_a_host_loop_of_the_baseline_gets_no_stem():
     descriptors = [*SIZES, "scfo16.8*100"]
     figure = plots.speed_by_case(read_sweep(results("card", descriptors, cufft=[2] * 13)))

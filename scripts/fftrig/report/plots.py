@@ -18,6 +18,7 @@ from fftrig.sweep import Case, Sweep
 from fftrig.units import counted
 
 _SCATTER_NOTES = (f"{SIZE_KEY} {outliers.KEY}",)
+LABEL_CHARACTERS = 19
 FEW_CASES = 30
 NEAR_THE_COPY = 0.5  # Lower marks would crowd at the foot of a scale that reaches the copy.
 MOST_CASE_LABELS = 90
@@ -233,12 +234,22 @@ def _lay_out_cases(axes: Axes, cases: Sequence[Case]) -> list[Case]:
     slant: dict[str, Any] = {"rotation": 90, "fontsize": 7.5}
     if len(ordered) <= FEW_CASES:
         slant = {"rotation": 40, "fontsize": 9, "ha": "right", "rotation_mode": "anchor"}
-        names = [case.descriptor for case in ordered]
-    axes.set_xticks(
-        range(1, len(ordered) + 1, step), [charts.label(n, 19) for n in names[::step]], **slant
-    )
+        names = [_slanted_label(case, place) for place, case in enumerate(ordered)]
+    else:
+        names = [charts.label(name, LABEL_CHARACTERS) for name in names]
+    axes.set_xticks(range(1, len(ordered) + 1, step), names[::step], **slant)
     axes.set_xlim(0.5, left)
     return ordered
+
+
+def _slanted_label(case: Case, place: int) -> str:
+    """Long descriptors differ at their ends, so they are cut in the middle."""
+    # The first ones run into the left margin, and the rest into the one below.
+    room = min(LABEL_CHARACTERS + 4 * place, 22 if case.is_plain else 27)
+    text = case.descriptor
+    if len(text) > room:
+        text = f"{text[: room // 2]}…{text[-((room - 1) // 2) :]}"
+    return charts.label(text, room)
 
 
 def _kind(case: Case) -> str:
