@@ -7,6 +7,15 @@
 
 namespace fftrig {
 
+/// Whether groups that take so much of a compute unit's local memory leave so little first-level
+/// cache that few loads can be under way. Where the two share their space, the last step of local
+/// memory halves the cache.
+constexpr bool starves_the_cache(u64 taken_bytes, u64 unit_bytes) {
+    constexpr u64 least_shared_space = 160 << 10;
+    constexpr u64 step = 32 << 10;
+    return unit_bytes > least_shared_space && taken_bytes + step > unit_bytes;
+}
+
 /// All that the planner believes about the hardware. Whatever changes a kernel's code is a function
 /// of the `device_info`, so that a plan made ahead of time agrees with the device's.
 struct machine : device_info {
@@ -42,14 +51,9 @@ struct machine : device_info {
     [[nodiscard]] u64 groups_with(u64 local_bytes) const {
         return (local_memory_size + reserved_local_bytes) / (local_bytes + reserved_local_bytes);
     }
-    /// Whether the groups leave so little first-level cache that few loads can be under way. Where
-    /// the two share their space, the last step of local memory halves the cache.
     [[nodiscard]] bool starve_the_cache(u64 groups, u64 local_bytes) const {
-        constexpr u64 least_shared_space = 160 << 10;
-        constexpr u64 step = 32 << 10;
-        return local_memory_size >= least_shared_space &&
-               groups * (local_bytes + reserved_local_bytes) + step >
-                   local_memory_size + reserved_local_bytes;
+        return starves_the_cache(groups * (local_bytes + reserved_local_bytes),
+                                 local_memory_size + reserved_local_bytes);
     }
     /// The most local memory that each of so many groups can have.
     [[nodiscard]] u64 local_share(u64 groups) const {
@@ -58,6 +62,7 @@ struct machine : device_info {
 };
 
 inline constexpr u64 hopper_architecture = 90;
+inline constexpr u64 hopper_crowded_groups = 7;
 
 /// Passes are joined on Hopper alone, where it was measured. Its cache has two halves that may each
 /// hold a copy, and other data passes through too.
@@ -72,7 +77,7 @@ inline machine hopper_machine(device_info const& info, u64 bytes_per_ms_and_unit
     machine m{info};
     // By Little's law, from the time for which a group holds its tile.
     m.saturating_bytes = bytes_per_ms_and_unit * held_ns / 1'000'000;
-    m.crowded_groups = 7;
+    m.crowded_groups = hopper_crowded_groups;
     m.crowded_local_bytes = u64{164} << 10;
     return m;
 }

@@ -22,11 +22,7 @@ constexpr double most_groups = 32;
 constexpr double most_threads = 2048;
 constexpr double quarters = 4;    ///< Of a compute unit. A warp stays in one.
 constexpr double registers = 512; ///< Of a quarter, for each lane.
-constexpr double local_bytes = 228 << 10;
-/// Beyond this, hardly any first-level cache is left. A launch of many groups gives up one instead.
-constexpr double cacheless_local_bytes = 196 << 10;
-constexpr double crowded_local_bytes = 200 << 10;
-constexpr double crowded_groups = 7;
+constexpr u64 local_bytes = 228 << 10;
 
 // Instructions, beside those of the butterflies.
 constexpr double per_twiddle = 6.95;
@@ -44,6 +40,7 @@ constexpr double double_surcharge = 0.754;
 constexpr double issue_time = 0.000117;       ///< Of one warp's instruction.
 constexpr double long_code_surcharge = 0.114; ///< At 2000 instructions, and with their square.
 constexpr double cacheless_surcharge = 0.399;
+constexpr u64 crowded_leeway = 4 << 10;  ///< A crowded launch gives up a group to keep its cache.
 constexpr double access_time = 0.000318; ///< Of 128 bytes of local memory.
 constexpr double accesses_per_loaded_line = 0.701;
 constexpr double accesses_per_stored_line = 1.65;
@@ -205,13 +202,12 @@ class demand {
                               real(ceil_div(batch_count, first.block(first.dimensions.size() - 1)));
         double const turns = std::ceil(groups / units);
         double const at_once = std::min(turns, resident_);
-        double const local = real(k_.launched_local_bytes);
         double const misses =
             1 / (1 + std::pow(cached_mib * mib / (footprint_ * batch), cache_steepness));
 
         bool const is_cacheless =
-            at_once * (local + 1024) >
-            (at_once < crowded_groups ? cacheless_local_bytes : crowded_local_bytes);
+            starves_the_cache(static_cast<u64>(at_once) * (k_.launched_local_bytes + 1024),
+                              local_bytes + (at_once < hopper_crowded_groups ? 0 : crowded_leeway));
 
         double const issue =
             instructions_ * issue_time * (1 + long_code_surcharge * std::pow(code_ / 2000, 2));

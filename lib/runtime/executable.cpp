@@ -224,18 +224,19 @@ void executable::execute(queue& q, call const& given, launch_starter const& star
                                       " bytes of workspace; pass it to execute or set_workspace"));
     }
 
-    if (workspace_bytes_ + counter_bytes_ > 0 || held_->chirps || q.must_track_tables()) {
-        start_in_work_area(q, c, in_place, start);
+    route const way{start, replays_calls_ && !start ? q.recording_id() : std::nullopt};
+    if (workspace_bytes_ + counter_bytes_ > 0 || held_->chirps ||
+        (!way.recording_id && q.must_track_tables())) {
+        start_in_work_area(q, c, in_place, way);
     } else {
-        enqueue(q, c, in_place, {}, start);
+        enqueue(q, c, in_place, {}, way);
     }
     if (std::atomic<std::uint64_t>* const calls = recorded_calls_[in_place ? 1 : 0]) {
         ++*calls;
     }
 }
 
-void executable::start_in_work_area(queue& q, call c, bool in_place,
-                                    launch_starter const& start) const {
+void executable::start_in_work_area(queue& q, call c, bool in_place, route const& way) const {
     bool const borrows_scratch = workspace_bytes_ > 0 && c.workspace.value == nullptr;
     auto const [area, lock] = held_->areas.lend(q.identify());
     uploader up(*this);
@@ -245,7 +246,7 @@ void executable::start_in_work_area(queue& q, call c, bool in_place,
         q.follow(area->last_use.get());
     }
     try {
-        enqueue(q, c, in_place, area->counters.get(), start);
+        enqueue(q, c, in_place, area->counters.get(), way);
     } catch (...) {
         q.track(area->last_use, shared_from_this()); // Some launches may have begun.
         throw;
@@ -254,13 +255,14 @@ void executable::start_in_work_area(queue& q, call c, bool in_place,
 }
 
 void executable::enqueue(queue& q, call const& c, bool in_place, device_pointer counters,
-                         launch_starter const& start) const {
+                         route const& way) const {
     auto const launches = [&](launch_starter const& each) {
         start_all(c, in_place, counters, each);
     };
-    if (start) {
-        launches(start);
-    } else if (!replays_calls_ || !held_->repeats.replay(q, c, counters, std::ref(launches))) {
+    if (way.start) {
+        launches(way.start);
+    } else if (!way.recording_id ||
+               !held_->repeats.replay(q, *way.recording_id, c, counters, std::ref(launches))) {
         launches([&](std::string const& /*name*/, launch const& work) { q.start(work); });
     }
 }

@@ -64,6 +64,12 @@ class executable : public std::enable_shared_from_this<executable> {
         u64 parked_offset = 0;
     };
 
+    /// How a call's launches reach the queue, if not one by one.
+    struct route {
+        launch_starter const& start;
+        std::optional<u64> recording_id;
+    };
+
     class uploader;
 
     void plan_and_load(plan_options const& options, shared_blueprint const& given);
@@ -73,9 +79,9 @@ class executable : public std::enable_shared_from_this<executable> {
     void equip(work_area& area, bool needs_scratch, uploader& up) const;
     [[nodiscard]] device_memory allocate(std::size_t bytes, char const* purpose,
                                          memory_kind kind = memory_kind::plain) const;
-    void start_in_work_area(queue& q, call c, bool in_place, launch_starter const& start) const;
+    void start_in_work_area(queue& q, call c, bool in_place, route const& way) const;
     void enqueue(queue& q, call const& c, bool in_place, device_pointer counters,
-                 launch_starter const& start) const;
+                 route const& way) const;
     void start_all(call const& c, bool in_place, device_pointer counters,
                    launch_starter const& start) const;
     void start_one(listed_kernel const& k, call const& c, device_pointer counters,

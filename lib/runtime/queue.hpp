@@ -118,7 +118,8 @@ class queue {
         throw std::runtime_error("only the CUDA back end has graphs");
     }
 
-    /// A number that no other queue has, if this one can `record` at present.
+    /// A number that no other queue has, if this one can `record` at present. It then has no need
+    /// to track tables.
     [[nodiscard]] virtual std::optional<std::uint64_t> recording_id() const { return std::nullopt; }
     /// What starts all the launches on this queue with one command. Empty if the driver refuses.
     virtual std::function<void()> record(launch_sequence const& /*launches*/) { return {}; }

@@ -14,15 +14,14 @@ repeated_calls::entry& repeated_calls::entry_for(signature const& key) {
     return *std::ranges::min_element(entries_, {}, &entry::last_use) = {key};
 }
 
-bool repeated_calls::replay(queue& q, call const& c, device_pointer counters,
+bool repeated_calls::replay(queue& q, u64 recording_id, call const& c, device_pointer counters,
                             launch_sequence const& launches) {
-    std::optional<u64> const queue_id = q.recording_id();
     // A replay waits if its queue is full, which must not hold up the calls on other queues.
     std::unique_lock lock(mutex_, std::defer_lock);
-    if (!queue_id || !lock.try_lock()) {
+    if (!lock.try_lock()) {
         return false;
     }
-    entry& known = entry_for({*queue_id, c, counters});
+    entry& known = entry_for({recording_id, c, counters});
     known.last_use = ++clock_;
     if (known.count++ == calls_before_recording) {
         known.replay = q.record(launches);

@@ -16,7 +16,8 @@ class repeated_calls {
     static constexpr std::size_t most_calls = 8;
 
     /// False if the launches are still to be started. Threads may call it at once.
-    bool replay(queue& q, call const& c, device_pointer counters, launch_sequence const& launches);
+    bool replay(queue& q, u64 recording_id, call const& c, device_pointer counters,
+                launch_sequence const& launches);
 
   private:
     /// All that the launches depend on. The replays of one recording would wait for each other, so
