@@ -3,7 +3,6 @@
 #include "core/arithmetic.hpp"
 #include "core/roots.hpp"
 
-#include <cmath>
 #include <numeric>
 
 namespace fftrig {
@@ -13,15 +12,11 @@ namespace {
 using ir::complex;
 using ir::complex_vector;
 
-std::complex<double> root(u64 k, u64 n, int sign) {
-    wide_complex const w = unit_root(k, n);
-    return {static_cast<double>(w.real()), sign * static_cast<double>(w.imag())};
+wide_complex root(u64 k, u64 n, int sign) {
+    return sign > 0 ? unit_root(k, n) : conj(unit_root(k, n));
 }
 
-complex rotated(complex const& x, std::complex<double> w) {
-    if (std::abs(w.real()) == std::abs(w.imag())) {
-        return (x + times_i(x) * (w.imag() / w.real())) * w.real();
-    }
+complex rotated(complex const& x, wide_complex const& w) {
     return x * w.real() + times_i(x) * w.imag();
 }
 
@@ -37,7 +32,7 @@ complex_vector odd_prime(complex_vector const& x, int sign) {
         complex even = x[0];
         complex odd;
         for (u64 j = 1; 2 * j < p; ++j) {
-            std::complex<double> const w = root(j * k, p, sign);
+            wide_complex const w = root(j * k, p, sign);
             even = even + (x[j] + x[p - j]) * w.real();
             odd = odd + (x[j] - x[p - j]) * w.imag();
         }
@@ -95,7 +90,7 @@ complex_vector butterfly(complex_vector const& x, int sign) {
 }
 
 complex rotated(complex const& x, u64 k, u64 n, int sign, double gain) {
-    return rotated(x, root(k, n, sign) * gain);
+    return rotated(x, root(k, n, sign) * static_cast<long double>(gain));
 }
 
 } // namespace fftrig

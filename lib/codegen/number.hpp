@@ -6,8 +6,9 @@
 
 namespace fftrig::ir {
 
-/// A floating-point value of the kernel. Zeros, ones and signs fold away as it is built, which is
-/// all that it takes to turn a complex butterfly into a real or a zero-padded one.
+/// A floating-point value of the kernel, held as a node times a constant. Zeros, ones and signs
+/// fold away as it is built, which is all that it takes to turn a complex butterfly into a real or
+/// a zero-padded one. Other constants wait for a sum, which multiplies at no cost.
 class real {
   public:
     real() = default; ///< Zero.
@@ -17,18 +18,24 @@ class real {
 
     friend real operator-(real a);
     friend real operator+(real const& a, real const& b);
+    /// `a` must not be the constant zero.
+    friend real operator+(real const& a, double term);
     friend real operator-(real const& a, real const& b) { return a + -b; }
     friend real operator*(real const& a, real const& b);
-    friend real operator*(real const& a, double factor);
+    friend real operator*(real const& a, long double factor);
     friend real select(condition const& c, real const& a, real const& b);
 
   private:
     [[nodiscard]] bool is_zero() const { return id_ == no_node; }
+    [[nodiscard]] bool is_negative() const { return factor_ < 0; }
+    [[nodiscard]] bool has_unit_factor() const;
+    /// The node of the value without its sign.
+    [[nodiscard]] node_id magnitude() const;
     [[nodiscard]] real combined(op what, node_id a, node_id b, bool negative) const;
 
     graph* graph_ = nullptr;
     node_id id_ = no_node;
-    bool negative_ = false;
+    long double factor_ = 1;
 };
 
 struct complex {
@@ -47,7 +54,7 @@ inline complex operator-(complex const& a, complex const& b) {
 inline complex operator*(complex const& a, complex const& b) {
     return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
-inline complex operator*(complex const& a, double factor) {
+inline complex operator*(complex const& a, long double factor) {
     return {a.re * factor, a.im * factor};
 }
 inline complex operator*(complex const& a, real const& factor) {

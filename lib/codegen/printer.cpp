@@ -83,8 +83,15 @@ class function_printer {
 
     std::string& variable(node_id id) { return names_[static_cast<std::size_t>(id)]; }
 
+    /// A product with a constant is written out in each sum that uses it.
+    [[nodiscard]] bool is_scaling(node_id id) const {
+        node const& n = at(id);
+        return n.what == op::multiply && n.type == type::real &&
+               at(n.operands[1]).what == op::constant;
+    }
+
     void count_use(node_id id) {
-        if (id != no_node && uses_[static_cast<std::size_t>(id)]++ == 0) {
+        if (id != no_node && (uses_[static_cast<std::size_t>(id)]++ == 0 || is_scaling(id))) {
             for (node_id const operand : at(id).operands) {
                 count_use(operand);
             }
@@ -311,7 +318,8 @@ class function_printer {
         std::string text = expression(n);
         bool const is_part = n.what == op::real_part || n.what == op::imaginary_part;
         // A product that stands in the sum that uses it can become one fused instruction.
-        if (is_part || (uses_[static_cast<std::size_t>(id)] == 1 && n.what != op::lookup)) {
+        if (is_part || is_scaling(id) ||
+            (uses_[static_cast<std::size_t>(id)] == 1 && n.what != op::lookup)) {
             return text;
         }
         declare(id, text);
