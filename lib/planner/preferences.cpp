@@ -167,6 +167,15 @@ preferences with_more_arithmetic(preferences prefer, problem const& p) {
     return prefer;
 }
 
+/// Whether the model chooses better than the rules even for a large batch. It does for rows that
+/// butterflies alone transform on the chip, unless large ones in double precision may spill.
+bool suits_the_model(problem const& p, target const& on) {
+    constexpr u64 longest_row = 16384;
+    return p.is_plain() && p.lengths().size() == 1 && p.points() > 1 && p.points() <= longest_row &&
+           prime_factors(p.points()).back() <= on.prefer.max_direct_prime &&
+           (p.compute == precision::f32 || on.prefer.max_radix <= 24);
+}
+
 /// Lighter transforms already run at the speed of a copy, which a prefetch only disturbs.
 bool gains_from_prefetch(problem const& p) {
     return p.has_cosines_or_sines() ? p.points() > 256 && !is_small_block(p)
@@ -208,6 +217,12 @@ target default_target(problem const& p, work_class work, machine const& device) 
         // and powers of two need too little arithmetic to reach the cap.
         if (p.compute == precision::f32 && !std::has_single_bit(p.points())) {
             on.least_gain_of_fewer_stages = 1.01;
+        }
+        if (suits_the_model(p, on)) {
+            constexpr double small_gain = 1.03;
+            on.least_gain_of_fewer_stages = std::min(on.least_gain_of_fewer_stages, small_gain);
+            // Of two ways to write bins, it often takes the worse.
+            on.least_gain = p.in.element.is_real ? on.least_gain : small_gain;
         }
         prefer.spares_power = true;
         prefer.far_segment_bytes = 256;

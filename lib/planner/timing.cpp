@@ -67,6 +67,7 @@ constexpr double per_read_segment = 0.203;    ///< In lines.
 constexpr double per_written_segment = 0.0295;
 constexpr double partial_write_weight = 0.697;
 constexpr double partial_request_weight = 0.18;
+constexpr double cut_sector_weight = 0.65;
 constexpr double cached_mib = 34.9; ///< Of so much data, half is found in the cache.
 constexpr double cache_steepness = 7.11;
 
@@ -106,24 +107,27 @@ struct traffic {
     traffic(tiled_pass const& p, side s) {
         u64 const element = element_bytes(p, s);
         u64 const segment = segment_bytes(p, s);
-        u64 const run = std::min(
-            run_bytes(p, s == side::in ? p.stages.front() : p.stages.back(), s), 32 * element);
-        u64 starts = 128;
+        u64 const whole_run = run_bytes(p, s == side::in ? p.stages.front() : p.stages.back(), s);
+        u64 const run = std::min(whole_run, 32 * element);
+        u64 starts = 128 | segment;
+        u64 run_starts = starts;
         // A value of a cosine or sine transform may be two reals.
         bytes = p.at(s).is_local() ? 0 : real(p.at(s).element.bytes());
         for (std::size_t i = 0; i < p.dimensions.size(); ++i) {
             u64 const stride = stride_of(p, i, s) * element;
             starts |= stride >= segment ? stride : 0;
+            run_starts |= stride >= whole_run ? stride : 0;
             bytes *= real(extent_of(p, i, s));
         }
-        auto const touched = [&](u64 length, u64 unit) {
-            u64 const alignment = u64{1} << std::countr_zero(starts | segment | length | unit);
+        auto const touched = [](u64 first, u64 length, u64 unit) {
+            u64 const alignment = u64{1} << std::countr_zero(first | length | unit);
             return real(length + unit - alignment) / real(length);
         };
-        tile_sectors = touched(segment, 32);
-        tile_lines = touched(segment, 128);
-        warp_sectors = touched(run, 32);
-        warp_lines = touched(run, 128);
+        tile_sectors = touched(starts, segment, 32);
+        tile_lines = touched(starts, segment, 128);
+        warp_sectors = touched(starts, run, 32);
+        warp_lines = touched(starts, run, 128);
+        cut_sectors = whole_run < segment ? touched(run_starts, run, 32) - tile_sectors : 0;
         segments_per_line = 128 / real(segment);
     }
 
@@ -133,6 +137,7 @@ struct traffic {
     double warp_sectors;
     double warp_lines;
     double segments_per_line;
+    double cut_sectors; ///< Where one warp's run ends inside the tile and another's begins.
 };
 
 double values_of(tiled_pass const& p, stage const& s) {
@@ -299,7 +304,8 @@ class demand {
         double const written = &p == &k_.passes.back()
                                    ? 1 + per_written_segment * out.segments_per_line +
                                          partial_write_weight * (out.tile_sectors - 1) +
-                                         partial_request_weight * (out.warp_sectors - 1)
+                                         partial_request_weight * (out.warp_sectors - 1) +
+                                         cut_sector_weight * out.cut_sectors
                                    : 0;
         memory_time_ += memory_access * (in.bytes * read + out.bytes * written);
     }
