@@ -45,9 +45,10 @@ solution solve(subproblem const& p, target const& on) {
     if (best.cost > 1 + on.device.joined_pass_cost) {
         if (solution packed = packed_reals(p, on); packed.cost < impossible) {
             keep_cheaper(best, packed);
+            keep_cheaper(best, resampled(p, on));
             return best;
         }
-        for (auto const algorithm : {by_axes, buffered, cooley_tukey, bluestein}) {
+        for (auto const algorithm : {by_axes, buffered, cooley_tukey, bluestein, resampled}) {
             keep_cheaper(best, algorithm(p, on));
         }
     }

@@ -59,6 +59,7 @@ solution across_axes(subproblem const& p, target const& on);
 solution buffered(subproblem const& p, target const& on);
 solution cooley_tukey(subproblem const& p, target const& on);
 solution bluestein(subproblem const& p, target const& on);
+solution resampled(subproblem const& p, target const& on);
 solution by_kinds(subproblem const& p, target const& on);
 solution cosine_or_sine(subproblem const& p, target const& on, solver* fourier);
 solution fused_convolution(subproblem const& p, target const& on);

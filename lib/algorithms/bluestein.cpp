@@ -7,24 +7,9 @@
 // half the bins, so 3 n / 2 will do.
 
 #include "algorithms/convolution.hpp"
+#include "algorithms/padding.hpp"
 
 namespace fftrig {
-
-namespace {
-
-/// The least length that will do and is a power of two times what two butterflies can take.
-u64 padded_length(u64 least) {
-    u64 best = ~u64{0};
-    for (u64 length : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 49, 63, 75, 81, 105, 135, 225}) {
-        while (length < least) {
-            length *= 2;
-        }
-        best = std::min(best, length);
-    }
-    return best;
-}
-
-} // namespace
 
 solution bluestein(subproblem const& p, target const& on) {
     if (p.transformed().size() != 1) {
@@ -33,8 +18,7 @@ solution bluestein(subproblem const& p, target const& on) {
     subproblem child = p;
     dimension& axis = child.dimensions[p.transformed().front()];
     u64 const n = axis.extent;
-    // The error bound is wider, so it is only for lengths with a large prime factor.
-    if (n == 1 || prime_factors(n).back() <= 13) {
+    if (!has_large_prime(n)) {
         return {};
     }
     bool const is_real = axis.role == role::halved;

@@ -3,7 +3,8 @@
 //     X[k + r l] = sum over j < m of w_m^(j l) w_n^(j k) (sum over i < r of w_r^(i k) x[m i + j]),
 //
 // and so on for the factors of m. Each factor takes a pass. The first reverses the digits as it
-// writes, so that the others can work in place.
+// writes, so that the others can work in place. Where only the input may be overwritten, the last
+// one does.
 //
 // Of real data only the bins k up to r / 2 are kept, since the rest lead to conjugates.
 
@@ -45,13 +46,17 @@ solution cooley_tukey(subproblem const& p, target const& on) {
     digits kept = all;
     kept.extents[0] = is_real ? all.extents[0] / 2 + 1 : all.extents[0];
 
-    scratch_area work{plain(p.out), 0};
-    if (is_real || p.aliasing != aliasing::none || !p.out_is_writable) {
+    bool const has_no_room = is_real || p.aliasing != aliasing::none;
+    bool const works_in_input =
+        !has_no_room && !p.out_is_writable && p.in_is_writable && !p.untangles(side::in);
+    scratch_area work{plain(works_in_input ? p.in : p.out), 0};
+    if (has_no_room || (!p.out_is_writable && !works_in_input)) {
         std::vector<dimension> shape = p.dimensions;
         shape[number].extent = product(kept.extents);
         work = pack(shape, p.fp, p.scratch_begin);
     }
-    view const between = kept.fastest_first(work.view);
+    view const between =
+        works_in_input ? all.slowest_first(work.view) : kept.fastest_first(work.view);
     view const out = all.fastest_first(
         is_real ? mirrored(p.out, axis.label, axis.extent, all.extents[0]) : p.out);
 

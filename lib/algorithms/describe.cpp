@@ -60,6 +60,9 @@ std::string describe_transform(tiled_pass const& k) {
             axes.push_back(join(factors, "*"));
         }
     }
+    if (operation::resample const* const by = k.resampling()) {
+        return concat("resampling of ", by->shape.from, " points to ", by->shape.to);
+    }
     if (axes.empty()) {
         return k.untangling ? "untangling" : "copy";
     }

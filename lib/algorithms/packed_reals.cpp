@@ -29,7 +29,7 @@ subproblem complex_twin(subproblem const& p) {
     if (p.is_transposed) {
         std::swap(twin.in, twin.out);
         twin.out_is_writable = can_hold_results(p.in);
-        twin.is_transposed = false;
+        twin.is_transposed = twin.in_is_writable = false;
     }
     return twin;
 }
@@ -105,7 +105,7 @@ view packed_view(subproblem const& p) {
     auto const half = [](u64 stride) {
         return static_cast<u64>(static_cast<std::int64_t>(stride) / 2);
     };
-    pairs.may_be_unaligned = true;
+    pairs.may_be_unaligned = p.in.at.where != buffer::scratch;
     pairs.at = {p.in.at.where, p.in.at.offset / 2, half(p.in.at.m_stride), half(p.in.at.k_stride)};
     for (dimension const& d : p.dimensions) {
         pairs.address.set(d.label, d.role == role::halved ? 1 : half(p.in.address[d.label]));

@@ -28,9 +28,13 @@ class scheduler {
         }
         u64 padded_points = problem_.middle_points();
         for (pass const& p : whole.passes) {
-            padded_points = p.filter && !p.filter->users
-                                ? padded_points / p.filter->values.order * p.filter->values.columns
-                                : padded_points;
+            if (p.filter && !p.filter->users) {
+                padded_points = padded_points / p.filter->values.order * p.filter->values.columns;
+            } else if (operation::resample const* const by = p.resampling()) {
+                // The rows stay real, so about three quarters of their new length will do.
+                padded_points =
+                    padded_points / by->shape.length() * (by->shape.fine_length() * 3 / 4);
+            }
         }
         result_.least_scratch_limit = 2 * padded_points;
         // Chunks of K keep whole rows of M, so one k may take the share of a few.

@@ -46,6 +46,11 @@ real builder::scale() {
                                    .literal = static_cast<std::uint64_t>(position)})};
 }
 
+real builder::to_real(index const& number) {
+    return {graph_,
+            graph_.intern({op::to_real, type::real, {number.as_node(graph_), no_node, no_node}})};
+}
+
 complex builder::parts_of(node_id value) {
     if (graph_[value].type == type::real) {
         return {{graph_, value}};

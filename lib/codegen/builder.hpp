@@ -27,6 +27,7 @@ class builder {
     int declare(parameter p);
     index integer_argument(parameter p, std::uint64_t max);
     real scale();
+    real to_real(index const& number);
     memory tables() { return declare({parameter::kind::tables, 0, "tables"}); }
     memory chirps() { return declare({parameter::kind::chirps, 0, "chirps"}); }
 

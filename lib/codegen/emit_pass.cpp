@@ -78,6 +78,10 @@ class pass_emitter {
         }
         for (std::size_t i = 0; i < tasks.size(); ++i) {
             task const& j = tasks[i];
+            if (k_.resampling() != nullptr) { // Branches would not share their weights.
+                out_.write(global_line(s, j, side::out), prepare(s, j, fetched[i]), {j.valid});
+                continue;
+            }
             b_.branch(writes_global(s) ? j.valid : j.active, [&] {
                 store(s, j,
                       compute(s, j, prepare(s, j, fetches_early(j) ? fetched[i] : fetch(s, j))));

@@ -52,7 +52,14 @@ index negated(index const& coordinate, u64 length) {
 
 global_view::global_view(ir::builder& b, tiled_pass const& k, side s, view const& v, data_port port)
     : b_(b), k_(k), side_(s), view_(v), port_(std::move(port)),
-      element_(view_.element.is_real ? ir::type::real : ir::type::complex) {}
+      element_(view_.element.is_real ? ir::type::real : ir::type::complex) {
+    if (auto const* const op = v.find<operation::resample>()) {
+        resampler_.emplace(b, op->shape);
+    }
+    if (auto const* const op = v.find<operation::correct>()) {
+        corrector_.emplace(b, op->shape);
+    }
+}
 
 ir::real global_view::take_scale() {
     return std::exchange(port_.scale, std::nullopt).value_or(ir::real());
@@ -79,7 +86,16 @@ condition global_view::exists(point const& p) const {
     return all;
 }
 
-/// Forms are linear in the position along the halved axis, so its fastest digit carries all of it.
+/// Forms are linear in the position, so its fastest digit carries all of it.
+point global_view::moved(point p, form const& along, index const& position) const {
+    for (std::size_t i = 0; i < p.size(); ++i) {
+        if (u64 const weight = along[k_.dimensions[i].label]; weight != 0) {
+            p[i] = weight == 1 ? position : 0;
+        }
+    }
+    return p;
+}
+
 point global_view::in_memory(point p) const {
     auto const* const mirror = view_.find<operation::mirror>();
     condition const mirrored = mirror != nullptr ? is_mirrored(*mirror, p) : false;
@@ -90,13 +106,11 @@ point global_view::in_memory(point p) const {
     index const stored =
         select(mirrored, mirror->length - minimum(position, mirror->length), position);
     for (std::size_t i = 0; i < p.size(); ++i) {
-        if (u64 const weight = mirror->position[k_.dimensions[i].label]; weight != 0) {
-            p[i] = weight == 1 ? stored : 0;
-        } else if (is_reflected(*mirror, i)) {
+        if (is_reflected(*mirror, i)) {
             p[i] = select(mirrored, negated(p[i], k_.dimensions[i].extent), p[i]);
         }
     }
-    return p;
+    return moved(std::move(p), mirror->position, stored);
 }
 
 index global_view::address(point const& p) const {
@@ -294,6 +308,13 @@ void global_view::apply(operation::symmetry const& op, line const& where, comple
     }
 }
 
+void global_view::apply(operation::correct const& op, line const& where, complex_vector& values) {
+    for (u64 i = 0; i < values.size(); ++i) {
+        values[i] =
+            corrector_.value().corrected(values[i], evaluate(op.position, in_memory(where[i])));
+    }
+}
+
 complex global_view::filter_at(point const& p, condition const& is_wanted) {
     operation::multiply const& product = *view_.find<operation::multiply>();
     index const at = select(is_wanted, evaluate(product.position, in_memory(p)), index(0));
@@ -305,6 +326,15 @@ complex global_view::filter_at(point const& p, condition const& is_wanted) {
 }
 
 complex global_view::fetch(point const& p, condition const& when) {
+    if (!resampler_) {
+        return load(p, when);
+    }
+    form const& along = view_.find<operation::resample>()->position;
+    auto const old = [&](index const& number) { return load(moved(p, along, number), when).re; };
+    return {resampler_->sample(evaluate(along, p), old)};
+}
+
+complex global_view::load(point const& p, condition const& when) {
     condition const wanted = when & exists(p);
     if (wanted.never()) {
         return {};
@@ -313,10 +343,10 @@ complex global_view::fetch(point const& p, condition const& when) {
     if (parts.empty()) {
         return b_.load(port_.space, element_, port_.origin + offset(p), wanted, lanes(p));
     }
-    auto const load = [&](part_place const& part) {
+    auto const load_part = [&](part_place const& part) {
         return b_.load(part.space, ir::type::real, part.offset, wanted & part.exists, lanes(p)).re;
     };
-    return {load(parts[0]), load(parts[1])};
+    return {load_part(parts[0]), load_part(parts[1])};
 }
 
 complex_vector global_view::prepare(line const& where, complex_vector fetched) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codegen/builder.hpp"
+#include "codegen/resampling.hpp"
 #include "planner/tile.hpp"
 
 #include <optional>
@@ -62,7 +62,10 @@ class global_view {
     [[nodiscard]] ir::index address(point const& p) const;
     /// The point whose element holds the value of `p`, or its conjugate.
     [[nodiscard]] point in_memory(point p) const;
+    /// The point at another position along the same axis.
+    [[nodiscard]] point moved(point p, form const& along, ir::index const& position) const;
     ir::lane_spread lanes(point const& p);
+    ir::complex load(point const& p, ir::condition const& when);
 
     /// Where a real is stored apart from the rest of its value.
     struct part_place {
@@ -88,6 +91,8 @@ class global_view {
     void apply(operation::scale const& op, line const& where, ir::complex_vector& values);
     void apply(operation::phase const& op, line const& where, ir::complex_vector& values);
     void apply(operation::symmetry const& op, line const& where, ir::complex_vector& values);
+    void apply(operation::correct const& op, line const& where, ir::complex_vector& values);
+    void apply(operation::resample const&, line const&, ir::complex_vector&) {}
     void apply(operation::multiply const&, line const&, ir::complex_vector&) {}
     void apply(operation::pad const&, line const&, ir::complex_vector&) {}
     void apply(operation::pair const&, line const&, ir::complex_vector&) {}
@@ -99,6 +104,8 @@ class global_view {
     view const& view_;
     data_port port_;
     ir::type element_;
+    std::optional<resampler> resampler_;
+    std::optional<bin_corrector> corrector_;
 };
 
 inline constexpr u64 max_offset = u64{1} << 56;

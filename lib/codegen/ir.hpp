@@ -38,6 +38,7 @@ enum class op : std::uint8_t {
     select,
     real_part,
     imaginary_part,
+    to_real, ///< Of an integer of 32 bits.
     // Memory holds narrow numbers as the bits of an integer, and `literal` is their `scalar`.
     widen_low,  ///< The real in the lower bits.
     widen_high, ///< The one above that.

@@ -286,6 +286,8 @@ class function_printer {
             return first + (lanes_of(at(n.operands[0])) == 1 ? ".x" : ".lo");
         case op::imaginary_part:
             return first + (lanes_of(at(n.operands[0])) == 1 ? ".y" : ".hi");
+        case op::to_real:
+            return concat("((", real_, ')', first, ')');
         case op::widen_low:
         case op::widen_high:
             return widened(static_cast<scalar>(n.literal), first, n.what == op::widen_high, real_);

@@ -266,6 +266,9 @@ std::string values::real(node const& n) {
         return sum(n);
     }
     std::string const a = (*this)[n.operands[0]];
+    if (n.what == op::to_real) {
+        return out_.compute_as(kind::real, concat("cvt.rn", out_.suffix(kind::real), ".u32"), a);
+    }
     if (n.what == op::multiply) {
         return out_.compute("mul", kind::real, a, (*this)[n.operands[1]]);
     }

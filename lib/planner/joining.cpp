@@ -138,9 +138,14 @@ bool cannot_hand_over(pass const& a, pass const& b) {
 }
 
 /// In single precision, arithmetic sets the pace of Bluestein's passes. They gain more from threads
-/// and tiles of their own than from the cache.
+/// and tiles of their own than from the cache, and so does resampling.
 bool is_better_alone(pass const& p) {
-    return p.fp == precision::f32 && p.filter && !p.filter->users;
+    return (p.fp == precision::f32 && p.filter && !p.filter->users) || p.resampling() != nullptr;
+}
+
+bool is_part_of_a_convolution(pass const& p) {
+    return p.filter || p.in.find<operation::chirp>() != nullptr ||
+           p.out.find<operation::chirp>() != nullptr;
 }
 
 std::optional<kernel> try_joining(std::vector<pass> passes, bool m_is_independent, target on) {
@@ -150,6 +155,10 @@ std::optional<kernel> try_joining(std::vector<pass> passes, bool m_is_independen
         return std::nullopt;
     }
     mark_units(passes, m_is_independent);
+    if (std::ranges::any_of(passes, is_part_of_a_convolution)) {
+        on.prefer.max_unit_bytes =
+            std::min(on.prefer.max_unit_bytes, on.prefer.max_chirped_unit_bytes);
+    }
     // The model gives these too few threads, which then wait for their twiddles one by one.
     auto const untangles_slowly = [](pass const& p) {
         return p.mirrors_columns() || (p.untangling && p.fp == precision::f64 &&
@@ -181,10 +190,27 @@ bool has_few_far_rows(pass const& p) {
     return rows > 1 && rows <= most_rows;
 }
 
+/// Each thread makes one new sample of a few rows. The model knows nothing of its taps.
+target for_resampling(target on, window const& shape) {
+    constexpr u64 threads = 128;
+    if (on.device.type != device_type::cpu) {
+        on.prefer.points_per_thread = shape.rows_at_once();
+        on.prefer.tile_bytes = threads * shape.rows_at_once() * complex_bytes(on.fp);
+        on.prefer.thread_percent = 100;
+        on.prefer.ample_registers = shape.taps() > 8 ? 255 : 128;
+        on.prefer.even_blocks = on.prefer.for_latency = false;
+        on.sweeps = 0;
+    }
+    return on;
+}
+
 /// The kernel of the first pass alone, or of the chain that it begins.
 kernel sketch_alone(std::span<pass const> passes, target on) {
     if (has_few_far_rows(passes.front()) && !on.is_pinned(&preferences::segment_bytes)) {
         on.prefer.segment_bytes = std::max(on.prefer.segment_bytes, on.prefer.far_segment_bytes);
+    }
+    if (operation::resample const* const by = passes.front().resampling()) {
+        on = for_resampling(std::move(on), by->shape);
     }
     auto const last = std::ranges::find_if(passes, [](pass const& p) { return !p.out.is_local(); });
     return *fastest_sketch(

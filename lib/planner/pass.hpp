@@ -68,6 +68,9 @@ struct pass {
     [[nodiscard]] bool halves() const;
     /// Where it multiplies by the user's filter, or null.
     [[nodiscard]] operation::multiply const* product() const;
+    [[nodiscard]] operation::resample const* resampling() const {
+        return in.find<operation::resample>();
+    }
     [[nodiscard]] bool untangles(side s) const { return untangling && untangling->where == s; }
     [[nodiscard]] bool mirrors_columns() const { return untangling && untangling->columns > 1; }
     /// Complex to real runs the stages of real to complex backwards.

@@ -14,6 +14,7 @@ preferences cpu_preferences(precision fp) {
     preferences prefer;
     prefer.max_radix = prefer.max_convolution_radix = 8; // There are 16 vector registers.
     prefer.max_direct_prime = 13;
+    prefer.allow_resampling = true;
     prefer.pack_reals = false;
     prefer.convolution_tile_bytes = prefer.tile_bytes = 16384;
     prefer.segment_bytes = 256;
@@ -76,6 +77,7 @@ preferences gpu_preferences(problem const& p, machine const& device) {
     bool const has_one_axis = p.lengths().size() == 1;
     u64 const points = p.points();
     prefer.max_direct_prime = std::clamp<u64>(register_points(p.compute, device), 13, 47);
+    prefer.allow_resampling = true;
     prefer.outer_factor = 256;
     prefer.pack_reals = points > 1024; // Short rows are faster with a butterfly on reals.
     prefer.max_radix = largest_radix(p, {device, p.compute, prefer});
@@ -114,7 +116,7 @@ preferences gpu_preferences(problem const& p, machine const& device) {
     }
     if (convolves && has_one_axis) {
         prefer.max_joined_passes = 3; // There, through the filter, and back.
-        prefer.max_unit_bytes = u64{4} << 20;
+        prefer.max_chirped_unit_bytes = u64{4} << 20;
     }
     // Three stages of unlike radices should not take two rounds for the one that loads. Its
     // loads are narrowest on single-precision reals.

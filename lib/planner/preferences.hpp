@@ -23,6 +23,8 @@ struct preferences {
     bool allow_rader = true;
     /// With a larger butterfly inside it, Rader's convolution runs out of registers.
     u64 max_rader_prime = 31;
+    /// Real rows with a prime factor beyond the chip may take a smooth length in place of theirs.
+    bool allow_resampling = false;
     bool largest_radix_first = true;
     /// Reals are taken two at a time, as complex numbers, where they lie so in memory.
     bool pack_reals = true;
@@ -86,6 +88,8 @@ struct preferences {
     // For passes joined in one launch.
     u64 max_joined_passes = 2;
     u64 max_unit_bytes = u64{1} << 30;
+    /// The same for Bluestein's passes, whose tables need their share of the cache.
+    u64 max_chirped_unit_bytes = u64{1} << 30;
     /// A unit that is a narrow strip of the tensor must be small, so that its neighbours are under
     /// way too. Otherwise each visit to a page of memory fetches only one segment.
     u64 max_strip_bytes = u64{1} << 20;

@@ -17,6 +17,7 @@ std::vector<tunable> tunables(preferences const& defaults) {
         {"max_convolution_radix", &p::max_convolution_radix, {8, 16, 25, 32}},
         {"max_direct_prime", &p::max_direct_prime, {13, 19, 31}},
         {"allow_rader", &p::allow_rader, {0, 1}},
+        {"allow_resampling", &p::allow_resampling, {0, 1}},
         {"largest_radix_first", &p::largest_radix_first, {0, 1}},
         {"pack_reals", &p::pack_reals, {0, 1}},
         {"untangle_in_pairs", &p::untangle_in_pairs, {0, 1}},

@@ -2,6 +2,7 @@
 
 #include "core/storage.hpp"
 #include "planner/table_set.hpp"
+#include "planner/window.hpp"
 
 #include <algorithm>
 #include <string>
@@ -162,6 +163,18 @@ struct symmetry {
     u64 extent = 0; ///< Memory has only so many, as with a `pad`.
 };
 
+/// On the way in. Memory holds the window's old samples, and a position is that of a new one.
+struct resample {
+    form position;
+    window shape;
+};
+
+/// Undoes what the window does to the bin at a position.
+struct correct {
+    form position;
+    window shape;
+};
+
 /// Multiplies by an element of the user's filter.
 struct multiply {
     form position;
@@ -178,7 +191,7 @@ struct callback {
 };
 
 using any = std::variant<pad, mirror, pair, real_ends, chirp, twiddle, real_sum, phase, symmetry,
-                         multiply, scale, callback>;
+                         resample, correct, multiply, scale, callback>;
 
 } // namespace operation
 

@@ -281,6 +281,8 @@ class ir_machine {
             return real(a) * real(b);
         case op::negate:
             return -real(a);
+        case op::to_real:
+            return static_cast<Real>(integer(a));
         case op::widen_low:
         case op::widen_high: {
             auto const part = static_cast<scalar>(n.literal);

@@ -296,6 +296,12 @@ TEST_CASE("scratch is at most the larger side or two padded transforms") {
         for (table const& t : planned.chirps.entries()) {
             padded = t.what != table::kind::chirp ? padded / t.order * t.columns : padded;
         }
+        for (kernel const* const k : planned.kernels()) {
+            if (operation::resample const* const by = k->passes.front().resampling()) {
+                padded = padded / by->shape.length() * (by->shape.fine_length() * 3 / 4);
+                break;
+            }
+        }
         auto const bytes = [](side_layout const& side) { return side.size() * side.element_size; };
         u64 const larger_side = std::max(bytes(input_layout(cfg)), bytes(output_layout(cfg)));
         // The exception that docs/library.md gives.
@@ -325,5 +331,9 @@ TEST_CASE("kernel names follow all that changes the code, and of the batch count
 
 TEST_CASE("lengths far beyond the chip can be planned") {
     CHECK_THAT(passes_of("scfo134217728"), ContainsSubstring("3 passes, 0 bytes of scratch"));
-    CHECK_THAT(passes_of("drfi134217689"), ContainsSubstring("Bluestein chirp"));
+    configuration const prime = parse_fft_descriptor("drfi134217689");
+    target on = testing::default_target(prime, hopper);
+    CHECK_THAT(passes_of(prime, on), ContainsSubstring("resampling"));
+    on.prefer.allow_resampling = false;
+    CHECK_THAT(passes_of(prime, on), ContainsSubstring("Bluestein chirp"));
 }

@@ -147,18 +147,22 @@ u64 integer_result(instruction const& i, u64 a, u64 b, u64 c) {
     throw std::logic_error("an unknown instruction: " + i.name);
 }
 
-/// Between a narrow number and a real one.
+/// Between a real number and a narrow or a whole one.
 u64 conversion_result(instruction const& i, u64 a, u64 b) {
     if (i.name.ends_with("x2")) {
         scalar const to = i.name.ends_with(".f16x2") ? scalar::f16 : scalar::bf16;
         return to_bits(to, from_bits(scalar::f32, a)) << 16 |
                to_bits(to, from_bits(scalar::f32, b));
     }
+    scalar const to = i.name.ends_with("f64") ? scalar::f64 : scalar::f32;
+    if (i.type == "u32") {
+        return to_bits(to, static_cast<double>(a));
+    }
     std::string name = i.type;
     name[0] = name[0] == 's' ? 'i' : name[0];
     auto const from =
         static_cast<scalar>(std::ranges::find(scalar_names, name) - scalar_names.begin());
-    return to_bits(i.name.ends_with("f64") ? scalar::f64 : scalar::f32, from_bits(from, a));
+    return to_bits(to, from_bits(from, a));
 }
 
 class processor {

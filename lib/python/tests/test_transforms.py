@@ -95,6 +95,28 @@ def test_empty_arrays_and_single_points(library, function):
     check(library, function, np.arange(3.0)[:, None], n=1)
 
 
+def hard_signals(n):
+    """Resampling errs most at the highest bins, and wraps around at the first and last samples."""
+    j = np.arange(n)
+    tones = [np.cos(2 * np.pi * (j * k % n) / n + 1) for k in (0, 1, n // 3, n // 2 - 1, n // 2)]
+    impulses = [j == at for at in (0, 1, n // 2, n - 1)]
+    return np.array([*tones, *impulses, j / n, np.exp(-(((j - n / 2) / 50) ** 2))])
+
+
+@pytest.mark.parametrize(("n", "dtype"), [(100391, "f4"), (200782, "f4"), (111697, "f8")])
+def test_a_long_real_row_with_a_large_prime_keeps_the_error_bound_for_any_signal(n, dtype):
+    bound = 2 * np.finfo(dtype).eps * np.sqrt(np.log2(n))
+    x = hard_signals(n).astype(dtype)
+    bins = scipy.fft.rfft(x.astype(np.longdouble))
+    rounded = bins.astype(np.result_type(dtype, 1j))
+    for ours, exact in [
+        (fftrig.fft.rfft(x), bins),
+        (fftrig.fft.irfft(rounded, n), scipy.fft.irfft(rounded.astype(np.clongdouble), n)),
+    ]:
+        errors = np.linalg.norm(ours - exact, axis=1) / np.linalg.norm(exact, axis=1)
+        assert errors.max() < bound, errors / bound
+
+
 def outcome(function, *args, **kwargs):
     try:
         return function(*args, **kwargs).shape

@@ -1,0 +1,81 @@
+// Real rows with a large prime factor, taken to a smooth length.
+
+#include "runtime/blueprint.hpp"
+#include "tests/random_problems.hpp"
+#include "tests/simulation.hpp"
+
+#include <catch_compat.hpp>
+
+#include <algorithm>
+
+namespace fftrig {
+namespace {
+
+bool resamples(schedule const& planned) {
+    return std::ranges::any_of(planned.kernels(), [](kernel const* k) {
+        return k->passes.front().resampling() != nullptr;
+    });
+}
+
+schedule schedule_on_hopper(char const* descriptor) {
+    problem const p = parse_problem(descriptor);
+    return make_schedule(p, testing::default_target(p, testing::hopper));
+}
+
+/// Draws until `count` problems are resampled on a chip too small for them, and simulates those.
+template <typename Draw>
+void check_resampled(unsigned count, Draw const& draw) {
+    unsigned found = 0;
+    for (unsigned seed = 0; seed < 100 * count && found < count; ++seed) {
+        std::mt19937_64 random(seed);
+        problem const p = draw(random);
+        target on = testing::random_target(random, p);
+        on.device.local_memory_size = std::min<u64>(on.device.local_memory_size, 1024);
+        on.prefer.allow_resampling = true;
+        on.prefer.max_direct_prime = 13;
+        if (!p.is_real() || !resamples(make_schedule(p, on))) {
+            continue;
+        }
+        found += testing::seed_step;
+        bool const as_ptx = seed % 3 == 0 && on.prefer.lanes == 1;
+        std::string const fault =
+            testing::simulate(p, on, as_ptx ? testing::kernel_form::ptx : testing::kernel_form::ir);
+        INFO("seed " << seed << ": " << fault);
+        REQUIRE(fault.empty());
+    }
+    CHECK(found >= count);
+}
+
+} // namespace
+
+TEST_CASE("resampled rows are right in any layout, on any target") {
+    check_resampled(120, [](std::mt19937_64& random) {
+        return to_problem(testing::random_configuration(random, 1000));
+    });
+}
+
+TEST_CASE("resampled rows are right in any combination of kinds") {
+    check_resampled(60,
+                    [](std::mt19937_64& random) { return testing::random_problem(random, 600); });
+}
+
+TEST_CASE("only real rows that the chip cannot hold are resampled") {
+    for (char const* descriptor : {"srfo100003", "srbi200006*500", "drfo3.100003*9"}) {
+        CHECK(resamples(schedule_on_hopper(descriptor)));
+    }
+    for (char const* descriptor : {"scfo100003", "srfo10007*500", "srfo100000", "drbo106900*9"}) {
+        CHECK(!resamples(schedule_on_hopper(descriptor)));
+    }
+}
+
+TEST_CASE("a resampled row takes less scratch than Bluestein's convolution") {
+    for (char const* descriptor : {"srfo1000003", "srbi1000003", "drfo1000003"}) {
+        problem const p = parse_problem(descriptor);
+        target on = testing::default_target(p, testing::hopper);
+        u64 const bytes = make_schedule(p, on).scratch_bytes(1);
+        on.prefer.allow_resampling = false;
+        CHECK(bytes < make_schedule(p, on).scratch_bytes(1));
+    }
+}
+
+} // namespace fftrig
