@@ -17,6 +17,10 @@ class scheduler {
     scheduler(problem const& p, target const& on)
         : problem_(p), on_(on), root_(root_of(p, on)), m_(root_.dimensions.front().extent),
           spectrum_(spectrum_of(root_.dimensions)) {
+        // Beside a parked slab, the limit on scratch has room only for Bluestein's one array.
+        if (root_.aliasing == aliasing::slabs && p.has_callbacks()) {
+            on_.prefer.allow_resampling = false;
+        }
         result_.fp = p.compute;
         result_.slab = pack(spectrum_, p.compute, 0).end;
     }
@@ -209,7 +213,7 @@ class scheduler {
     }
 
     problem const& problem_;
-    target const& on_;
+    target on_;
     subproblem root_;
     u64 m_;
     std::vector<dimension> spectrum_;
