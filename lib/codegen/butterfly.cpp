@@ -29,12 +29,17 @@ complex_vector odd_prime(complex_vector const& x, int sign) {
         y[0] = y[0] + (x[j] + x[p - j]);
     }
     for (u64 k = 1; 2 * k < p; ++k) {
+        // Each odd sum begins with the largest sine, so that all have the same ratios as constants.
+        u64 first = 1;
+        while (std::min(first * k % p, p - first * k % p) != (p + 2) / 4) {
+            ++first;
+        }
         complex even = x[0];
-        complex odd;
+        complex odd = (x[first] - x[p - first]) * root(first * k, p, sign).imag();
         for (u64 j = 1; 2 * j < p; ++j) {
             wide_complex const w = root(j * k, p, sign);
             even = even + (x[j] + x[p - j]) * w.real();
-            odd = odd + (x[j] - x[p - j]) * w.imag();
+            odd = j == first ? odd : odd + (x[j] - x[p - j]) * w.imag();
         }
         y[k] = even + times_i(odd);
         y[p - k] = even - times_i(odd);
