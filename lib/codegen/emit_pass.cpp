@@ -18,7 +18,7 @@ class pass_emitter {
   public:
     pass_emitter(ir::builder& b, tiled_pass const& k, index const& group, data_port const& from,
                  data_port const& to)
-        : k_(k), b_(b), place_(b, k, group), tile_(b, k), in_(b, k, side::in, from),
+        : k_(k), b_(b), place_(b, k, group, to), tile_(b, k), in_(b, k, side::in, from),
           out_(b, k, side::out, to), to_(to) {
         if (to.scale) {
             place_scale();

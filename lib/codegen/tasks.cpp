@@ -28,8 +28,11 @@ void set_digit(task& j, tiled_pass const& k, task_digit const& digit, index cons
     }
 }
 
-task decode(tiled_pass const& k, stage const& s, tile_place const& tile, index const& number) {
+task decode(tiled_pass const& k, stage const& s, tile_place const& tile, index number) {
     task j = empty_task(k, s, number < s.tasks());
+    if (k.skew && !k.skew->dimension && &s == &k.stages.back()) {
+        number = tile.skewed(number, s.tasks());
+    }
     index rest = number.assume_below(s.tasks());
     u64 below = 1;
     for (task_digit const& digit : s.digits) {
@@ -77,7 +80,7 @@ index with_k_last(ir::builder& b, tiled_pass const& k, index const& group) {
 
 } // namespace
 
-tile_place::tile_place(ir::builder& b, tiled_pass const& k, index group)
+tile_place::tile_place(ir::builder& b, tiled_pass const& k, index group, data_port const& to)
     : k_(k), origin_(k.dimensions.size()), filled_(origin_.size()) {
     // Neighbouring groups run at the same time, so they get neighbouring tiles. Joined passes must
     // count their units alike, and K comes last, as only its extent is unknown.
@@ -101,12 +104,30 @@ tile_place::tile_place(ir::builder& b, tiled_pass const& k, index group)
             group = group / ceil_div(extent, block);
         }
     }
+    if (k.skew) {
+        u64 const sector = k.skew->sector;
+        index start = to.origin % sector;
+        for (std::size_t i = 0; i < origin_.size(); ++i) {
+            u64 const stride = k.out.address[k.dimensions[i].label];
+            start += k.block(i) == 1 ? origin_[i] % sector * (stride % sector) : 0;
+        }
+        skew_ = start % sector;
+    }
+}
+
+index tile_place::skewed(index const& number, u64 count) const {
+    u64 const limit = std::max(number.max() + 1, count);
+    return (select(number < skew_, number + count, number) - skew_).assume_below(limit);
 }
 
 point tile_place::point_of(task const& j, side s) const {
     point p = origin_;
     for (std::size_t i = 0; i < k_.factors.size(); ++i) {
         p[k_.factors[i].dimension] += j.coordinates[i] * k_.weight(k_.factors[i], s);
+    }
+    if (k_.skew && k_.skew->dimension) {
+        std::size_t const along = *k_.skew->dimension;
+        p[along] = skewed(p[along], k_.dimensions[along].extent);
     }
     return p;
 }

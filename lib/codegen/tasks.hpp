@@ -25,12 +25,15 @@ struct task {
 /// Where a work group's tile lies in the tensor.
 class tile_place {
   public:
-    tile_place(ir::builder& b, tiled_pass const& k, ir::index group);
+    tile_place(ir::builder& b, tiled_pass const& k, ir::index group, data_port const& to);
 
     /// How much of its block along a dimension is inside the tensor.
     [[nodiscard]] ir::index const& filled(std::size_t dimension) const {
         return filled_[dimension];
     }
+
+    /// The one of `count` numbers that takes the place of this one under the pass's `skew`.
+    [[nodiscard]] ir::index skewed(ir::index const& number, u64 count) const;
 
     /// Of a task's first element, without its bin.
     [[nodiscard]] point point_of(task const& j, side s) const;
@@ -39,6 +42,7 @@ class tile_place {
     tiled_pass const& k_;
     point origin_;
     std::vector<ir::index> filled_;
+    ir::index skew_;
 };
 
 /// Shares a stage's tasks among the threads. `work` gets the tasks that are in flight together.

@@ -3,6 +3,7 @@
 #include "planner/factoring.hpp"
 #include "planner/local_layout.hpp"
 #include "planner/occupancy.hpp"
+#include "planner/skew.hpp"
 #include "planner/stages.hpp"
 #include "planner/threads.hpp"
 
@@ -175,6 +176,7 @@ void complete_kernel(kernel& k, target on) {
     for (tiled_pass& p : k.passes) {
         p.resident_groups = k.resident_groups;
         lay_out_tile(p, on);
+        p.skew = choose_skew(p, on);
         add_tables(p, k.tables);
     }
     share_resources(k, on);

@@ -78,6 +78,7 @@ preferences gpu_preferences(problem const& p, machine const& device) {
     u64 const points = p.points();
     prefer.max_direct_prime = std::clamp<u64>(register_points(p.compute, device), 13, 47);
     prefer.allow_resampling = true;
+    prefer.skews_stores = true;
     prefer.outer_factor = 256;
     prefer.pack_reals = points > 1024; // Short rows are faster with a butterfly on reals.
     prefer.max_radix = largest_radix(p, {device, p.compute, prefer});

@@ -45,6 +45,8 @@ struct preferences {
     u64 segment_bytes = 128;
     /// The same for a short pass on its own, if each of its rows lies in another page of memory.
     u64 far_segment_bytes = 0;
+    /// Where rows do not begin on a sector, each warp's stores are moved so that they do.
+    bool skews_stores = false;
     /// A thread has at least so many, and at least one butterfly.
     u64 points_per_thread = 16;
     /// Of the number of threads that follows from that.

@@ -93,6 +93,14 @@ struct stage {
     [[nodiscard]] u64 tasks() const;
 };
 
+/// Where the rows of a batch begin anywhere, as those of n / 2 + 1 bins do, the stores of each row
+/// are moved back to the sector's start. What that cuts off at the front comes from the end.
+struct skew {
+    u64 sector; ///< In elements.
+    /// The contiguous batch whose tiles move. Without one, the tasks of the last stage do.
+    std::optional<std::size_t> dimension;
+};
+
 /// A pass with every tuning choice made. The first stage reads global memory, the last writes it.
 struct tiled_pass : pass {
     std::vector<factor> factors = {}; ///< In order from time to frequency, then batch blocks.
@@ -104,6 +112,7 @@ struct tiled_pass : pass {
     u64 untangling_table = 0;
     /// Neighbouring groups take the same tile of successive k, and so share their part of a table.
     bool walks_k_first = false;
+    std::optional<fftrig::skew> skew = std::nullopt;
     /// Each slot of the tile holds so many transforms, which are neighbours along one dimension.
     u64 lanes = 1;
     std::size_t lane_dimension = 0;

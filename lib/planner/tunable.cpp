@@ -32,6 +32,7 @@ std::vector<tunable> tunables(preferences const& defaults) {
         {"thread_percent", &p::thread_percent, {50, 100, 150, 200}},
         {"direct_load_bytes", &p::direct_load_bytes, {0, 32, 128, 512}},
         {"direct_store_bytes", &p::direct_store_bytes, {0, 32, 128, 512}},
+        {"skews_stores", &p::skews_stores, {0, 1}},
         {"twiddle_base", &p::twiddle_base, {2, 4, 64}},
         {"ample_registers", &p::ample_registers, {64, 96, 128, 168, 255}},
         {"max_transform_bytes", &p::max_transform_bytes, {8 * kib, 32 * kib}},

@@ -169,6 +169,31 @@ TEST_CASE("groups that share a long chirp may take the batch in any order") {
     }
 }
 
+TEST_CASE("rows that begin inside a sector have their tiles and their tasks skewed") {
+    for (char const* descriptor : {"srfo8192*5", "drfo8192*3", "scfo4096*5i1,1,4096o1,1,4099"}) {
+        configuration const cfg = parse_fft_descriptor(descriptor);
+        target on = {{{64, {8}, 8192, device_type::gpu}}, cfg.fp, {}};
+        on.prefer.skews_stores = true;
+        schedule const planned = make_schedule(to_problem(cfg), on);
+        std::optional<skew> const& first = planned.kernels().front()->passes.front().skew;
+        std::optional<skew> const& last = planned.kernels().back()->passes.back().skew;
+        INFO(passes_of(cfg, on));
+        CHECK((first && !first->dimension));
+        CHECK((last && last->dimension));
+        CHECK(testing::simulate(cfg, on).empty());
+        CHECK(testing::simulate(cfg, on, testing::kernel_form::ptx).empty());
+    }
+}
+
+TEST_CASE("a prime butterfly has no more constants than its roots have parts") {
+    configuration const cfg = parse_fft_descriptor("dcfo31*1000000");
+    blueprint const planned(to_problem(cfg), testing::default_target(cfg, hopper));
+    CHECK(std::ranges::count_if(planned.code_of(*planned.schedule.kernels()[0]).nodes,
+                                [](ir::node const& n) {
+                                    return n.what == ir::op::constant && n.type == ir::type::real;
+                                }) <= 30);
+}
+
 TEST_CASE("packed reals need no scratch out of place") {
     for (char const* descriptor : {"srfo1048576*9", "drbo1048576*9", "srbo1024x1024*99"}) {
         CHECK_THAT(passes_of(descriptor), ContainsSubstring(" 0 bytes of scratch"));
