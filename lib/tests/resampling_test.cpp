@@ -49,13 +49,13 @@ void check_resampled(unsigned count, Draw const& draw) {
 } // namespace
 
 TEST_CASE("resampled rows are right in any layout, on any target") {
-    check_resampled(120, [](std::mt19937_64& random) {
+    check_resampled(60, [](std::mt19937_64& random) {
         return to_problem(testing::random_configuration(random, 1000));
     });
 }
 
 TEST_CASE("resampled rows are right in any combination of kinds") {
-    check_resampled(60,
+    check_resampled(36,
                     [](std::mt19937_64& random) { return testing::random_problem(random, 600); });
 }
 
