@@ -51,7 +51,8 @@ solution resampled(subproblem const& p, target const& on) {
     std::size_t const number = p.transformed().front();
     dimension const& axis = p.dimensions[number];
     u64 const n = axis.extent;
-    if (!has_large_prime(n) || n > longest) {
+    // Callers may count on a transform that fits the chip to need no workspace.
+    if (!has_large_prime(n) || n > longest || in_one_pass(p, on).cost < impossible) {
         return {};
     }
     u64 const m = 2 * padded_length(ceil_div(window::least_fine_length(n, p.fp), 2));

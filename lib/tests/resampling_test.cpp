@@ -68,6 +68,12 @@ TEST_CASE("only real rows that the chip cannot hold are resampled") {
     }
 }
 
+TEST_CASE("interleaved rows that fit the chip need no scratch, however narrow their tiles") {
+    for (char const* descriptor : {"srfo2.10007*200", "srbo16.10007*200", "srfo64.13997*200"}) {
+        CHECK(schedule_on_hopper(descriptor).scratch_bytes(200) == 0);
+    }
+}
+
 TEST_CASE("a resampled row takes less scratch than Bluestein's convolution") {
     for (char const* descriptor : {"srfo1000003", "srbi1000003", "drfo1000003"}) {
         problem const p = parse_problem(descriptor);
