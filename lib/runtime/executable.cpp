@@ -144,7 +144,9 @@ void executable::load_tables(plan_options const& options) {
                 return up.upload(compute_tables(k->tables, launches_->fp), "tables",
                                  memory_kind::tables);
             });
+        table_bytes_ += k->tables.size() * complex_bytes(launches_->fp);
     }
+    table_bytes_ += launches_->chirps.size() * complex_bytes(launches_->fp);
     // They are as large as the data, so no cache keeps them.
     held_->chirps = up.upload(compute_tables(launches_->chirps, launches_->fp), "tables");
     for (listed_kernel const& k : launches_->setup) {
@@ -187,15 +189,10 @@ std::string executable::describe() const {
     return held_->overrides.describe() + fftrig::describe(planned, problem_.batch_count());
 }
 
-std::size_t executable::table_bytes() const {
-    if (!launches_) {
-        return 0;
-    }
-    u64 elements = launches_->chirps.size();
-    for (listed_kernel const* const k : launches_->kernels()) {
-        elements += k->tables.size();
-    }
-    return elements * complex_bytes(launches_->fp) + counter_bytes_;
+u64 executable::shared_bytes() const {
+    constexpr u64 usual_code_bytes = 65536; // Drivers do not say what a module takes.
+    return table_bytes_ + (held_->shared_scratch ? workspace_bytes_ : 0) +
+           std::max<u64>(held_->kernels.size(), 1) * usual_code_bytes;
 }
 
 void executable::check_workspace(device_pointer workspace) const {
@@ -245,13 +242,15 @@ void executable::start_in_work_area(queue& q, call c, bool in_place, route const
     if (workspace_bytes_ + counter_bytes_ > 0) {
         q.follow(area->last_use.get());
     }
+    used_memory const used{shared_from_this(), shared_bytes(),
+                           counter_bytes_ + (area->scratch ? workspace_bytes_ : 0)};
     try {
         enqueue(q, c, in_place, area->counters.get(), way);
     } catch (...) {
-        q.track(area->last_use, shared_from_this()); // Some launches may have begun.
+        q.track(area->last_use, used); // Some launches may have begun.
         throw;
     }
-    q.track(area->last_use, shared_from_this());
+    q.track(area->last_use, used);
 }
 
 void executable::enqueue(queue& q, call const& c, bool in_place, device_pointer counters,

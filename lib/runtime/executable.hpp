@@ -36,7 +36,7 @@ class executable : public std::enable_shared_from_this<executable> {
     [[nodiscard]] device& dev() const { return *device_; }
     [[nodiscard]] std::size_t workspace_size() const { return workspace_bytes_; }
     /// Some may be shared with other plans.
-    [[nodiscard]] std::size_t table_bytes() const;
+    [[nodiscard]] std::size_t table_bytes() const { return table_bytes_ + counter_bytes_; }
     void check_workspace(device_pointer workspace) const;
     [[nodiscard]] std::string describe() const;
 
@@ -79,6 +79,8 @@ class executable : public std::enable_shared_from_this<executable> {
     void equip(work_area& area, bool needs_scratch, uploader& up) const;
     [[nodiscard]] device_memory allocate(std::size_t bytes, char const* purpose,
                                          memory_kind kind = memory_kind::plain) const;
+    /// About how much the plan holds outside its work areas.
+    [[nodiscard]] u64 shared_bytes() const;
     void start_in_work_area(queue& q, call c, bool in_place, route const& way) const;
     void enqueue(queue& q, call const& c, bool in_place, device_pointer counters,
                  route const& way) const;
@@ -98,6 +100,7 @@ class executable : public std::enable_shared_from_this<executable> {
     shared_launch_list launches_; ///< Null if the batch is empty, or overrides serve every call.
     u64 workspace_bytes_ = 0;
     u64 counter_bytes_ = 0;
+    u64 table_bytes_ = 0;
     std::shared_ptr<resources> held_ = std::make_shared<resources>();
     std::array<std::atomic<std::uint64_t>*, 2> recorded_calls_ = {}; ///< Out of place, in place.
 };

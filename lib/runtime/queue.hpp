@@ -87,6 +87,13 @@ inline shared_event never_done() {
     return std::make_shared<never>();
 }
 
+/// What the commands of one execution need for as long as they can run.
+struct used_memory {
+    std::shared_ptr<void const> plan;
+    std::uint64_t plan_bytes = 0; ///< What all its executions share.
+    std::uint64_t area_bytes = 0; ///< What this one has to itself.
+};
+
 /// A stream, a command queue or a command list: the user's, or one from `device::make_queue`. The
 /// commands given to one such object run in order, and only `finish` waits for them.
 class queue {
@@ -131,9 +138,9 @@ class queue {
     [[nodiscard]] virtual identity identify() = 0;
     /// Later commands wait for the execution that left `earlier`, which is null if there was none.
     virtual void follow(event const* earlier) = 0;
-    /// Makes `last` an event that is done once the commands so far can run no more. If they can be
-    /// replayed, `plan` is kept until then.
-    virtual void track(shared_event& last, std::shared_ptr<void const> const& plan) = 0;
+    /// Makes `last` an event that is done once the commands so far can run no more, or null if
+    /// nothing need wait for that. If they can be replayed, the plan is kept until then.
+    virtual void track(shared_event& last, used_memory const& used) = 0;
     /// Whether commands need all that if they use no memory of the plan but `memory_kind::tables`.
     [[nodiscard]] virtual bool must_track_tables() const { return true; }
 };

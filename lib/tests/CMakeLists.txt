@@ -8,8 +8,8 @@ target_include_directories(fftrig_simulation PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(fftrig_simulation PUBLIC fftrig::fftrig fftrig-inner PRIVATE ${FFTW_LONG_DOUBLE_LIBRARY})
 
 fftrig_add_catch_test(fftrig-library-tests
-  SOURCES core_test.cpp cuda_source_test.cpp kinds_test.cpp planner_test.cpp replay_test.cpp
-    resampling_test.cpp spec_test.cpp work_class_test.cpp
+  SOURCES core_test.cpp cuda_source_test.cpp kept_plans_test.cpp kinds_test.cpp planner_test.cpp
+    replay_test.cpp resampling_test.cpp spec_test.cpp work_class_test.cpp
   LIBRARIES fftrig_simulation)
 if(FFTRIG_HAS_CUDA)
   find_file(FFTRIG_CUDA_TYPEDEFS cudaTypedefs.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)

@@ -32,9 +32,7 @@ class host_device : public device {
             return {reinterpret_cast<std::uintptr_t>(this), 0};
         }
         void follow(event const* /*earlier*/) override {}
-        void track(shared_event& last, std::shared_ptr<void const> const&) override {
-            last = running_;
-        }
+        void track(shared_event& last, used_memory const&) override { last = running_; }
 
       private:
         struct flag final : event {

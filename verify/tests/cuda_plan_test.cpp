@@ -1,4 +1,5 @@
 #include "backends/cuda/driver.hpp"
+#include "runtime/kept_plans.hpp"
 #include "runtime/repeated_calls.hpp"
 #include "verify/tests/devices.hpp"
 
@@ -79,6 +80,25 @@ TEST_CASE("a plan can be made, run and dropped inside a capture", "[cuda-plans]"
             expect_right(v, cfg);
             expect_ok(t.judge(replay), cfg);
             expect_ok(t.judge(replay), cfg);
+        }
+    });
+}
+
+TEST_CASE("graphs outlive their plan, also beyond those that the device keeps", "[cuda-plans]") {
+    on_cuda([](verifier& v) {
+        configuration const cfg = parse_fft_descriptor("srbo96x96x96");
+        trial t = v.make_trial(cfg);
+        cuda::fft_plan plan(cfg);
+        std::vector<std::function<void()>> graphs(2 * kept_plans::most_bytes_of_a_plan /
+                                                  plan.workspace_size());
+        std::ranges::generate(graphs, [&] {
+            return v.dev().capture(
+                [&] { plan.execute(v.dev().queue(), t.input().native(), t.output().native()); });
+        });
+        plan = {};
+        for (; !graphs.empty(); graphs.pop_back()) {
+            expect_right(v, parse_fft_descriptor("dcfo1000*3"));
+            expect_ok(t.judge(graphs.back()), cfg);
         }
     });
 }

@@ -2,6 +2,7 @@
 
 #include "backends/cuda/driver.hpp"
 #include "runtime/device.hpp"
+#include "runtime/kept_plans.hpp"
 
 #include <mutex>
 
@@ -38,6 +39,7 @@ class cuda_device final : public device {
                        std::shared_ptr<void> const& resources) override;
     /// For a thread that must not call the driver. It goes when the next plan is made or dropped.
     void release_later(std::shared_ptr<void const> plan);
+    [[nodiscard]] kept_plans& plans_of_graphs() { return plans_of_graphs_; }
 
     std::unique_ptr<queue> make_queue(bool follows_default_stream) override;
     std::unique_ptr<queue> borrow_queue(void* native) override;
@@ -65,8 +67,9 @@ class cuda_device final : public device {
     std::vector<CUdeviceptr> dead_tables_;
     std::size_t dead_table_bytes_ = 0;
 
-    std::mutex
-        graphs_mutex_; ///< The driver's own thread takes it, so it is never held over a call.
+    kept_plans plans_of_graphs_;
+    /// The driver's own thread takes it, so it is never held over a call.
+    std::mutex graphs_mutex_;
     std::vector<std::shared_ptr<void const>> plans_of_dead_graphs_;
 };
 

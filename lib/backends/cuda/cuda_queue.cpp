@@ -71,6 +71,18 @@ struct graph_holdings {
     }
 };
 
+/// The event is done when the graph lets go of the plan.
+shared_event hand_to_graph(CUgraph graph, std::shared_ptr<void const> plan, cuda_device& dev) {
+    auto const end = std::make_shared<graph_end>();
+    CUuserObject object = nullptr;
+    FFTRIG_CU_CALL(cuUserObjectCreate(&object, new graph_holdings{dev, end, std::move(plan)},
+                                      graph_holdings::release, 1,
+                                      CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
+    // A graph that can own nothing leaves the object, and so the plan, alive for good.
+    driver().cuGraphRetainUserObject(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE);
+    return end;
+}
+
 } // namespace
 
 std::uint64_t cuda_kernel::attribute(CUfunction_attribute which) const {
@@ -232,7 +244,7 @@ queue::identity cuda_queue::identify() {
     return {stream_id() + 1, 0};
 }
 
-void cuda_queue::track(shared_event& last, std::shared_ptr<void const> const& plan) {
+void cuda_queue::track(shared_event& last, used_memory const& used) {
     context_scope const scope(device_.context());
     bool const was_captured = last && last->native() == nullptr;
     CUgraph captured = graph();
@@ -242,14 +254,11 @@ void cuda_queue::track(shared_event& last, std::shared_ptr<void const> const& pl
         }
         FFTRIG_CU_CALL(cuEventRecord(static_cast<CUevent>(last->native()), stream_));
     } else if (!was_captured || last->is_done()) {
-        auto const end = std::make_shared<graph_end>();
-        last = end;
-        CUuserObject object = nullptr;
-        FFTRIG_CU_CALL(cuUserObjectCreate(&object, new graph_holdings{device_, end, plan},
-                                          graph_holdings::release, 1,
-                                          CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
-        // A graph that can own nothing leaves the object, and so the plan, alive for good.
-        driver().cuGraphRetainUserObject(captured, object, 1, CU_GRAPH_USER_OBJECT_MOVE);
+        if (device_.plans_of_graphs().keep(used)) {
+            last = used.area_bytes > 0 ? never_done() : nullptr;
+        } else {
+            last = hand_to_graph(captured, used.plan, device_);
+        }
     }
 }
 

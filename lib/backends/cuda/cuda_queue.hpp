@@ -60,7 +60,7 @@ class cuda_queue final : public queue {
 
     [[nodiscard]] identity identify() override;
     void follow(event const* /*earlier*/) override {}
-    void track(shared_event& last, std::shared_ptr<void const> const& plan) override;
+    void track(shared_event& last, used_memory const& used) override;
     [[nodiscard]] bool must_track_tables() const override;
 
   private:

@@ -168,7 +168,7 @@ void level_zero_queue::follow(event const* /*earlier*/) {
 }
 
 /// A regular list may run again at any time.
-void level_zero_queue::track(shared_event& last, std::shared_ptr<void const> const& /*plan*/) {
+void level_zero_queue::track(shared_event& last, used_memory const& /*used*/) {
     last = never_done();
 }
 

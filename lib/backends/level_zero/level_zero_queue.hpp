@@ -30,7 +30,7 @@ class level_zero_queue final : public queue {
 
     [[nodiscard]] identity identify() override;
     void follow(event const* earlier) override;
-    void track(shared_event& last, std::shared_ptr<void const> const& plan) override;
+    void track(shared_event& last, used_memory const& used) override;
 
   private:
     struct list_mark;

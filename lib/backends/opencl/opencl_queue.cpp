@@ -193,7 +193,7 @@ void opencl_queue::follow(event const* earlier) {
 }
 
 /// The driver keeps what its commands use, so only a work area needs an event.
-void opencl_queue::track(shared_event& last, std::shared_ptr<void const> const& /*plan*/) {
+void opencl_queue::track(shared_event& last, used_memory const& /*used*/) {
     last = owner_ ? never_done() : last_ ? last_ : marker();
 }
 

@@ -92,7 +92,7 @@ void sycl_queue::follow(event const* earlier) {
     }
 }
 
-void sycl_queue::track(shared_event& last, std::shared_ptr<void const> const& /*plan*/) {
+void sycl_queue::track(shared_event& last, used_memory const& /*used*/) {
     last = last ? last : std::make_shared<sycl_events>();
     std::deque<::sycl::event>& running = static_cast<sycl_events&>(*last).all;
     while (!running.empty() && sycl_events::is_complete(running.front())) {

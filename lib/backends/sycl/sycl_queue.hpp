@@ -28,7 +28,7 @@ class sycl_queue final : public queue {
 
     [[nodiscard]] identity identify() override { return {std::hash<::sycl::queue>()(queue_), 1}; }
     void follow(event const* earlier) override;
-    void track(shared_event& last, std::shared_ptr<void const> const& plan) override;
+    void track(shared_event& last, used_memory const& used) override;
 
   private:
     void submitted(::sycl::event const& done);
