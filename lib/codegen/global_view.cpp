@@ -46,6 +46,16 @@ index batch_count(ir::builder& b) {
     return b.integer_argument({ir::parameter::kind::batch_count, 0, "batch_count"}, max_offset);
 }
 
+/// Forms are linear in the position, so its fastest digit carries all of it.
+point moved(pass const& k, point p, form const& along, index const& position) {
+    for (std::size_t i = 0; i < p.size(); ++i) {
+        if (u64 const weight = along[k.dimensions[i].label]; weight != 0) {
+            p[i] = weight == 1 ? position : 0;
+        }
+    }
+    return p;
+}
+
 index negated(index const& coordinate, u64 length) {
     return select(equals(coordinate, 0), index(0), length - coordinate).assume_below(length);
 }
@@ -86,16 +96,6 @@ condition global_view::exists(point const& p) const {
     return all;
 }
 
-/// Forms are linear in the position, so its fastest digit carries all of it.
-point global_view::moved(point p, form const& along, index const& position) const {
-    for (std::size_t i = 0; i < p.size(); ++i) {
-        if (u64 const weight = along[k_.dimensions[i].label]; weight != 0) {
-            p[i] = weight == 1 ? position : 0;
-        }
-    }
-    return p;
-}
-
 point global_view::in_memory(point p) const {
     auto const* const mirror = view_.find<operation::mirror>();
     condition const mirrored = mirror != nullptr ? is_mirrored(*mirror, p) : false;
@@ -110,7 +110,7 @@ point global_view::in_memory(point p) const {
             p[i] = select(mirrored, negated(p[i], k_.dimensions[i].extent), p[i]);
         }
     }
-    return moved(std::move(p), mirror->position, stored);
+    return moved(k_, std::move(p), mirror->position, stored);
 }
 
 index global_view::address(point const& p) const {
@@ -330,7 +330,9 @@ complex global_view::fetch(point const& p, condition const& when) {
         return load(p, when);
     }
     form const& along = view_.find<operation::resample>()->position;
-    auto const old = [&](index const& number) { return load(moved(p, along, number), when).re; };
+    auto const old = [&](index const& number) {
+        return load(moved(k_, p, along, number), when).re;
+    };
     return {resampler_->sample(evaluate(along, p), old)};
 }
 

@@ -62,8 +62,6 @@ class global_view {
     [[nodiscard]] ir::index address(point const& p) const;
     /// The point whose element holds the value of `p`, or its conjugate.
     [[nodiscard]] point in_memory(point p) const;
-    /// The point at another position along the same axis.
-    [[nodiscard]] point moved(point p, form const& along, ir::index const& position) const;
     ir::lane_spread lanes(point const& p);
     ir::complex load(point const& p, ir::condition const& when);
 
@@ -112,6 +110,9 @@ inline constexpr u64 max_offset = u64{1} << 56;
 
 /// The launch's extent along K.
 ir::index batch_count(ir::builder& b);
+
+/// The point at another position along the same axis.
+point moved(pass const& k, point p, form const& along, ir::index const& position);
 
 /// The coordinate of the conjugate, along a transformed dimension.
 ir::index negated(ir::index const& coordinate, u64 length);

@@ -64,7 +64,7 @@ complex bin_corrector::corrected(complex value, index const& bin) const {
         complex const real_part{value.re * (shape_.to == length ? 0.5 : 1)};
         value = select(equals(bin, length / 2), real_part, value);
     }
-    ir::real const v = centred(b_, bin, shape_.bins());
+    ir::real const v = b_.to_real(bin) * shape_.bin_step();
     return value * value_of(factor_, v * v);
 }
 

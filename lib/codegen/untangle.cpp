@@ -105,12 +105,7 @@ untangler::pair untangler::locate(task const& j, index const& along_axis, std::s
                true,
                column,
                opposite};
-    // Addresses are linear in the position, so the fastest digit can carry all of it.
-    for (std::size_t i = 0; i < own.size(); ++i) {
-        if (u64 const weight = how_.position[k_.dimensions[i].label]; weight != 0) {
-            found.partner.at[i] = weight == 1 ? how_.length - position : 0;
-        }
-    }
+    found.partner.at = moved(k_, opposite, how_.position, how_.length - position);
     if (k_.mirrors_columns()) {
         found.has_partner = (!is_own_negative(column, how_.columns)) | equals(position, 0);
     }

@@ -1,5 +1,6 @@
 #include "planner/joining.hpp"
 
+#include "planner/lone_pass.hpp"
 #include "planner/search.hpp"
 
 #include <algorithm>
@@ -172,52 +173,14 @@ std::optional<kernel> try_joining(std::vector<pass> passes, bool m_is_independen
     return fastest_sketch([&](target const& t) { return sketch_joined(passes, t); }, on);
 }
 
-/// Whether each row of a tile is a visit to another page of memory, and a tile can be wide.
-bool has_few_far_rows(pass const& p) {
-    constexpr u64 most_rows = 320;
-    constexpr u64 page_bytes = 256 << 10;
-    u64 rows = 1;
-    for (std::size_t i = 0; i < p.dimensions.size(); ++i) {
-        if (!p.dimensions[i].is_transformed()) {
-            continue;
-        }
-        rows *= p.dimensions[i].extent;
-        if (std::max(stride_of(p, i, side::in), stride_of(p, i, side::out)) * complex_bytes(p.fp) <
-            page_bytes) {
-            return false;
-        }
-    }
-    return rows > 1 && rows <= most_rows;
-}
-
-/// Each thread makes one new sample of a few rows. The model knows nothing of its taps.
-target for_resampling(target on, window const& shape) {
-    constexpr u64 threads = 128;
-    if (on.device.type != device_type::cpu) {
-        on.prefer.points_per_thread = shape.rows_at_once();
-        on.prefer.tile_bytes = threads * shape.rows_at_once() * complex_bytes(on.fp);
-        on.prefer.thread_percent = 100;
-        on.prefer.ample_registers = shape.taps() > 8 ? 255 : 128;
-        on.prefer.even_blocks = on.prefer.for_latency = false;
-        on.sweeps = 0;
-    }
-    return on;
-}
-
 /// The kernel of the first pass alone, or of the chain that it begins.
-kernel sketch_alone(std::span<pass const> passes, target on) {
-    if (has_few_far_rows(passes.front()) && !on.is_pinned(&preferences::segment_bytes)) {
-        on.prefer.segment_bytes = std::max(on.prefer.segment_bytes, on.prefer.far_segment_bytes);
-    }
-    if (operation::resample const* const by = passes.front().resampling()) {
-        on = for_resampling(std::move(on), by->shape);
-    }
+kernel sketch_alone(std::span<pass const> passes, target const& on) {
     auto const last = std::ranges::find_if(passes, [](pass const& p) { return !p.out.is_local(); });
     return *fastest_sketch(
         [&](target const& t) {
             return sketch_kernel({passes.begin(), last + 1}, t);
         },
-        on);
+        for_lone_pass(passes.front(), on));
 }
 
 } // namespace

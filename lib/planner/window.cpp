@@ -120,15 +120,15 @@ even_and_odd window::weight(u64 tap) const {
     return {part(1), part(-1)};
 }
 
-centring window::bins() const {
-    return {0, step_for(length())};
+double window::bin_step() const {
+    return step_for(length());
 }
 
 polynomial window::correction() const {
     wide const beta2 = beta_squared(*this);
-    wide const per_step = pi * wide(taps()) / wide(from) / bins().step;
+    wide const per_step = pi * wide(taps()) / wide(from) / bin_step();
     wide const gain = sinhc_of_root(beta2) * (from < to ? wide(from) / wide(to) : 1);
-    wide const edge = wide(length()) / 2 * bins().step;
+    wide const edge = wide(length()) / 2 * bin_step();
     return fit(
         [&](wide square) { return gain / sinhc_of_root(beta2 - per_step * per_step * square); },
         edge * edge, fp);

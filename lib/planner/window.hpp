@@ -48,9 +48,9 @@ struct window {
     /// For a tap of the first half. Its mirror image has the opposite odd part.
     [[nodiscard]] even_and_odd weight(u64 tap) const;
 
-    /// Of a bin's number.
-    [[nodiscard]] centring bins() const;
-    /// The factor that restores a bin, in the square of its centred number.
+    /// The power of two that makes a bin's number small.
+    [[nodiscard]] double bin_step() const;
+    /// The factor that restores a bin, in the square of its number times that step.
     [[nodiscard]] polynomial correction() const;
 };
 
