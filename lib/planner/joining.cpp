@@ -149,6 +149,31 @@ bool is_part_of_a_convolution(pass const& p) {
            p.out.find<operation::chirp>() != nullptr;
 }
 
+/// A tile that fills a compute unit has no other group to hide its barriers, and registers for
+/// larger butterflies than the search tries in double precision. They pay if they shorten the last
+/// pass.
+kernel with_registers_to_spare(kernel k, std::vector<pass> const& passes, target on) {
+    constexpr u64 large_tile_bytes = 64 << 10; // OpenCL offers less memory than a unit has.
+    auto const is_plain = [](pass const& p) {
+        return p.type() == transform_type::c2c && !is_part_of_a_convolution(p);
+    };
+    if (on.fp != precision::f64 || !on.prefer.searches || on.is_pinned(&preferences::max_radix) ||
+        k.launched_local_bytes <= large_tile_bytes ||
+        on.device.groups_with(k.launched_local_bytes) > 1 ||
+        !std::ranges::all_of(passes, is_plain)) {
+        return k;
+    }
+    on.prefer = k.chosen;
+    on.prefer.max_radix = 32;
+    std::optional<kernel> other = sketch_joined(passes, on);
+    if (!other || other->launched_local_bytes > on.device.local_memory_size ||
+        other->passes.back().stages.size() >= k.passes.back().stages.size()) {
+        return k;
+    }
+    other->predicted_microseconds = k.predicted_microseconds; // The model ranks the two wrongly.
+    return std::move(*other);
+}
+
 std::optional<kernel> try_joining(std::vector<pass> passes, bool m_is_independent, target on) {
     if (std::ranges::any_of(passes, &pass::array_slots) ||
         std::ranges::any_of(passes, is_better_alone) ||
@@ -170,7 +195,8 @@ std::optional<kernel> try_joining(std::vector<pass> passes, bool m_is_independen
         on.prefer.thread_percent = 150;
         on.pinned.emplace_back(&preferences::thread_percent);
     }
-    return fastest_sketch([&](target const& t) { return sketch_joined(passes, t); }, on);
+    auto best = fastest_sketch([&](target const& t) { return sketch_joined(passes, t); }, on);
+    return best ? with_registers_to_spare(std::move(*best), passes, on) : best;
 }
 
 /// The kernel of the first pass alone, or of the chain that it begins.

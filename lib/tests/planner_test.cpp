@@ -185,6 +185,21 @@ TEST_CASE("rows that begin inside a sector have their tiles and their tasks skew
     }
 }
 
+TEST_CASE("a class that holds a single row has no use for a skew") {
+    auto const is_skewed = [](char const* descriptor) {
+        problem const p = parse_problem(descriptor);
+        schedule const planned = make_schedule(p, testing::default_target(p, hopper));
+        return planned.kernels().front()->passes.front().skew.has_value();
+    };
+    CHECK(is_skewed("srfo8388608*9"));
+    CHECK(!is_skewed("srfo8388608"));
+}
+
+TEST_CASE("joined doubles that fill a compute unit take larger butterflies") {
+    CHECK_THAT(passes_of("dcfo921600*28"), ContainsSubstring("900 = 30*30"));
+    CHECK_THAT(passes_of("dcfo262144*99"), !ContainsSubstring("32*"));
+}
+
 TEST_CASE("a prime butterfly has no more constants than its roots have parts") {
     configuration const cfg = parse_fft_descriptor("dcfo31*1000000");
     blueprint const planned(to_problem(cfg), testing::default_target(cfg, hopper));
