@@ -315,6 +315,26 @@ def test_the_site_says_when_the_job_broke(fftrig, toy):
     assert "could not finish" in verdict_on_the_site()
 
 
+@pytest.mark.parametrize("was_unfinished", [False, True])
+def test_the_site_says_when_the_fetch_failed_until_it_works(fftrig, toy, was_unfinished):
+    fault = Path("fault").absolute()
+    build = f"test ! -e {shlex.quote(str(fault))} && {toy.build}"
+    toy.configure(ONE_PROCESS, repository=toy.folder.absolute().as_uri(), build=build)
+    toy.commit()
+    if was_unfinished:
+        fault.touch()
+    assert fftrig("nightly").status == (2 if was_unfinished else 0)
+    fault.unlink(missing_ok=True)
+
+    away = toy.folder.rename("away")
+    assert fftrig("nightly").status == 2
+    assert "could not finish" in verdict_on_the_site()
+    assert "could not be fetched" in (NIGHTLY / "site/index.html").read_text()
+    away.rename(toy.folder)
+    assert fftrig("nightly").status == 0
+    assert "passed" in verdict_on_the_site()
+
+
 def test_the_site_says_when_the_system_refused_the_job(fftrig, toy):
     toy.configure(ONE_PROCESS)
     toy.commit()

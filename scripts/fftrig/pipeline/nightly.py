@@ -44,29 +44,55 @@ class Report:
 def run_night(project: Project, schedule: Schedule, policy: Policy, settings: Path) -> Report:
     folder = NightlyFolder(schedule.folder)
     with folder.claimed():
-        repository = git.open_repository(project.repository, folder.path)
+        try:
+            repository = git.open_repository(project.repository, folder.path)
+            commit = git.resolve(repository, schedule.ref)
+        except (InputError, OSError):
+            _publish_no_commit(schedule.ref, folder, policy)
+            raise
         with open_history(folder.database, writing=True, create=True):
             pass  # A damaged history shows now, and not after hours of measuring.
         job = _Job(Workshop(project, schedule, repository, folder), policy)
-        night = job.begin(settings)
+        night = job.begin(commit, settings)
         try:
             report = job.work(night)
         except (InputError, OSError) as error:  # Or the site would go on showing the night before.
-            job.publish(Report(replace(night, headline=cause_of(error))))
+            _publish(Report(replace(night, headline=cause_of(error))), folder, job.policy)
             raise
-        report = job.publish(report)
+        report = _publish(report, folder, job.policy)
         if report.night.outcome is not Outcome.UNVERIFIED:
             folder.take_as_previous(folder.tonight)
         return report
 
 
+def _publish(report: Report, folder: NightlyFolder, policy: Policy) -> Report:
+    with open_history(folder.database, writing=True) as history:
+        history.add_night(report.night)
+    with open_history(folder.database) as history:
+        red = write_site(history, policy, folder.site, report.remeasured)
+    return replace(report, breakages=red)
+
+
+def _publish_no_commit(ref: str, folder: NightlyFolder, policy: Policy) -> None:
+    if not folder.database.exists():
+        return
+    with open_history(folder.database) as history:
+        last = history.last_night()
+    # An unfinished night keeps its date when it resumes, and must then replace this one.
+    date = read_state(folder.tonight).get("date") or datetime.now(UTC).isoformat()
+    if last:
+        # Not git's own words: they may quote a URL with a token, and the site may be public.
+        headline = f"{ref} could not be fetched or found; the job's output says why"
+        night = replace(last, date=date, outcome=Outcome.BROKEN, headline=headline)
+        _publish(Report(night), folder, policy)
+
+
 class _Job:
     def __init__(self, workshop: Workshop, policy: Policy) -> None:
-        self._workshop, self._policy = workshop, policy
+        self._workshop, self.policy = workshop, policy
         self._folder, self._repository = workshop.folder, workshop.repository
 
-    def begin(self, settings: Path) -> Night:
-        commit = git.resolve(self._repository, self._workshop.schedule.ref)
+    def begin(self, commit: str, settings: Path) -> Night:
         # Results of another commit, or of other commands, would not belong with tonight's.
         inputs = repr((self._workshop.project, self._workshop.schedule))
         state = read_state(self._folder.tonight)
@@ -88,8 +114,8 @@ class _Job:
             return Report(replace(night, outcome=Outcome.UNVERIFIED, headline=headline))
 
         results = self._workshop.measure(version)
-        self._policy = baseline.following(self._policy, results)
-        for warning in baseline.on_peers(self._policy, results):
+        self.policy = baseline.following(self.policy, results)
+        for warning in baseline.on_peers(self.policy, results):
             console.progress(f"warning: {warning}")
         tonight = self._store(results, night)
         failing = self._failing(results)
@@ -98,8 +124,8 @@ class _Job:
         remeasured = self._review(results, tonight, version, failing)
         self._bisect(results, tonight)
         regressions = self._open(results, tonight)
-        own = {n: trials for n, trials in results.trials.items() if not self._policy.is_peers(n)}
-        whose = f" of {self._policy.baseline}" if self._policy.baseline else ""
+        own = {n: trials for n, trials in results.trials.items() if not self.policy.is_peers(n)}
+        whose = f" of {self.policy.baseline}" if self.policy.baseline else ""
         doubts = {name for name, trials in own.items() if _is_untimed(trials)}
         doubts |= {each.name for _, each in remeasured if each.verdict is Verdict.INCONCLUSIVE}
         headline = (
@@ -111,13 +137,6 @@ class _Job:
         outcome = Outcome.FAILED if regressions or failing else Outcome.PASSED
         return Report(replace(night, outcome=outcome, headline=headline), remeasured)
 
-    def publish(self, report: Report) -> Report:
-        with open_history(self._folder.database, writing=True) as history:
-            history.add_night(report.night)
-        with open_history(self._folder.database) as history:
-            red = write_site(history, self._policy, self._folder.site, report.remeasured)
-        return replace(report, breakages=red)
-
     def _store(self, results: Results, night: Night) -> Run:
         machine = self._workshop.schedule.machine or machines.default_machine(results.contexts[0])
         with open_history(self._folder.database, writing=True) as history:
@@ -126,7 +145,7 @@ class _Job:
                 machine=machine,
                 commit=night.commit,
                 date=night.date,
-                baseline=self._policy.baseline,
+                baseline=self.policy.baseline,
             )
             commit_graph.link(history, self._repository, self._workshop.project.commit_url)
             return next(run for run in history.runs() if run.id == added)
@@ -137,12 +156,12 @@ class _Job:
             name: trial.message
             for name, trials in results.trials.items()
             for trial in trials
-            if trial.outcome is gbench.Outcome.FAILED and self._policy.thresholds_for(name)
+            if trial.outcome is gbench.Outcome.FAILED and self.policy.thresholds_for(name)
         }
 
     def _pending(self, history: History, results: Results, tonight: Run) -> list[Regression]:
         """That of a benchmark which is gone waits for its return."""
-        stored = suspects.pending(history.regressions(), tonight, self._policy)
+        stored = suspects.pending(history.regressions(), tonight, self.policy)
         there = benchmark_names.counterparts((each.name for each in stored), _ran(results))
         return [each for each in stored if each.name in there or each.metric == STATUS]
 
@@ -170,7 +189,7 @@ class _Job:
             cases = [each for each in cases if each.regression.name not in failing]
             stored = {s.regression.name: history.measurements(s.regression.name) for s in cases}
             review = Review(
-                self._workshop, self._policy, history.ancestry(), tonight, version, stored
+                self._workshop, self.policy, history.ancestry(), tonight, version, stored
             )
         found = review.of(cases, known)
         self._keep([r for each in found for r in each.outcome], [s.regression for s in carried])
@@ -190,9 +209,9 @@ class _Job:
         alerts: list[Suspect] = []
         worse: list[Suspect] = []
         ancestry = history.ancestry()
-        for analysis in analyse_all(trends(history, tonight.machine), self._policy):
+        for analysis in analyse_all(trends(history, tonight.machine), self.policy):
             alerts += suspects.alerts([analysis], tonight, ancestry)
-            worse += suspects.worse_than_last_time([analysis.trend], tonight, self._policy)
+            worse += suspects.worse_than_last_time([analysis.trend], tonight, self.policy)
         alerts.sort(key=lambda suspect: -(suspect.regression.ratio or 1))
 
         state = read_state(self._folder.previous)
@@ -204,16 +223,16 @@ class _Job:
         differences = base.environment.differences_from(tonight.environment)
         if differences.keys() - {"host"}:
             known = (name for name in _ran(results) if base.id in history.measurements(name))
-            names = filter(self._policy.thresholds_for, known)
+            names = filter(self.policy.thresholds_for, known)
             return [*alerts, *suspects.on_new_hardware(names, base, tonight)]
         gate = self._against_previous(results) if state.get("commit") == base.commit else ()
-        by_files = suspects.worse_than_previous_files(gate, base, tonight, self._policy)
+        by_files = suspects.worse_than_previous_files(gate, base, tonight, self.policy)
         return [*alerts, *by_files, *worse]
 
     def _against_previous(self, results: Results) -> Sequence[Judgement]:
         try:
             previous = gbench.read_finished_results(self._folder.previous / "results")
-            return compare(previous, results, self._policy, lenient=False).judgements
+            return compare(previous, results, self.policy, lenient=False).judgements
         except (InputError, OSError) as error:
             console.progress(f"warning: not compared with the previous night's files: {error}")
             return ()
@@ -226,7 +245,7 @@ class _Job:
         ]
         with open_history(self._folder.database) as history:
             ancestry = history.ancestry()
-        narrowing.narrow(steps, self._workshop, self._policy, ancestry, lambda r: self._keep([r]))
+        narrowing.narrow(steps, self._workshop, self.policy, ancestry, lambda r: self._keep([r]))
 
     def _keep(self, regressions: Sequence[Regression], dropped: Sequence[Regression] = ()) -> None:
         with open_history(self._folder.database, writing=True) as history:
