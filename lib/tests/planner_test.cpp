@@ -174,6 +174,7 @@ TEST_CASE("rows that begin inside a sector have their tiles and their tasks skew
         configuration const cfg = parse_fft_descriptor(descriptor);
         target on = {{{64, {8}, 8192, device_type::gpu}}, cfg.fp, {}};
         on.prefer.skews_stores = true;
+        on.batch_counts.fill(cfg.shape[2]);
         schedule const planned = make_schedule(to_problem(cfg), on);
         std::optional<skew> const& first = planned.kernels().front()->passes.front().skew;
         std::optional<skew> const& last = planned.kernels().back()->passes.back().skew;
