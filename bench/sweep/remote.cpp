@@ -138,6 +138,10 @@ peak_flops remote_race::measure_peak_flops() {
 }
 
 void remote_race::prepare(case_record& record) {
+    // A process keeps only so many plans for its graphs, and later ones take longer to launch.
+    if (options_.mode.how == launching::graph) {
+        worker_.reset();
+    }
     for (bool again = true; again;) {
         std::vector<std::string> names;
         for (auto const& r : record.libraries) {

@@ -37,8 +37,10 @@ solution in_one_pass(subproblem const& p, target const& on) {
 }
 
 solution solve(subproblem const& p, target const& on) {
-    if (solution asked_for = across_axes(p, on); asked_for.cost < impossible) {
-        return asked_for;
+    for (auto const preferred : {across_axes, resampled_on_chip}) {
+        if (solution found = preferred(p, on); found.cost < impossible) {
+            return found;
+        }
     }
     solution best = in_one_pass(p, on);
     // Every other algorithm takes at least two passes.
@@ -48,8 +50,14 @@ solution solve(subproblem const& p, target const& on) {
             keep_cheaper(best, resampled(p, on));
             return best;
         }
-        for (auto const algorithm : {by_axes, buffered, cooley_tukey, bluestein, resampled}) {
+        for (auto const algorithm : {by_axes, buffered, cooley_tukey}) {
             keep_cheaper(best, algorithm(p, on));
+        }
+        // Resampling does better than Bluestein's algorithm wherever it applies. But callers may
+        // count on a transform that has needed no workspace.
+        if (solution padded = bluestein(p, on); padded.cost < best.cost || best.scratch_end > 0) {
+            solution smooth = resampled(p, on);
+            keep_cheaper(best, std::move(smooth.cost < impossible ? smooth : padded));
         }
     }
     return best;

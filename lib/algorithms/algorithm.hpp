@@ -60,6 +60,8 @@ solution buffered(subproblem const& p, target const& on);
 solution cooley_tukey(subproblem const& p, target const& on);
 solution bluestein(subproblem const& p, target const& on);
 solution resampled(subproblem const& p, target const& on);
+/// In one pass, and only where that beats a convolution inside the tile.
+solution resampled_on_chip(subproblem const& p, target const& on);
 solution by_kinds(subproblem const& p, target const& on);
 solution cosine_or_sine(subproblem const& p, target const& on, solver* fourier);
 solution fused_convolution(subproblem const& p, target const& on);

@@ -37,7 +37,7 @@ solution cooley_tukey(subproblem const& p, target const& on) {
     if (all.size() == 0) {
         return {};
     }
-    if (p.untangles(side::in)) {
+    if (p.untangles(side::in) && on.prefer.first_factor == 0) {
         std::ranges::reverse(all.extents); // The pass that untangles has room for less.
     }
     std::size_t const number = p.transformed().front();

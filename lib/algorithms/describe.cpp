@@ -60,8 +60,8 @@ std::string describe_transform(tiled_pass const& k) {
             axes.push_back(join(factors, "*"));
         }
     }
-    if (operation::resample const* const by = k.resampling()) {
-        return concat("resampling of ", by->shape.from, " points to ", by->shape.to);
+    if (k.only_resamples()) {
+        return concat("resampling to ", k.resampling()->shape.to, " points");
     }
     if (axes.empty()) {
         return k.untangling ? "untangling" : "copy";
@@ -76,8 +76,10 @@ std::string describe_transform(tiled_pass const& k) {
 
 std::string describe_view(view const& v, bool is_staged) {
     auto const* const callback = v.find<operation::callback>();
+    auto const* const samples = v.find<operation::resample>();
     return concat(name_of(v.at.where), callback != nullptr ? ", callback " + callback->name : "",
                   v.find<operation::chirp>() != nullptr ? ", Bluestein chirp" : "",
+                  samples != nullptr ? concat(", resampling ", samples->shape.from, " points") : "",
                   v.find<operation::twiddle>() != nullptr ? ", twiddles" : "",
                   v.find<operation::symmetry>() != nullptr ? ", as a cosine or sine series" : "",
                   v.find<operation::multiply>() != nullptr ? ", times the filter" : "",

@@ -35,14 +35,14 @@ class scheduler {
             if (p.filter && !p.filter->users) {
                 padded_points = padded_points / p.filter->values.order * p.filter->values.columns;
             } else if (operation::resample const* const by = p.resampling()) {
-                // The rows stay real, so about three quarters of their new length will do.
+                // The limit is then one and a half such rows, or three if they stay real.
                 padded_points =
                     padded_points / by->shape.length() * (by->shape.fine_length() * 3 / 4);
             }
         }
         result_.least_scratch_limit = 2 * padded_points;
         // Chunks of K keep whole rows of M, so one k may take the share of a few.
-        limit_ = std::max(result_.slab * on_.least_batch_count, result_.least_scratch_limit);
+        limit_ = std::max(result_.slab * on_.batches.first, result_.least_scratch_limit);
 
         if (whole.scratch_end <= limit_) {
             add_phase(std::move(whole), 0, m_, m_);

@@ -26,12 +26,16 @@ class pass_emitter {
     }
 
     void run() {
+        prefetch_taps();
         for (stage const& s : k_.stages) {
             if (!reads_global(s) && k_.threads > 1) {
                 b_.barrier();
             }
             for_my_tasks(b_, k_, s, place_,
                          [&](std::vector<task> const& tasks) { emit(s, tasks); });
+            if (s.untangles() && k_.untangling->pairs_end_columns) {
+                emit_middle_column(s);
+            }
         }
     }
 
@@ -52,17 +56,44 @@ class pass_emitter {
     [[nodiscard]] bool writes_global(stage const& s) const { return &s == &k_.stages.back(); }
     [[nodiscard]] bool backwards() const { return k_.time_side() == side::out; }
 
+    /// A thread has few new samples under way, too few for columns that come from memory. Real
+    /// samples need so much arithmetic that they gain nothing.
+    void prefetch_taps() {
+        if (k_.resampling() == nullptr || k_.type() != transform_type::c2c ||
+            k_.in.stored().is_real || k_.in.moves_pointer() || k_.in.element.is_split ||
+            k_.in.find<operation::pad>() != nullptr || k_.threads == 1 ||
+            k_.out.find<operation::twiddle>() == nullptr) {
+            return;
+        }
+        stage all = k_.stages.front();
+        all.tasks_in_flight = ceil_div(all.tasks(), k_.threads);
+        for_my_tasks(b_, k_, all, place_, [&](std::vector<task> const& tasks) {
+            for (task const& j : tasks) {
+                b_.branch(j.valid, [&] { in_.prefetch_taps(global_line(all, j, side::in).first); });
+            }
+        });
+    }
+
+    void untangle(stage const& s, std::vector<task> const& tasks, bool is_middle_column) {
+        untangler stage_of_bins(b_, k_, place_, reads_global(s) ? in_ : out_, is_middle_column);
+        if (!s.is_paired) {
+            return stage_of_bins.emit(s, tasks);
+        }
+        stage_of_bins.emit_paired(s, tasks, [&](complex_vector x, index const& column, int sign) {
+            return twiddled_at(s, column, std::move(x), sign);
+        });
+    }
+
+    /// It lies beside column 0, but has partners of its own.
+    void emit_middle_column(stage const& s) {
+        for_tasks_of_column_zero(b_, k_, s, place_, [&](task const& j) { untangle(s, {j}, true); });
+    }
+
     /// Loads go first, so that their latencies overlap. A task that only some threads have reads
     /// the tile within its branch, where its values need no stand-ins.
     void emit(stage const& s, std::vector<task> tasks) {
         if (s.untangles()) {
-            untangler stage_of_bins(b_, k_, place_, reads_global(s) ? in_ : out_);
-            return s.is_paired ? stage_of_bins.emit_paired(
-                                     s, tasks,
-                                     [&](complex_vector x, index const& column, int sign) {
-                                         return twiddled_at(s, column, std::move(x), sign);
-                                     })
-                               : stage_of_bins.emit(s, tasks);
+            return untangle(s, tasks, false);
         }
         for (task& j : tasks) {
             side const end = reads_global(s) ? side::in : side::out;
@@ -78,7 +109,7 @@ class pass_emitter {
         }
         for (std::size_t i = 0; i < tasks.size(); ++i) {
             task const& j = tasks[i];
-            if (k_.resampling() != nullptr) { // Branches would not share their weights.
+            if (k_.only_resamples()) { // Branches would not share their weights.
                 out_.write(global_line(s, j, side::out), prepare(s, j, fetched[i]), {j.valid});
                 continue;
             }

@@ -62,11 +62,14 @@ index negated(index const& coordinate, u64 length) {
 
 global_view::global_view(ir::builder& b, tiled_pass const& k, side s, view const& v, data_port port)
     : b_(b), k_(k), side_(s), view_(v), port_(std::move(port)),
-      element_(view_.element.is_real ? ir::type::real : ir::type::complex) {
+      element_(view_.stored().is_real ? ir::type::real : ir::type::complex) {
     if (auto const* const op = v.find<operation::resample>()) {
         resampler_.emplace(b, op->shape);
     }
     if (auto const* const op = v.find<operation::correct>()) {
+        corrector_.emplace(b, op->shape);
+    }
+    if (auto const* const op = v.find<operation::shorten>()) {
         corrector_.emplace(b, op->shape);
     }
 }
@@ -326,14 +329,7 @@ complex global_view::filter_at(point const& p, condition const& is_wanted) {
 }
 
 complex global_view::fetch(point const& p, condition const& when) {
-    if (!resampler_) {
-        return load(p, when);
-    }
-    form const& along = view_.find<operation::resample>()->position;
-    auto const old = [&](index const& number) {
-        return load(moved(k_, p, along, number), when).re;
-    };
-    return {resampler_->sample(evaluate(along, p), old)};
+    return resampler_ ? new_sample(p, when) : load(p, when);
 }
 
 complex global_view::load(point const& p, condition const& when) {
@@ -360,6 +356,16 @@ complex_vector global_view::prepare(line const& where, complex_vector fetched) {
 }
 
 void global_view::write(line const& where, complex_vector values,
+                        std::vector<condition> const& when) {
+    if (view_.find<operation::shorten>() == nullptr) {
+        return store(where, std::move(values), when);
+    }
+    for (u64 i = 0; i < values.size(); ++i) {
+        store_shortened(where[i], values[i], when[i]);
+    }
+}
+
+void global_view::store(line const& where, complex_vector values,
                         std::vector<condition> const& when) {
     for (u64 i = 0; i < values.size() && view_.find<operation::multiply>() != nullptr; ++i) {
         values[i] = values[i] * filter_at(where[i], when[i] & exists(where[i]));

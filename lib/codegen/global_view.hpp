@@ -47,6 +47,8 @@ class global_view {
     /// Only issues the load, so that many can be under way. `prepare` completes it.
     ir::complex fetch(point const& p, ir::condition const& when);
     ir::complex_vector prepare(line const& where, ir::complex_vector fetched);
+    /// For a view that resamples. It asks the cache for the old samples at that point.
+    void prefetch_taps(point const& p);
 
     /// Writes element i if `when[i]` holds.
     void write(line const& where, ir::complex_vector values,
@@ -64,6 +66,12 @@ class global_view {
     [[nodiscard]] point in_memory(point p) const;
     ir::lane_spread lanes(point const& p);
     ir::complex load(point const& p, ir::condition const& when);
+    void store(line const& where, ir::complex_vector values,
+               std::vector<ir::condition> const& when);
+    // In resampled_view.cpp.
+    ir::complex old_sample(point const& p, ir::index const& number, ir::condition const& when);
+    ir::complex new_sample(point const& p, ir::condition const& when);
+    void store_shortened(point const& p, ir::complex const& value, ir::condition const& when);
 
     /// Where a real is stored apart from the rest of its value.
     struct part_place {
@@ -91,6 +99,7 @@ class global_view {
     void apply(operation::symmetry const& op, line const& where, ir::complex_vector& values);
     void apply(operation::correct const& op, line const& where, ir::complex_vector& values);
     void apply(operation::resample const&, line const&, ir::complex_vector&) {}
+    void apply(operation::shorten const&, line const&, ir::complex_vector&) {}
     void apply(operation::multiply const&, line const&, ir::complex_vector&) {}
     void apply(operation::pad const&, line const&, ir::complex_vector&) {}
     void apply(operation::pair const&, line const&, ir::complex_vector&) {}

@@ -17,6 +17,8 @@ class index {
     index(graph& g, node_id value) : graph_(&g), terms_{{value, 1}} {}
 
     [[nodiscard]] std::uint64_t max() const;
+    /// What every value is known to reach.
+    [[nodiscard]] std::uint64_t min() const { return constant_ > 0 ? constant_ : 0; }
     [[nodiscard]] bool is_constant() const { return terms_.empty(); }
     /// The run-time part, or `no_node`, and the constant part.
     [[nodiscard]] std::pair<node_id, std::int64_t> split() const;

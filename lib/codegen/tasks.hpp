@@ -35,6 +35,11 @@ class tile_place {
     /// The one of `count` numbers that takes the place of this one under the pass's `skew`.
     [[nodiscard]] ir::index skewed(ir::index const& number, u64 count) const;
 
+    /// Where the first tile along a batch dimension has that one's element 0.
+    [[nodiscard]] ir::index coordinate_of_zero(std::size_t dimension) const {
+        return k_.skew && k_.skew->dimension == dimension ? skew_ : 0;
+    }
+
     /// Of a task's first element, without its bin.
     [[nodiscard]] point point_of(task const& j, side s) const;
 

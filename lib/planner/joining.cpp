@@ -166,7 +166,7 @@ kernel with_registers_to_spare(kernel k, std::vector<pass> const& passes, target
     on.prefer = k.chosen;
     on.prefer.max_radix = 32;
     std::optional<kernel> other = sketch_joined(passes, on);
-    if (!other || other->launched_local_bytes > on.device.local_memory_size ||
+    if (!other || !other->fits(on.device) ||
         other->passes.back().stages.size() >= k.passes.back().stages.size()) {
         return k;
     }

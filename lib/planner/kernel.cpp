@@ -119,6 +119,10 @@ operation::multiply const* kernel::product() const {
     return found == passes.end() ? nullptr : found->product();
 }
 
+bool kernel::fits(machine const& device) const {
+    return local_elements * passes.front().slot_bytes() <= device.local_memory_size;
+}
+
 u64 kernel::unit_bytes() const {
     return passes.back().groups_per_unit() * passes.back().tile_bytes();
 }

@@ -47,6 +47,8 @@ struct kernel {
     [[nodiscard]] u64 unit_bytes() const;
     /// How far a joined pass stays behind the one before, beyond one unit.
     [[nodiscard]] u64 lag_bytes() const;
+    /// Other radices may need more local memory than those with which a pass was found to fit.
+    [[nodiscard]] bool fits(machine const& device) const;
     [[nodiscard]] launch_grid grid() const;
 };
 

@@ -45,8 +45,13 @@ target for_lone_pass(pass const& p, target on) {
     if (has_few_far_rows(p) && !on.is_pinned(&preferences::segment_bytes)) {
         on.prefer.segment_bytes = std::max(on.prefer.segment_bytes, on.prefer.far_segment_bytes);
     }
-    operation::resample const* const by = p.resampling();
-    return by != nullptr ? for_resampling(std::move(on), by->shape) : std::move(on);
+    if (p.only_resamples()) {
+        return for_resampling(std::move(on), p.resampling()->shape);
+    }
+    if (p.resampling() != nullptr && p.fp == precision::f32) {
+        on.prefer.ample_registers = 64; // Each thread has few samples under way.
+    }
+    return on;
 }
 
 } // namespace fftrig

@@ -38,6 +38,10 @@ operation::multiply const* pass::product() const {
     return (filter && filter->users ? *filter->users : out).find<operation::multiply>();
 }
 
+bool pass::only_resamples() const {
+    return resampling() != nullptr && std::ranges::none_of(dimensions, &dimension::is_transformed);
+}
+
 transform_type pass::type() const {
     if (!halves() && !untangling) {
         return transform_type::c2c;

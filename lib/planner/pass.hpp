@@ -48,6 +48,9 @@ struct untangling {
     form position; ///< Along the halved axis.
     u64 length;
     u64 columns = 1; ///< The positions that the pass's batches count.
+    /// Column 0 and the middle one are each their own mirror image. If they share a place in a
+    /// tile, no further tile is needed for one column.
+    bool pairs_end_columns = false;
 };
 
 /// One trip of the data through the chip. With no transformed dimension it is a copy.
@@ -71,6 +74,7 @@ struct pass {
     [[nodiscard]] operation::resample const* resampling() const {
         return in.find<operation::resample>();
     }
+    [[nodiscard]] bool only_resamples() const;
     [[nodiscard]] bool untangles(side s) const { return untangling && untangling->where == s; }
     [[nodiscard]] bool mirrors_columns() const { return untangling && untangling->columns > 1; }
     /// Complex to real runs the stages of real to complex backwards.

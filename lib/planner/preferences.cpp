@@ -77,7 +77,7 @@ preferences gpu_preferences(problem const& p, machine const& device) {
     bool const has_one_axis = p.lengths().size() == 1;
     u64 const points = p.points();
     prefer.max_direct_prime = std::clamp<u64>(register_points(p.compute, device), 13, 47);
-    prefer.allow_resampling = true;
+    prefer.allow_resampling = prefer.resamples_on_load = true;
     prefer.skews_stores = true;
     prefer.outer_factor = 256;
     prefer.pack_reals = points > 1024; // Short rows are faster with a butterfly on reals.
@@ -199,7 +199,7 @@ target default_target(problem const& p, work_class work, machine const& device) 
     target on{.device = device,
               .fp = p.compute,
               .prefer = with_more_arithmetic(gpu_preferences(p, device), p),
-              .least_batch_count = batches_of(p, work, device.type).first,
+              .batches = batches_of(p, work, device.type),
               .batch_counts = typical_batches(p, work, device.type),
               .is_in_place = p.placement == placement::in_place};
     preferences& prefer = on.prefer;

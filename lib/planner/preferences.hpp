@@ -23,8 +23,10 @@ struct preferences {
     bool allow_rader = true;
     /// With a larger butterfly inside it, Rader's convolution runs out of registers.
     u64 max_rader_prime = 31;
-    /// Real rows with a prime factor beyond the chip may take a smooth length in place of theirs.
+    /// Rows with a large prime factor may take a smooth length in place of theirs.
     bool allow_resampling = false;
+    /// The transform's first pass may do that as it loads. Otherwise it takes a pass of its own.
+    bool resamples_on_load = false;
     bool largest_radix_first = true;
     /// Reals are taken two at a time, as complex numbers, where they lie so in memory.
     bool pack_reals = true;
@@ -68,7 +70,8 @@ struct preferences {
     bool for_latency = false;
     /// The batch is walked in chunks that need no more scratch than this, if they can.
     u64 scratch_bytes = u64{1} << 29;
-    /// If not 0, the last factor of a length that is split.
+    /// If not 0, the first and the last factor of a length that is split.
+    u64 first_factor = 0;
     u64 last_factor = 0;
     /// If not 0, the first pass takes whole axes and a digit of the next, up to so many bytes.
     u64 first_pass_bytes = 0;
@@ -112,7 +115,7 @@ struct target {
     machine device;
     precision fp;
     preferences prefer;
-    u64 least_batch_count = 1; ///< Of the class.
+    batch_range batches = {1, ~u64{0}}; ///< Of the class.
     // For the search.
     batch_sample batch_counts = {1, 1, 1, 1};
     bool is_in_place = false;

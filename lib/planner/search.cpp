@@ -56,11 +56,6 @@ std::vector<knob> knobs_for(kernel const& k, target const& on) {
     return knobs;
 }
 
-/// Other radices may need more local memory than those with which the pass was found to fit.
-bool fits(kernel const& k, target const& on) {
-    return k.local_elements * complex_bytes(on.fp) <= on.device.local_memory_size;
-}
-
 } // namespace
 
 std::optional<kernel> fastest_sketch(sketcher const& sketch, target on) {
@@ -80,8 +75,8 @@ std::optional<kernel> fastest_sketch(sketcher const& sketch, target on) {
             on.prefer = best.chosen;
             on.prefer.set(member, value);
             std::optional<kernel> other = value == before ? std::nullopt : sketch(on);
-            double const time = other && fits(*other, on) ? predicted_microseconds(*other, on)
-                                                          : best.predicted_microseconds;
+            double const time = other && other->fits(on.device) ? predicted_microseconds(*other, on)
+                                                                : best.predicted_microseconds;
             if (time * least_step < best.predicted_microseconds) {
                 best = std::move(*other);
                 best.predicted_microseconds = time;

@@ -14,8 +14,8 @@ std::optional<skew> choose_skew(tiled_pass const& k, target const& on) {
     u64 within_tile = 0;
     u64 between_tiles = 0;
     for (std::size_t i = 0; i < k.dimensions.size(); ++i) {
-        bool const is_one_row = k.dimensions[i].role == role::open_batch && k.block(i) == 1 &&
-                                on.batch_counts.back() == 1;
+        bool const is_one_row =
+            k.dimensions[i].role == role::open_batch && k.block(i) == 1 && on.batches.last == 1;
         if (i != fastest && k.dimensions[i].label != image_label && !is_one_row) {
             (k.block(i) > 1 ? within_tile : between_tiles) |= stride_of(k, i, side::out);
         }

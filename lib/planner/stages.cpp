@@ -70,7 +70,8 @@ bool can_pair(tiled_pass const& k, stage const& s, target const& on) {
     // Bins 0 and h of other axes must first be made Hermitian, which takes further loads.
     bool const has_one_axis =
         std::ranges::count(k.dimensions, true, &dimension::is_transformed) == 1;
-    return own.how == method::butterfly && (bins == side::out || has_one_axis) &&
+    return own.how == method::butterfly &&
+           (bins == side::out || (has_one_axis && k.resampling() == nullptr)) &&
            k.weight(own, bins) * s.radix == k.dimensions[own.dimension].extent &&
            4 * s.radix <= register_points(on.fp, on.device) + 1;
 }
@@ -113,6 +114,9 @@ bool needs_copy(tiled_pass const& k, stage const& outermost, side global, target
     u64 const wanted =
         global == side::in ? on.prefer.direct_load_bytes : on.prefer.direct_store_bytes;
     bool const fits = k.tile_bytes() <= on.device.local_memory_size;
+    if (global == side::in && k.resampling() != nullptr) {
+        return fits; // The taps of a whole butterfly would not fit the registers.
+    }
     if (on.device.type == device_type::cpu) {
         // A butterfly on long rows is more streams of addresses than a processor's prefetcher
         // follows. `wanted` is the longest row that does without a copy.

@@ -110,6 +110,10 @@ void budget_registers(tiled_pass& k, target const& on) {
             room = std::max(room, (loads && k.in.element.is_real ? 2 : 1) *
                                       std::min<u64>(free_points, 32));
         }
+        if (loads && k.resampling() != nullptr && !k.only_resamples()) {
+            constexpr u64 taps_in_flight = 16;
+            room = taps_in_flight / k.resampling()->shape.taps();
+        }
         u64 const rounds = ceil_div(s.tasks(), k.threads);
         s.tasks_in_flight = ceil_div(rounds, ceil_div(rounds, std::max<u64>(room / s.points(), 1)));
     }

@@ -29,7 +29,10 @@ u64 view::stride(label along) const {
 }
 
 element_type view::stored() const {
-    return {element.part, element.is_real || find<operation::symmetry>() != nullptr,
+    auto const has_pairs = [](auto const* op) { return op != nullptr && op->in_pairs; };
+    return {element.part,
+            element.is_real || find<operation::symmetry>() != nullptr ||
+                has_pairs(find<operation::resample>()) || has_pairs(find<operation::shorten>()),
             element.is_split};
 }
 

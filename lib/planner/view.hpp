@@ -167,12 +167,22 @@ struct symmetry {
 struct resample {
     form position;
     window shape;
+    bool is_hermitian = false; ///< The samples are bins of real data, so memory has half of them.
+    bool in_pairs = false;     ///< The samples are real, and a value is two of them.
 };
 
 /// Undoes what the window does to the bin at a position.
 struct correct {
     form position;
     window shape;
+};
+
+/// The same on the way out, where the negative bins are wanted too. They are the last of either
+/// period, so the bins in the middle of the longer one are dropped, and those above move down.
+struct shorten {
+    form position;
+    window shape;
+    bool in_pairs = false; ///< As in `resample`.
 };
 
 /// Multiplies by an element of the user's filter.
@@ -191,7 +201,7 @@ struct callback {
 };
 
 using any = std::variant<pad, mirror, pair, real_ends, chirp, twiddle, real_sum, phase, symmetry,
-                         resample, correct, multiply, scale, callback>;
+                         resample, correct, shorten, multiply, scale, callback>;
 
 } // namespace operation
 

@@ -174,7 +174,7 @@ TEST_CASE("rows that begin inside a sector have their tiles and their tasks skew
         configuration const cfg = parse_fft_descriptor(descriptor);
         target on = {{{64, {8}, 8192, device_type::gpu}}, cfg.fp, {}};
         on.prefer.skews_stores = true;
-        on.batch_counts.fill(cfg.shape[2]);
+        on.batches = {cfg.shape[2], cfg.shape[2]};
         schedule const planned = make_schedule(to_problem(cfg), on);
         std::optional<skew> const& first = planned.kernels().front()->passes.front().skew;
         std::optional<skew> const& last = planned.kernels().back()->passes.back().skew;
@@ -337,11 +337,14 @@ TEST_CASE("scratch is at most the larger side or two padded transforms") {
         for (table const& t : planned.chirps.entries()) {
             padded = t.what != table::kind::chirp ? padded / t.order * t.columns : padded;
         }
+        std::map<u64, u64> resampled;
         for (kernel const* const k : planned.kernels()) {
             if (operation::resample const* const by = k->passes.front().resampling()) {
-                padded = padded / by->shape.length() * (by->shape.fine_length() * 3 / 4);
-                break;
+                resampled[by->shape.length()] = by->shape.fine_length();
             }
+        }
+        for (auto const& [length, fine_length] : resampled) {
+            padded = padded / length * (fine_length * 3 / 4);
         }
         auto const bytes = [](side_layout const& side) { return side.size() * side.element_size; };
         u64 const larger_side = std::max(bytes(input_layout(cfg)), bytes(output_layout(cfg)));

@@ -110,7 +110,7 @@ target random_target(std::mt19937_64& random, any_transform const& transform) {
     // Few transforms here have enough of a batch for the usual choices.
     target on = random() % 3 != 0 ? default_target(transform.get(), work_class::large, {device})
                                   : default_target(transform, device);
-    on.least_batch_count = std::clamp<u64>(transform.get().batch_count(), 1, on.least_batch_count);
+    on.batches.first = std::clamp<u64>(transform.get().batch_count(), 1, on.batches.first);
     on.prefer.lag_bytes = 8192; // Enough for the few groups of a small transform.
     if (random() % 2 == 0) {
         preferences& p = on.prefer;
@@ -140,6 +140,7 @@ target random_target(std::mt19937_64& random, any_transform const& transform) {
         p.outer_factor = pick(random, {0, 4, 16, 256});
         p.max_transform_bytes = pick(random, {256, 4096, 1 << 30});
         p.lanes = pick(random, {1, 1, 2, 8});
+        p.resamples_on_load = random() % 3 != 0;
     }
     return on;
 }

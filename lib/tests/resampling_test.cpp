@@ -1,4 +1,4 @@
-// Real rows with a large prime factor, taken to a smooth length.
+// Rows with a large prime factor, taken to a smooth length.
 
 #include "runtime/blueprint.hpp"
 #include "tests/random_problems.hpp"
@@ -24,16 +24,16 @@ schedule schedule_on_hopper(char const* descriptor) {
 
 /// Draws until `count` problems are resampled on a chip too small for them, and simulates those.
 template <typename Draw>
-void check_resampled(unsigned count, Draw const& draw) {
+void check_resampled(unsigned count, u64 local_bytes, Draw const& draw) {
     unsigned found = 0;
     for (unsigned seed = 0; seed < 100 * count && found < count; ++seed) {
         std::mt19937_64 random(seed);
         problem const p = draw(random);
         target on = testing::random_target(random, p);
-        on.device.local_memory_size = std::min<u64>(on.device.local_memory_size, 1024);
+        on.device.local_memory_size = std::min<u64>(on.device.local_memory_size, local_bytes);
         on.prefer.allow_resampling = true;
         on.prefer.max_direct_prime = 13;
-        if (!p.is_real() || !resamples(make_schedule(p, on))) {
+        if (!resamples(make_schedule(p, on))) {
             continue;
         }
         found += testing::seed_step;
@@ -49,21 +49,36 @@ void check_resampled(unsigned count, Draw const& draw) {
 } // namespace
 
 TEST_CASE("resampled rows are right in any layout, on any target") {
-    check_resampled(60, [](std::mt19937_64& random) {
+    check_resampled(90, 1024, [](std::mt19937_64& random) {
         return to_problem(testing::random_configuration(random, 1000));
     });
 }
 
 TEST_CASE("resampled rows are right in any combination of kinds") {
-    check_resampled(36,
+    check_resampled(48, 1024,
                     [](std::mt19937_64& random) { return testing::random_problem(random, 600); });
 }
 
-TEST_CASE("only real rows that the chip cannot hold are resampled") {
-    for (char const* descriptor : {"srfo100003", "srbi200006*500", "drfo3.100003*9"}) {
+TEST_CASE("rows are right where one tile resamples and transforms them") {
+    for (char const* descriptor : {"scbi2039*3", "srfo947*5", "srbo947*5", "srfi2.2039*2",
+                                   "srbi3.1033", "srbo4078*2", "scfo2.2039"}) {
+        problem const p = parse_problem(descriptor);
+        target const on = testing::default_target(p, testing::hopper);
+        schedule const planned = make_schedule(p, on);
+        INFO(descriptor);
+        CHECK(resamples(planned));
+        CHECK(planned.scratch_bytes(1) == 0);
+        CHECK(testing::simulate(p, on, testing::kernel_form::ptx).empty());
+    }
+}
+
+TEST_CASE("only rows whose convolution would be long are resampled") {
+    for (char const* descriptor :
+         {"srfo100003", "srbi200006*500", "drfo3.100003*9", "scfo100003", "srfo10007*500"}) {
         CHECK(resamples(schedule_on_hopper(descriptor)));
     }
-    for (char const* descriptor : {"scfo100003", "srfo10007*500", "srfo100000", "drbo106900*9"}) {
+    for (char const* descriptor : {"scfo719*500", "scfo8191*500", "dcfo4099*500", "srfo100000",
+                                   "drbo106900*9", "scfo2156400*9"}) {
         CHECK(!resamples(schedule_on_hopper(descriptor)));
     }
 }
