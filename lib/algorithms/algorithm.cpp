@@ -56,8 +56,11 @@ solution solve(subproblem const& p, target const& on) {
         // Resampling does better than Bluestein's algorithm wherever it applies. But callers may
         // count on a transform that has needed no workspace.
         if (solution padded = bluestein(p, on); padded.cost < best.cost || best.scratch_end > 0) {
-            solution smooth = resampled(p, on);
-            keep_cheaper(best, std::move(smooth.cost < impossible ? smooth : padded));
+            if (solution smooth = resampled(p, on); smooth.cost < impossible) {
+                smooth.cost = std::min(smooth.cost, padded.cost);
+                padded = std::move(smooth);
+            }
+            keep_cheaper(best, std::move(padded));
         }
     }
     return best;

@@ -56,21 +56,17 @@ class resampling_of {
         if (!can_resample_on_load()) {
             return has_own_pass ? with_own_pass() : solution{};
         }
+        // One group would take long over a row, if there are too few to fill the device.
+        constexpr u64 few_rows = 32;
         if (solution one = on_chip(); one.cost < impossible) {
-            return priced(std::move(one), arithmetic());
+            return has_own_pass && (on_.batches.last <= few_rows || p_.fp == precision::f64)
+                       ? with_own_pass()
+                       : priced(std::move(one), arithmetic());
         }
-        // While the transform's passes meet in the cache, a further trip costs less than the
-        // weights that rows could not share, and Bluestein's algorithm less than those of doubles.
-        constexpr u64 cached_row_bytes = 20 << 20;
-        constexpr u64 longest_chirped = 32768;
-        bool const is_double = p_.fp == precision::f64;
-        if (has_own_pass && (is_double || p_.is_transposed) &&
-            m_ * real_bytes(p_.fp) <= cached_row_bytes) {
-            return with_own_pass();
+        if (!pays_on_load()) {
+            return has_own_pass ? with_own_pass() : solution{};
         }
-        return is_double && n_ <= longest_chirped && !p_.halves()
-                   ? solution{}
-                   : priced(solve(resampled_on_load(), with_digits()), arithmetic());
+        return priced(solve(resampled_on_load(), with_digits()), arithmetic());
     }
 
   private:
@@ -92,6 +88,18 @@ class resampling_of {
 
     [[nodiscard]] bool can_resample_on_load() const {
         return on_.prefer.resamples_on_load && can_gather_from(p_.is_transposed ? p_.out : p_.in);
+    }
+
+    /// It saves a trip, which costs little while a row stays in the cache. But each row computes
+    /// its own weights, and those of doubles cost about as much as Bluestein's second transform.
+    [[nodiscard]] bool pays_on_load() const {
+        constexpr u64 mib = 1 << 20;
+        u64 const row_bytes = m_ * (p_.halves() ? real_bytes(p_.fp) : complex_bytes(p_.fp));
+        if (p_.halves() && p_.is_transposed) {
+            return row_bytes > 20 * mib;
+        }
+        bool const is_large_batch = on_.batches.last == ~u64{0};
+        return row_bytes > 32 * mib || (p_.fp == precision::f32 && (!p_.halves() || is_large_batch));
     }
 
     /// With the wanted bins of real data.
@@ -132,13 +140,14 @@ class resampling_of {
         constexpr u64 first_of_three_bytes = 2048;
         u64 const images = p_.halves() ? 2 : 1;
         u64 const points = m_ / images;
-        u64 const longest = on_.device.local_memory_size / (on_.device.line_bytes / 2) / images;
+        u64 const longest = on_.device.local_memory_size * 4 / 5 / (on_.device.line_bytes / 2) / images;
         u64 const twos = u64{1} << std::countr_zero(points);
         u64 const root = u64{1} << (std::bit_width(points) - 1) / 2;
 
         target on = packing();
         on.prefer.first_factor = std::min({longest_first, root, twos});
         on.prefer.last_factor = 0;
+        if (on.prefer.x_first) { on.prefer.first_factor = on.prefer.x_first; return on; }
         if (points / on.prefer.first_factor > longest) {
             on.prefer.first_factor =
                 std::min(first_of_three_bytes / (complex_bytes(p_.fp) * images), twos);
