@@ -138,8 +138,7 @@ void untangle_across_columns(pass& p, untangling how) {
             slowest = is_slower ? &d : slowest;
         }
     }
-    how.pairs_end_columns = slowest->extent % 2 == 0 && slowest->extent > 2;
-    slowest->extent = slowest->extent / 2 + (how.pairs_end_columns ? 0 : 1);
+    slowest->extent = slowest->extent / 2 + 1;
     for (view* const v : {&p.in, &p.out}) {
         // It tells the tiler that the image lies far away. No address uses it.
         v->address.set(image_label, v->stride(slowest->label) * (slowest->extent + 1));

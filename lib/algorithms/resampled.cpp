@@ -12,7 +12,7 @@
 // Real rows may have a pass that only resamples, where they share the weights. Complex to real then
 // takes the way of real to complex backwards.
 
-#include "algorithms/algorithm.hpp"
+#include "algorithms/packed_reals.hpp"
 #include "algorithms/padding.hpp"
 #include "planner/factoring.hpp"
 
@@ -99,7 +99,8 @@ class resampling_of {
             return row_bytes > 20 * mib;
         }
         bool const is_large_batch = on_.batches.last == ~u64{0};
-        return row_bytes > 32 * mib || (p_.fp == precision::f32 && (!p_.halves() || is_large_batch));
+        return row_bytes > 32 * mib ||
+               (p_.fp == precision::f32 && (!p_.halves() || is_large_batch));
     }
 
     /// With the wanted bins of real data.
@@ -140,14 +141,17 @@ class resampling_of {
         constexpr u64 first_of_three_bytes = 2048;
         u64 const images = p_.halves() ? 2 : 1;
         u64 const points = m_ / images;
-        u64 const longest = on_.device.local_memory_size * 4 / 5 / (on_.device.line_bytes / 2) / images;
+        u64 const longest =
+            on_.device.local_memory_size * 4 / 5 / (on_.device.line_bytes / 2) / images;
         u64 const twos = u64{1} << std::countr_zero(points);
         u64 const root = u64{1} << (std::bit_width(points) - 1) / 2;
 
         target on = packing();
         on.prefer.first_factor = std::min({longest_first, root, twos});
         on.prefer.last_factor = 0;
-        if (on.prefer.x_first) { on.prefer.first_factor = on.prefer.x_first; return on; }
+        if (points / on.prefer.first_factor > longest && !p_.halves() && p_.fp == precision::f32) {
+            on.prefer.first_factor = std::min(2 * longest_first, twos);
+        }
         if (points / on.prefer.first_factor > longest) {
             on.prefer.first_factor =
                 std::min(first_of_three_bytes / (complex_bytes(p_.fp) * images), twos);
@@ -211,11 +215,11 @@ solution resampled_on_chip(subproblem const& p, target const& on) {
     if (p.fp != precision::f32 || !applies_to(p, on)) {
         return {};
     }
-    // Shorter convolutions have so few stages that they cost less than the weights. Those of odd
-    // real rows waste half of their work.
+    // Shorter convolutions have so few stages that they cost less than the weights. Those of real
+    // rows waste half of their work, or if the rows are packed cover only half of the points.
     u64 const n = p.dimensions[p.transformed().front()].extent;
-    u64 const shortest = p.halves() && n % 2 == 1 ? 900 : 2000;
-    if (n < shortest || n > on.device.local_memory_size) {
+    u64 const shortest = p.halves() ? 900 : 2000;
+    if (n < shortest || can_pack(p, on) || on_chip(p, on).cost == impossible) {
         return {};
     }
     factor const last = factor_length(n, p.halves(), on).back();

@@ -33,9 +33,6 @@ class pass_emitter {
             }
             for_my_tasks(b_, k_, s, place_,
                          [&](std::vector<task> const& tasks) { emit(s, tasks); });
-            if (s.untangles() && k_.untangling->pairs_end_columns) {
-                emit_middle_column(s);
-            }
         }
     }
 
@@ -74,26 +71,17 @@ class pass_emitter {
         });
     }
 
-    void untangle(stage const& s, std::vector<task> const& tasks, bool is_middle_column) {
-        untangler stage_of_bins(b_, k_, place_, reads_global(s) ? in_ : out_, is_middle_column);
-        if (!s.is_paired) {
-            return stage_of_bins.emit(s, tasks);
-        }
-        stage_of_bins.emit_paired(s, tasks, [&](complex_vector x, index const& column, int sign) {
-            return twiddled_at(s, column, std::move(x), sign);
-        });
-    }
-
-    /// It lies beside column 0, but has partners of its own.
-    void emit_middle_column(stage const& s) {
-        for_tasks_of_column_zero(b_, k_, s, place_, [&](task const& j) { untangle(s, {j}, true); });
-    }
-
     /// Loads go first, so that their latencies overlap. A task that only some threads have reads
     /// the tile within its branch, where its values need no stand-ins.
     void emit(stage const& s, std::vector<task> tasks) {
         if (s.untangles()) {
-            return untangle(s, tasks, false);
+            untangler stage_of_bins(b_, k_, place_, reads_global(s) ? in_ : out_);
+            return s.is_paired ? stage_of_bins.emit_paired(
+                                     s, tasks,
+                                     [&](complex_vector x, index const& column, int sign) {
+                                         return twiddled_at(s, column, std::move(x), sign);
+                                     })
+                               : stage_of_bins.emit(s, tasks);
         }
         for (task& j : tasks) {
             side const end = reads_global(s) ? side::in : side::out;
@@ -204,7 +192,9 @@ class pass_emitter {
             wanted.push_back(is_data(s, j, i, side::out));
         }
         if (writes_global(s)) {
-            out_.write(global_line(s, j, side::out), y, wanted);
+            line where = global_line(s, j, side::out);
+            where.is_turned = j.is_turned;
+            out_.write(where, y, wanted);
         } else if (s.is_copy()) {
             tile_.store_copy(s, j, y[0]);
         } else if (holds_reals(s, side::out)) {

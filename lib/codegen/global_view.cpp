@@ -23,6 +23,19 @@ index stepped(index const& count, u64 stride) {
                : index(0) - count.assume_below(max_offset / magnitude(step) + 1) * magnitude(step);
 }
 
+/// The element that store i takes.
+std::pair<point, complex> turned(line const& where, complex_vector const& values, u64 i) {
+    if (where.is_turned.never()) {
+        return {where[i], values[i]};
+    }
+    u64 const before = (i + values.size() - 1) % values.size();
+    // All stores but the first share the part of the address that is not constant.
+    point p = where[std::min(i, before)];
+    p[where.dimension] += where.step * (i == 0 ? select(where.is_turned, index(before), index(0))
+                                               : select(where.is_turned, index(0), index(1)));
+    return {p, select(where.is_turned, values[before], values[i])};
+}
+
 } // namespace
 
 condition is_own_negative(index const& coordinate, u64 length) {
@@ -379,7 +392,7 @@ void global_view::store(line const& where, complex_vector values,
     index const position = ends != nullptr ? evaluate(ends->position, where.first) : 1;
     condition const is_end = ends != nullptr ? is_own_negative(position, 2 * ends->last) : false;
     for (u64 i = 0; i < values.size(); ++i) {
-        point const p = where[i];
+        auto const [p, value] = turned(where, values, i);
         condition const wanted = when[i] & exists(p) & (!is_end) &
                                  (mirror != nullptr ? !is_stored_anyway(*mirror, p) : true);
         if (wanted.never()) {
@@ -387,11 +400,11 @@ void global_view::store(line const& where, complex_vector values,
         }
         std::vector<part_place> const parts = parts_of(p);
         if (parts.empty()) {
-            b_.store(port_.space, element_, port_.origin + offset(p), values[i], wanted, lanes(p));
+            b_.store(port_.space, element_, port_.origin + offset(p), value, wanted, lanes(p));
         }
         for (std::size_t n = 0; n < parts.size(); ++n) {
             b_.store(parts[n].space, ir::type::real, parts[n].offset,
-                     {n == 0 ? values[i].re : values[i].im}, wanted & parts[n].exists, lanes(p));
+                     {n == 0 ? value.re : value.im}, wanted & parts[n].exists, lanes(p));
         }
     }
     for (u64 i = 0; i < values.size() && !is_end.never(); ++i) {

@@ -16,7 +16,8 @@ struct line {
     point first;
     std::size_t dimension = 0;
     u64 step = 0;
-    u64 count = 1;
+    /// Each store then takes the element before its own, and the first takes the last.
+    ir::condition is_turned = false;
 
     [[nodiscard]] point operator[](u64 i) const;
 };

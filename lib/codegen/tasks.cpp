@@ -31,7 +31,12 @@ void set_digit(task& j, tiled_pass const& k, task_digit const& digit, index cons
 task decode(tiled_pass const& k, stage const& s, tile_place const& tile, index number) {
     task j = empty_task(k, s, number < s.tasks());
     if (k.skew && !k.skew->dimension && &s == &k.stages.back()) {
-        number = tile.skewed(number, s.tasks());
+        if (u64 const run = k.skew->turned_run; run != 0) {
+            j.is_turned = tile.wraps(number % run);
+            number = number / run * run + tile.skewed(number % run, run);
+        } else {
+            number = tile.skewed(number, s.tasks());
+        }
     }
     index rest = number.assume_below(s.tasks());
     u64 below = 1;
@@ -117,7 +122,7 @@ tile_place::tile_place(ir::builder& b, tiled_pass const& k, index group, data_po
 
 index tile_place::skewed(index const& number, u64 count) const {
     u64 const limit = std::max(number.max() + 1, count);
-    return (select(number < skew_, number + count, number) - skew_).assume_below(limit);
+    return (select(wraps(number), number + count, number) - skew_).assume_below(limit);
 }
 
 point tile_place::point_of(task const& j, side s) const {

@@ -20,6 +20,7 @@ struct task {
     std::vector<ir::index> levels;
     /// Along the halved dimension, in a stage that counts bins.
     ir::index bin;
+    ir::condition is_turned = false; ///< See `skew`.
 };
 
 /// Where a work group's tile lies in the tensor.
@@ -34,11 +35,8 @@ class tile_place {
 
     /// The one of `count` numbers that takes the place of this one under the pass's `skew`.
     [[nodiscard]] ir::index skewed(ir::index const& number, u64 count) const;
-
-    /// Where the first tile along a batch dimension has that one's element 0.
-    [[nodiscard]] ir::index coordinate_of_zero(std::size_t dimension) const {
-        return k_.skew && k_.skew->dimension == dimension ? skew_ : 0;
-    }
+    /// Whether that is one from the end.
+    [[nodiscard]] ir::condition wraps(ir::index const& number) const { return number < skew_; }
 
     /// Of a task's first element, without its bin.
     [[nodiscard]] point point_of(task const& j, side s) const;

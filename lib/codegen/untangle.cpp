@@ -48,36 +48,14 @@ point mirror_columns(tiled_pass const& k, point p) {
         index const image = std::exchange(p[image_dimension(k)], 0);
         index const column = column_of(k, p);
         u64 const columns = k.untangling->columns;
-        index const beside_zero = k.untangling->pairs_end_columns ? columns / 2 : 0;
-        index const mirrored =
-            select(equals(column, 0), beside_zero, columns - column.assume_below(columns));
-        set_column(k, p, select(equals(image, 0), column, mirrored.assume_below(columns)));
+        set_column(
+            k, p, select(equals(image, 0), column, negated(column.assume_below(columns), columns)));
     }
     return p;
 }
 
-void for_tasks_of_column_zero(ir::builder& b, tiled_pass const& k, stage s, tile_place const& place,
-                              std::function<void(task const&)> const& work) {
-    auto const counts_columns = [&](std::size_t factor) {
-        return weight_of(k, k.factors[factor].dimension, false) != 0;
-    };
-    std::erase_if(s.digits, [&](task_digit const& digit) { return counts_columns(digit.along); });
-    s.tasks_in_flight = 1;
-    for_my_tasks(b, k, s, place, [&](std::vector<task> const& tasks) {
-        task j = tasks.front();
-        for (std::size_t i = 0; i < k.factors.size(); ++i) {
-            if (counts_columns(i)) {
-                j.coordinates[i] = place.coordinate_of_zero(k.factors[i].dimension);
-            }
-        }
-        condition const is_wanted = j.active & equals(column_of(k, place.point_of(j, side::in)), 0);
-        j.active = true;
-        b.branch(is_wanted, [&] { work(j); });
-    });
-}
-
 condition is_own_column(tiled_pass const& k, point const& p, side s) {
-    if (!k.mirrors_columns() || k.untangling->pairs_end_columns) {
+    if (!k.mirrors_columns()) {
         return true;
     }
     index const column = column_of(k, p);
@@ -87,8 +65,7 @@ condition is_own_column(tiled_pass const& k, point const& p, side s) {
     return (column < columns / 2 + 1) & !is_repeat;
 }
 
-index untangler::slot_of(task const& j, point const& frequencies, index const& image,
-                         std::size_t except) {
+index untangler::slot_of(task const& j, point const& frequencies, u64 image, std::size_t except) {
     std::vector<index> coordinates = j.coordinates;
     for (std::size_t i = 0; i < k_.factors.size(); ++i) {
         factor const& m = k_.factors[i];
@@ -103,9 +80,6 @@ index untangler::slot_of(task const& j, point const& frequencies, index const& i
 
 untangler::pair untangler::locate(task const& j, index const& along_axis, std::size_t except) {
     point own = place_.point_of(j, how_.where);
-    if (is_middle_column_) {
-        set_column(k_, own, how_.columns / 2);
-    }
     point opposite = own;
     index const column = column_of(k_, own);
     index position = column;
@@ -125,22 +99,17 @@ untangler::pair untangler::locate(task const& j, index const& along_axis, std::s
                           extent;
         }
     }
-    pair found{
-        position,
-        {own, slot_of(j, in_tile, is_middle_column_ ? 1 : 0, except)},
-        {opposite, slot_of(j, opposite, how_.pairs_end_columns ? minimum(column, 1) : 1, except)},
-        true,
-        column,
-        opposite};
+    pair found{position,
+               {own, slot_of(j, in_tile, 0, except)},
+               {opposite, slot_of(j, opposite, 1, except)},
+               true,
+               column,
+               opposite};
     found.partner.at = moved(k_, opposite, how_.position, how_.length - position);
     if (k_.mirrors_columns()) {
         found.has_partner = (!is_own_negative(column, how_.columns)) | equals(position, 0);
     }
     return found;
-}
-
-condition untangler::has_image(pair const& p) const {
-    return how_.pairs_end_columns ? condition(!is_middle_column_) & !equals(p.column, 0) : true;
 }
 
 complex untangler::weight_at(index const& position) {
@@ -193,7 +162,7 @@ void untangler::from_bins(stage const& s, task const& j, pair const& p, complex_
     }
     complex_vector const z = combined(weight_at(p.position), a, b);
     tile_.store(p.own.slot, z[0], condition(has_one_axis) | !is_edge);
-    tile_.store(p.partner.slot, z[1], k_.mirrors_columns() ? has_image(p) : !is_edge);
+    tile_.store(p.partner.slot, z[1], condition(k_.mirrors_columns()) | !is_edge);
 
     b_.branch(is_edge & !has_one_axis, [&] {
         pair const first = locate(j, 0);

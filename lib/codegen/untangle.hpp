@@ -9,10 +9,8 @@ namespace fftrig {
 /// memory. A task takes a bin and its partner.
 class untangler {
   public:
-    untangler(ir::builder& b, tiled_pass const& k, tile_place const& place, global_view& bins,
-              bool is_middle_column)
-        : b_(b), k_(k), how_(*k.untangling), place_(place), tile_(b, k), bins_(bins),
-          is_middle_column_(is_middle_column) {}
+    untangler(ir::builder& b, tiled_pass const& k, tile_place const& place, global_view& bins)
+        : b_(b), k_(k), how_(*k.untangling), place_(place), tile_(b, k), bins_(bins) {}
 
     void emit(stage const& s, std::vector<task> const& tasks);
 
@@ -52,10 +50,7 @@ class untangler {
 
     /// The slots leave out one factor.
     pair locate(task const& j, ir::index const& along_axis, std::size_t except = no_factor);
-    ir::index slot_of(task const& j, point const& frequencies, ir::index const& image,
-                      std::size_t except);
-    /// False where the tile keeps no copy of a column that is its own image.
-    [[nodiscard]] ir::condition has_image(pair const& p) const;
+    ir::index slot_of(task const& j, point const& frequencies, u64 image, std::size_t except);
     /// The twiddle of a position, with the constants of the formula.
     ir::complex weight_at(ir::index const& position);
     ir::complex_vector combined(ir::complex const& weight, ir::complex const& a,
@@ -78,15 +73,10 @@ class untangler {
     tile_place const& place_;
     local_tile tile_;
     global_view& bins_;
-    bool is_middle_column_; ///< The tasks are column 0's, and stand for the column beside that.
 };
 
 /// Where a tile that takes mirrored columns finds the element with these coordinates.
 point mirror_columns(tiled_pass const& k, point p);
-
-/// Shares among the threads those of a stage's tasks that lie in column 0, if the tile has it.
-void for_tasks_of_column_zero(ir::builder& b, tiled_pass const& k, stage s, tile_place const& place,
-                              std::function<void(task const&)> const& work);
 
 /// False for an element of such a tile that another one loads, or stores.
 ir::condition is_own_column(tiled_pass const& k, point const& p, side s);

@@ -89,7 +89,7 @@ void untangler::paired_from_bins(stage const& s, butterflies const& both,
     for (u64 i = 0; i < s.radix; ++i) {
         tile_.store(first.own.slot + i * m.strides[0], own[i]);
         tile_.store(first.partner.slot + i * m.strides[0], partner[i],
-                    k_.mirrors_columns() ? has_image(first) : !both.is_self_paired);
+                    condition(k_.mirrors_columns()) | !both.is_self_paired);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "planner/lone_pass.hpp"
 
+#include "planner/cost.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -39,19 +41,35 @@ target for_resampling(target on, window const& shape) {
     return on;
 }
 
+/// The model knows nothing of the taps here either. A thread has few samples under way, so small
+/// groups with few stages do best.
+target for_resampling_on_load(target on, pass const& p) {
+    bool const is_single = on.fp == precision::f32;
+    u64 const usual_radix = std::exchange(
+        on.prefer.max_radix, std::min<u64>(is_single ? 32 : 16, register_points(on.fp, on.device)));
+    if (pass_cost(p.dimensions, 1, on, p.untangling ? p.untangling->columns : 0) == impossible) {
+        on.prefer.max_radix = usual_radix; // The pass was found to fit with that.
+    }
+    on.prefer.segment_bytes = is_single && p.resampling()->in_pairs ? 64 : 128;
+    on.prefer.points_per_thread = 4;
+    on.prefer.thread_percent = 100;
+    on.prefer.ample_registers = is_single ? 64 : 128;
+    on.prefer.even_blocks = on.prefer.spares_power = false;
+    on.sweeps = 0;
+    return on;
+}
+
 } // namespace
 
 target for_lone_pass(pass const& p, target on) {
     if (has_few_far_rows(p) && !on.is_pinned(&preferences::segment_bytes)) {
         on.prefer.segment_bytes = std::max(on.prefer.segment_bytes, on.prefer.far_segment_bytes);
     }
-    if (p.only_resamples()) {
-        return for_resampling(std::move(on), p.resampling()->shape);
+    if (p.resampling() == nullptr) {
+        return on;
     }
-    if (p.resampling() != nullptr && p.fp == precision::f32) {
-        on.prefer.ample_registers = 64; // Each thread has few samples under way.
-    }
-    return on;
+    return p.only_resamples() ? for_resampling(std::move(on), p.resampling()->shape)
+                              : for_resampling_on_load(std::move(on), p);
 }
 
 } // namespace fftrig

@@ -48,9 +48,6 @@ struct untangling {
     form position; ///< Along the halved axis.
     u64 length;
     u64 columns = 1; ///< The positions that the pass's batches count.
-    /// Column 0 and the middle one are each their own mirror image. If they share a place in a
-    /// tile, no further tile is needed for one column.
-    bool pairs_end_columns = false;
 };
 
 /// One trip of the data through the chip. With no transformed dimension it is a copy.

@@ -96,9 +96,13 @@ struct stage {
 /// Where the rows of a batch begin anywhere, as those of n / 2 + 1 bins do, the stores of each row
 /// are moved back to the sector's start. What that cuts off at the front comes from the end.
 struct skew {
-    u64 sector; ///< In elements.
+    u64 sector; ///< In elements. It may be a whole line of the cache.
     /// The contiguous batch whose tiles move. Without one, the tasks of the last stage do.
     std::optional<std::size_t> dimension;
+    /// If not 0, the tasks move within runs of so many. Those that come from the end of a run are
+    /// turned: each of their stores takes the butterfly's element before its own, which is next
+    /// to the others in memory.
+    u64 turned_run = 0;
 };
 
 /// A pass with every tuning choice made. The first stage reads global memory, the last writes it.

@@ -33,7 +33,6 @@ constexpr double per_value = 0.708;
 constexpr double per_guarded_value = 4.54;   ///< One that is padded or mirrored.
 constexpr double per_unpacked_value = 0.688; ///< In a real pass that is not packed.
 constexpr double per_division = 3.52;
-constexpr double per_tap = 15; ///< Of a resampling. It is counted, and not fitted.
 constexpr double per_warp = 26.4;
 constexpr double double_surcharge = 0.754;
 
@@ -150,8 +149,6 @@ double instructions_per_task(tiled_pass const& p, stage const& s) {
     double const filters = s.what == action::filter ? 1 : 0;
     double products = filters + (p.twiddle_span(s) > 1 ? 1 : 0);
     double guards = 0;
-    operation::resample const* const by = &s == &p.stages.front() ? p.resampling() : nullptr;
-    double const taps = by != nullptr ? real(by->shape.taps() * (by->in_pairs ? 2 : 1)) : 0;
     for (side const end : {side::in, side::out}) {
         if (&s == (end == side::in ? &p.stages.front() : &p.stages.back())) {
             view const& v = p.at(end);
@@ -164,8 +161,8 @@ double instructions_per_task(tiled_pass const& p, stage const& s) {
     }
     bool const untangles = s.what == action::untangle;
     double const arithmetic =
-        values_of(p, s) * ((s.is_copy() ? 0 : butterfly_cost(s.radix) * (1 + filters)) +
-                           per_twiddle * products + per_tap * taps) +
+        values_of(p, s) *
+            ((s.is_copy() ? 0 : butterfly_cost(s.radix) * (1 + filters)) + per_twiddle * products) +
         (untangles ? per_untangling : 0) + (s.is_paired ? per_paired_value * real(s.points()) : 0);
     double divisions = 0;
     for (std::size_t i = 0; i + 1 < s.digits.size(); ++i) {

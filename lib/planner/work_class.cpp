@@ -45,7 +45,7 @@ batch_range batches_of(problem const& p, work_class work, device_type device) {
             reached = next.work;
         }
     }
-    return range;
+    return {range.first, work == work_class::large ? ~u64{0} : range.last};
 }
 
 work_class class_of(problem const& p, device_info const& device) {

@@ -186,6 +186,23 @@ TEST_CASE("rows that begin inside a sector have their tiles and their tasks skew
     }
 }
 
+TEST_CASE("joined passes turn the butterflies of short runs onto lines or sectors") {
+    for (char const* descriptor : {"srfo4096*17", "drfo2048*9", "srfo1152*5"}) {
+        configuration const cfg = parse_fft_descriptor(descriptor);
+        target on = {{{64, {32}, 8192, device_type::gpu, 1 << 20}}, cfg.fp, {}};
+        on.prefer.skews_stores = true;
+        on.prefer.last_factor = cfg.shape[1] % 9 == 0 ? 6 : 16;
+        on.prefer.max_transform_bytes = 2048;
+        on.prefer.direct_store_bytes = 0;
+        schedule const planned = make_schedule(to_problem(cfg), on);
+        std::optional<skew> const& first = planned.kernels().front()->passes.front().skew;
+        INFO(passes_of(cfg, on));
+        CHECK((first && first->turned_run != 0));
+        CHECK(testing::simulate(cfg, on).empty());
+        CHECK(testing::simulate(cfg, on, testing::kernel_form::ptx).empty());
+    }
+}
+
 TEST_CASE("a class that holds a single row has no use for a skew") {
     auto const is_skewed = [](char const* descriptor) {
         problem const p = parse_problem(descriptor);

@@ -61,7 +61,7 @@ TEST_CASE("resampled rows are right in any combination of kinds") {
 
 TEST_CASE("rows are right where one tile resamples and transforms them") {
     for (char const* descriptor : {"scbi2039*3", "srfo947*5", "srbo947*5", "srfi2.2039*2",
-                                   "srbi3.1033", "srbo4078*2", "scfo2.2039"}) {
+                                   "srbi3.1033", "srbo6117*2", "scfo2.2039"}) {
         problem const p = parse_problem(descriptor);
         target const on = testing::default_target(p, testing::hopper);
         schedule const planned = make_schedule(p, on);

@@ -21,7 +21,8 @@ inline constexpr std::array algorithm_cases{
     algorithm_case{"dcfi2.512*3", "twiddles"}, // Four-step.
     algorithm_case{"srfo2048*2", "twiddles"},
     algorithm_case{"srbo525*2", "twiddles"},
-    algorithm_case{"scfo263*3", "Bluestein chirp"}, // Over several passes.
+    algorithm_case{"dcfo263*3", "Bluestein chirp"}, // Over several passes.
+    algorithm_case{"scfo263*3", "resampling"},
     algorithm_case{"srfi32x24*2", "2 passes"},
     algorithm_case{"drbo8x9x10*2", "writes scratch"}, // The input must survive.
     algorithm_case{"srbo128x36", "packed"},
