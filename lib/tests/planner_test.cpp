@@ -187,13 +187,13 @@ TEST_CASE("rows that begin inside a sector have their tiles and their tasks skew
 }
 
 TEST_CASE("joined passes turn the butterflies of short runs onto lines or sectors") {
-    for (char const* descriptor : {"srfo4096*17", "drfo2048*9", "srfo1152*5"}) {
+    for (char const* descriptor : {"srfo4096*5", "drfo2048*3", "srfo1152*4"}) {
         configuration const cfg = parse_fft_descriptor(descriptor);
         target on = {{{64, {32}, 8192, device_type::gpu, 1 << 20}}, cfg.fp, {}};
         on.prefer.skews_stores = true;
         on.prefer.last_factor = cfg.shape[1] % 9 == 0 ? 6 : 16;
         on.prefer.max_transform_bytes = 2048;
-        on.prefer.direct_store_bytes = 0;
+        on.prefer.direct_store_bytes = on.prefer.lag_bytes = 0;
         schedule const planned = make_schedule(to_problem(cfg), on);
         std::optional<skew> const& first = planned.kernels().front()->passes.front().skew;
         INFO(passes_of(cfg, on));
