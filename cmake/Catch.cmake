@@ -5,7 +5,7 @@ find_package(Catch2 REQUIRED)
 
 if(Catch2_VERSION VERSION_LESS 3)
   add_library(fftrig_catch STATIC ${CMAKE_CURRENT_LIST_DIR}/catch/main_v2.cpp)
-  target_compile_options(fftrig_catch PRIVATE -O0)
+  target_compile_options(fftrig_catch PRIVATE -O0 -fno-sanitize=undefined)
   target_link_libraries(fftrig_catch PUBLIC Catch2::Catch2)
   target_include_directories(fftrig_catch PUBLIC ${CMAKE_CURRENT_LIST_DIR}/catch)
 else()

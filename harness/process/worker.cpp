@@ -189,6 +189,7 @@ void serve(std::function<message(message const& request, announcer const&)> cons
 
 void in_parallel(std::size_t count, std::function<void(std::size_t)> const& task) {
     std::vector<std::future<void>> tasks;
+    tasks.reserve(count);
     for (std::size_t i = 0; i < count; ++i) {
         tasks.push_back(std::async(std::launch::async, task, i));
     }

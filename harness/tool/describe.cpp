@@ -54,6 +54,7 @@ void describe(any_transform const& transform, compile_target const& on) {
 
 int run_describe(describe_options const& options) {
     std::vector<any_transform> all;
+    all.reserve(options.descriptors.size());
     for (auto const& text : options.descriptors) {
         all.push_back(read_descriptor(text, fmt::format("descriptor {}", all.size() + 1)));
     }

@@ -75,6 +75,7 @@ digits digits::choose(subproblem const& p, target const& on, u64 last_if_possibl
 
 view digits::slowest_first(view const& v) const {
     std::vector<u64> weights;
+    weights.reserve(size());
     for (std::size_t i = 0; i < size(); ++i) {
         weights.push_back(product_after(extents, i));
     }
@@ -83,6 +84,7 @@ view digits::slowest_first(view const& v) const {
 
 view digits::fastest_first(view const& v) const {
     std::vector<u64> weights;
+    weights.reserve(size());
     for (std::size_t i = 0; i < size(); ++i) {
         weights.push_back(product_before(extents, i));
     }

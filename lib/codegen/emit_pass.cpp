@@ -188,6 +188,7 @@ class pass_emitter {
     void store(stage const& s, task const& j, complex_vector y) {
         y.resize(value_count(s, side::out));
         std::vector<condition> wanted;
+        wanted.reserve(y.size());
         for (u64 i = 0; i < y.size(); ++i) {
             wanted.push_back(is_data(s, j, i, side::out));
         }

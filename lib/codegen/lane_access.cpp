@@ -26,6 +26,7 @@ std::string lane_access::place(std::uint64_t lane) const {
 
 std::string lane_access::gather(std::string const& target) const {
     std::vector<std::string> elements;
+    elements.reserve(lanes_);
     for (std::uint64_t lane = 0; lane < lanes_; ++lane) {
         elements.push_back(concat(parts_ == 2 ? "vload2(0, " : "*(", place(lane), ')'));
     }

@@ -147,6 +147,7 @@ class function_printer {
 
     [[nodiscard]] std::string parameters() const {
         std::vector<std::string> list;
+        list.reserve(f_.parameters.size());
         for (ir::parameter const& p : f_.parameters) {
             list.push_back(concat(type_of(p), ' ', p.name));
         }

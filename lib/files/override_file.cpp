@@ -242,6 +242,7 @@ std::string print_override_file(std::vector<override_entry> const& entries) {
 void override_store::save(std::string const& path) const {
     std::lock_guard const lock(mutex_);
     std::vector<override_entry> all;
+    all.reserve(entries_.size());
     for (auto const& [key, kernel] : entries_) {
         all.push_back({parse_fft_descriptor(key.first), *kernel});
     }

@@ -59,6 +59,7 @@ void set_axes(transform_spec& spec, many_layout const& layout) {
     auto const in = strides_of(layout.input, own_extents(spec.input));
     auto const out = strides_of(layout.output, own_extents(spec.output));
     std::vector<foreign_axis> axes;
+    axes.reserve(layout.lengths.size());
     for (std::size_t i = 0; i < layout.lengths.size(); ++i) {
         axes.push_back({layout.lengths[i], in[i], out[i]});
     }

@@ -33,7 +33,9 @@ foreach(entry IN LISTS entries)
 endforeach()
 
 if(FFTRIG_BUILD_TESTS)
-  fftrig_add_pytest(fftrig-python-fft-tests tests FFTRIG_PACKAGE_DIR=${PROJECT_BINARY_DIR}/python)
+  # These test the module and not the kernels, which PoCL then compiles in two thirds of the time.
+  fftrig_add_pytest(fftrig-python-fft-tests tests FFTRIG_PACKAGE_DIR=${PROJECT_BINARY_DIR}/python
+    POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 endif()
 
 if(SKBUILD)

@@ -70,6 +70,7 @@ bool loaded_overrides::run(call const& c, bool in_place, launch_starter const& s
         }
     };
     std::vector<launch_argument> arguments;
+    arguments.reserve(written.parameters.size());
     for (kernel_parameter const& parameter : written.parameters) {
         arguments.push_back(std::visit(to_argument, parameter));
     }

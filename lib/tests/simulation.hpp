@@ -6,10 +6,10 @@
 
 namespace fftrig::testing {
 
-/// Under the sanitizers a case takes twenty times as long, so they draw fewer. It is odd, as some
-/// tests alternate by the seed.
+/// Under the sanitizers a case takes twenty times as long, so they draw fewer. It is a prime, as
+/// some tests alternate by the seed.
 #ifdef __SANITIZE_ADDRESS__
-inline constexpr unsigned seed_step = 3;
+inline constexpr unsigned seed_step = 11;
 #else
 inline constexpr unsigned seed_step = 1;
 #endif

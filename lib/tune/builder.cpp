@@ -62,7 +62,7 @@ void builder::start(built_candidate& built) {
                 k.source, std::async(std::launch::async, &device::build, &device_, k.source));
         }
     }
-    built.launch = made.launch ? made.launch : in_order(std::move(names));
+    built.launch = made.launch ? made.launch : in_order(names);
 }
 
 void builder::finish(built_candidate& built) {

@@ -67,6 +67,7 @@ tensor::index tensor::index_of(std::uint64_t transform, std::uint64_t point) con
 
 bool tensor::may_overlap() const {
     std::vector<std::pair<std::uint64_t, std::uint64_t>> axes;
+    axes.reserve(rank);
     for (std::size_t d = 0; d < rank; ++d) {
         axes.emplace_back(magnitude(static_cast<std::int64_t>(stride[d])), shape[d]);
     }

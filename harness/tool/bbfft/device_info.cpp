@@ -22,7 +22,7 @@ void print_devices(arguments const& given) {
     auto const chosen = verify::choose_device(given.device); // Explains if there is none.
     for (auto const& d : given.device.empty() ? verify::list_devices() : std::vector{chosen}) {
         std::cerr << d.id << "  " << d.name << '\n';
-        std::cout << d.info << std::endl;
+        std::cout << d.info << '\n';
     }
 }
 

@@ -27,6 +27,7 @@ class stream_event final : public event {
     }
     stream_event(stream_event const&) = delete;
     stream_event& operator=(stream_event const&) = delete;
+    // NOLINTNEXTLINE(bugprone-exception-escape): only the first call of driver() can throw.
     ~stream_event() override {
         if (device_.is_alive()) {
             driver().cuEventDestroy(event_);

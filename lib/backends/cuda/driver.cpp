@@ -84,6 +84,7 @@ current_context::current_context(CUcontext context) {
     }
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only the first call of driver() can throw.
 current_context::~current_context() {
     if (pushed_) {
         CUcontext popped = nullptr;
@@ -95,6 +96,7 @@ context_scope::context_scope(CUcontext context) : current_(context) {
     driver().cuThreadExchangeStreamCaptureMode(&capture_mode_);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only the first call of driver() can throw.
 context_scope::~context_scope() {
     driver().cuThreadExchangeStreamCaptureMode(&capture_mode_);
 }
