@@ -74,16 +74,26 @@ def draw_application_line(rng: random.Random, number: int) -> str:
             return f"{dim}d {precision}{domain}{direction}{placement}{shape}*{batch}"
 
 
+def draw_prime_line(rng: random.Random, number: int) -> str:
+    """Up to ten million points, with a prime factor that no chip holds. Each type has its turn."""
+    kind = ("scf", "srf", "srb", "dcf", "drf", "drb")[number % 6]
+    length = 1
+    while is_smooth(length, tuple(range(2, 20_000))):
+        length = log_uniform(rng, 30_000, 10_000_000)
+    point_bytes = (4 if kind[0] == "s" else 8) * (1 if kind[1] == "r" else 2)
+    return f"{kind} {kind}{rng.choice('io')}{length}*{INPUT_BYTES // (length * point_bytes)}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, default=100)
-    parser.add_argument("--like", choices=("panel", "apps"), default="panel")
+    drawers = {"panel": draw_line, "apps": draw_application_line, "primes": draw_prime_line}
+    parser.add_argument("--like", choices=drawers, default="panel")
     args = parser.parse_args()
-    draw = draw_line if args.like == "panel" else draw_application_line
     rng = random.Random(args.seed)
     for number in range(args.count):
-        print(draw(rng, number))
+        print(drawers[args.like](rng, number))
 
 
 if __name__ == "__main__":
