@@ -98,9 +98,11 @@ class resampling_of {
         if (p_.halves() && p_.is_transposed) {
             return row_bytes > 20 * mib;
         }
+        if (p_.fp == precision::f64) {
+            return row_bytes > 32 * mib;
+        }
         bool const is_large_batch = on_.batches.last == ~u64{0};
-        return row_bytes > 32 * mib ||
-               (p_.fp == precision::f32 && (!p_.halves() || is_large_batch));
+        return !p_.halves() || row_bytes > (is_large_batch ? 3 : 32) * mib;
     }
 
     /// With the wanted bins of real data.
