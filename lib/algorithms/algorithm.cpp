@@ -4,6 +4,23 @@
 
 namespace fftrig {
 
+namespace {
+
+/// Wherever it applies, it does better than Bluestein's passes, which cost more than their price.
+solution resampled_if_better(solution other, subproblem const& p, target const& on) {
+    solution smooth = resampled(p, on);
+    if (smooth.cost < impossible && std::ranges::any_of(other.passes, [](pass const& each) {
+            return each.filter.has_value();
+        })) {
+        smooth.cost = std::min(smooth.cost, other.cost);
+        return smooth;
+    }
+    keep_cheaper(other, std::move(smooth));
+    return other;
+}
+
+} // namespace
+
 std::vector<std::size_t> subproblem::transformed() const {
     std::vector<std::size_t> numbers;
     for (std::size_t i = 0; i < dimensions.size(); ++i) {
@@ -46,21 +63,15 @@ solution solve(subproblem const& p, target const& on) {
     // Every other algorithm takes at least two passes.
     if (best.cost > 1 + on.device.joined_pass_cost) {
         if (solution packed = packed_reals(p, on); packed.cost < impossible) {
-            keep_cheaper(best, packed);
-            keep_cheaper(best, resampled(p, on));
+            keep_cheaper(best, resampled_if_better(std::move(packed), p, on));
             return best;
         }
         for (auto const algorithm : {by_axes, buffered, cooley_tukey}) {
             keep_cheaper(best, algorithm(p, on));
         }
-        // Resampling does better than Bluestein's algorithm wherever it applies. But callers may
-        // count on a transform that has needed no workspace.
+        // Callers may count on a transform that has needed no workspace.
         if (solution padded = bluestein(p, on); padded.cost < best.cost || best.scratch_end > 0) {
-            if (solution smooth = resampled(p, on); smooth.cost < impossible) {
-                smooth.cost = std::min(smooth.cost, padded.cost);
-                padded = std::move(smooth);
-            }
-            keep_cheaper(best, std::move(padded));
+            keep_cheaper(best, resampled_if_better(std::move(padded), p, on));
         }
     }
     return best;

@@ -73,8 +73,8 @@ TEST_CASE("rows are right where one tile resamples and transforms them") {
 }
 
 TEST_CASE("only rows whose convolution would be long are resampled") {
-    for (char const* descriptor :
-         {"srfo100003", "srbi200006*500", "drfo3.100003*9", "scfo100003", "srfo10007*500"}) {
+    for (char const* descriptor : {"srfo100003", "srbi200006*500", "drfo3.100003*9", "scfo100003",
+                                   "srfo10007*500", "drfo448764*149"}) {
         CHECK(resamples(schedule_on_hopper(descriptor)));
     }
     for (char const* descriptor : {"scfo719*500", "scfo8191*500", "dcfo4099*500", "srfo100000",
