@@ -27,6 +27,11 @@ void expect(bool holds, char const* otherwise) {
     }
 }
 
+/// The result from up to three operands.
+using arithmetic = u64 (*)(u64, u64, u64);
+
+enum class effect : std::uint8_t { none, trap, stop, jump, ticket, access, conversion, arithmetic };
+
 struct instruction {
     std::string name; ///< With its modifiers, but without its last type.
     std::string type;
@@ -35,7 +40,89 @@ struct instruction {
     std::vector<std::size_t> operands;
     std::optional<std::size_t> guard;
     bool guard_negated = false;
+
+    // Decoded once, since comparing names at each step would take most of the tests' time.
+    ptx::effect effect = effect::none;
+    ptx::arithmetic arithmetic = nullptr;
+    bool is_narrow_integer = false; ///< Its operands must fit 32 bits.
+    bool wraps = false;             ///< Its result is cut to 32 bits.
 };
+
+using arithmetic_table = std::map<std::string, arithmetic>;
+
+template <typename Real, typename Bits>
+arithmetic_table const& real_arithmetic() {
+    static constexpr auto x = [](u64 bits) { return std::bit_cast<Real>(static_cast<Bits>(bits)); };
+    static constexpr auto bits = [](Real value) -> u64 { return std::bit_cast<Bits>(value); };
+    static arithmetic_table const all = {
+        {"add", [](u64 a, u64 b, u64) { return bits(x(a) + x(b)); }},
+        {"sub", [](u64 a, u64 b, u64) { return bits(x(a) - x(b)); }},
+        {"mul", [](u64 a, u64 b, u64) { return bits(x(a) * x(b)); }},
+        {"neg", [](u64 a, u64, u64) { return bits(-x(a)); }},
+        {"fma.rn", [](u64 a, u64 b, u64 c) { return bits(std::fma(x(a), x(b), x(c))); }}};
+    return all;
+}
+
+template <int Bits>
+arithmetic_table const& integer_arithmetic() {
+    static arithmetic_table const all = {
+        {"add", [](u64 a, u64 b, u64) { return a + b; }},
+        {"sub", [](u64 a, u64 b, u64) { return a - b; }},
+        {"mul.lo", [](u64 a, u64 b, u64) { return a * b; }},
+        {"mul.wide", [](u64 a, u64 b, u64) { return a * b; }},
+        {"mad.lo", [](u64 a, u64 b, u64 c) { return a * b + c; }},
+        {"mul.hi", [](u64 a, u64 b, u64) { return static_cast<u64>(u128{a} * b >> Bits); }},
+        {"div", [](u64 a, u64 b, u64) { return b == 0 ? 0 : a / b; }},
+        {"shr", [](u64 a, u64 b, u64) { return b < 64 ? a >> b : 0; }},
+        {"shl", [](u64 a, u64 b, u64) { return b < 64 ? a << b : 0; }},
+        {"min", [](u64 a, u64 b, u64) { return std::min(a, b); }},
+        {"and", [](u64 a, u64 b, u64) { return a & b; }},
+        {"or", [](u64 a, u64 b, u64) { return a | b; }},
+        {"not", [](u64 a, u64, u64) -> u64 { return a == 0; }},
+        {"setp.eq", [](u64 a, u64 b, u64) -> u64 { return a == b; }},
+        {"setp.lt", [](u64 a, u64 b, u64) -> u64 { return a < b; }},
+        {"setp.gt",
+         [](u64 a, u64 b, u64) -> u64 {
+             return static_cast<std::int32_t>(a) > static_cast<std::int32_t>(b);
+         }},
+        {"cvt.u32", [](u64 a, u64, u64) -> u64 { return static_cast<std::uint32_t>(a); }},
+        {"cvt.u64", [](u64 a, u64, u64) { return a; }}};
+    return all;
+}
+
+effect effect_of(std::string const& name) {
+    if (name == "griddepcontrol" || name.starts_with("prefetch")) {
+        return effect::none; // Launches run one after the other here, and there is no cache.
+    }
+    if (name.starts_with("st.") || name.starts_with("red.") ||
+        (name.starts_with("ld.") && name != "ld.param")) {
+        return effect::access;
+    }
+    return name == "trap"                                            ? effect::trap
+           : name == "bar" || name == "ret"                          ? effect::stop
+           : name == "bra"                                           ? effect::jump
+           : name.starts_with("atom.") && name.ends_with(".inc")     ? effect::ticket
+           : name.starts_with("cvt.rn") || name.starts_with("cvt.f") ? effect::conversion
+                                                                     : effect::arithmetic;
+}
+
+/// An unknown instruction gets no arithmetic, and fails only if it is run.
+void decode(instruction& i) {
+    i.effect = effect_of(i.name);
+    if (i.name == "mov" || i.name == "ld.param" || i.name == "cvta.to.global") {
+        i.arithmetic = [](u64 a, u64, u64) { return a; };
+    } else if (i.name == "selp") {
+        i.arithmetic = [](u64 a, u64 b, u64 c) { return c != 0 ? a : b; };
+    } else if (i.effect == effect::arithmetic) {
+        i.is_narrow_integer = !i.type.starts_with('f') && !i.type.ends_with("64");
+        i.wraps = i.is_narrow_integer && i.name != "mul.wide" && i.name != "cvt.u64";
+        arithmetic_table const& known = i.type == "f32"   ? real_arithmetic<float, std::uint32_t>()
+                                        : i.type == "f64" ? real_arithmetic<double, u64>()
+                                        : i.is_narrow_integer ? integer_arithmetic<32>()
+                                                              : integer_arithmetic<64>();
+        i.arithmetic = known.contains(i.name) ? known.at(i.name) : nullptr;
+    }
+}
 
 class program {
   public:
@@ -95,57 +182,12 @@ class program {
         for (std::string operand; words >> operand;) {
             i.operands.push_back(slot(operand));
         }
+        decode(i);
         code.push_back(std::move(i));
     }
 
     std::map<std::string, std::size_t> slots_;
 };
-
-template <typename Real, typename Bits>
-u64 real_result(std::string const& name, std::array<u64, 3> const& bits) {
-    auto const x = [&](std::size_t i) { return std::bit_cast<Real>(static_cast<Bits>(bits[i])); };
-    auto const as_bits = [](Real value) { return std::bit_cast<Bits>(value); };
-    if (name == "add" || name == "sub") {
-        return as_bits(name == "add" ? x(0) + x(1) : x(0) - x(1));
-    }
-    if (name == "fma.rn") {
-        return as_bits(std::fma(x(0), x(1), x(2)));
-    }
-    expect(name == "mul" || name == "neg", "an unknown instruction");
-    return as_bits(name == "mul" ? x(0) * x(1) : -x(0));
-}
-
-u64 integer_result(instruction const& i, u64 a, u64 b, u64 c) {
-    int const bits = i.type.ends_with("64") ? 64 : 32;
-    auto const is = [&](std::string_view name) { return i.name == name; };
-    expect(bits == 64 || (a | b | c) >> 32 == 0, "an operand too wide for its instruction");
-    if (is("mul.wide") || is("cvt.u64")) {
-        return is("mul.wide") ? a * b : a;
-    }
-    std::initializer_list<std::pair<std::string_view, u64>> const results = {
-        {"add", a + b},
-        {"sub", a - b},
-        {"mul.lo", a * b},
-        {"mad.lo", a * b + c},
-        {"mul.hi", static_cast<u64>(u128{a} * b >> bits)},
-        {"div", b == 0 ? 0 : a / b},
-        {"shr", b < 64 ? a >> b : 0},
-        {"shl", b < 64 ? a << b : 0},
-        {"min", std::min(a, b)},
-        {"and", a & b},
-        {"or", a | b},
-        {"not", a == 0},
-        {"setp.eq", a == b},
-        {"setp.lt", a < b},
-        {"setp.gt", static_cast<std::int32_t>(a) > static_cast<std::int32_t>(b)},
-        {"cvt.u32", static_cast<std::uint32_t>(a)}};
-    for (auto const& [name, result] : results) {
-        if (is(name)) {
-            return bits == 64 ? result : static_cast<std::uint32_t>(result);
-        }
-    }
-    throw std::logic_error("an unknown instruction: " + i.name);
-}
 
 /// Between a real number and a narrow or a whole one.
 u64 conversion_result(instruction const& i, u64 a, u64 b) {
@@ -226,22 +268,18 @@ class processor {
     void run_to_barrier(thread& t) {
         for (;;) {
             instruction const& i = program_.code[t.next++];
-            if (i.name == "griddepcontrol" || i.name.starts_with("prefetch")) {
-                continue; // Launches run one after the other here, and there is no cache.
-            }
-            if (i.guard && (t[*i.guard] != 0) == i.guard_negated) {
+            if (i.effect == effect::none || (i.guard && (t[*i.guard] != 0) == i.guard_negated)) {
                 continue;
             }
-            expect(i.name != "trap", "a wait for a group that has not started");
-            if (i.name == "bar" || i.name == "ret") {
+            expect(i.effect != effect::trap, "a wait for a group that has not started");
+            if (i.effect == effect::stop) {
                 return;
             }
-            if (i.name == "bra") {
+            if (i.effect == effect::jump) {
                 t.next = t[i.operands[0]];
-            } else if (i.name.starts_with("atom.") && i.name.ends_with(".inc")) {
+            } else if (i.effect == effect::ticket) {
                 take_ticket(t, i);
-            } else if (i.name.starts_with("st.") || i.name.starts_with("red.") ||
-                       (i.name.starts_with("ld.") && i.name != "ld.param")) {
+            } else if (i.effect == effect::access) {
                 access(t, i);
             } else {
                 t.slots[i.operands[0]] = result(t, i);
@@ -254,20 +292,16 @@ class processor {
         for (std::size_t n = 1; n < i.operands.size(); ++n) {
             x.at(n - 1) = t[i.operands[n]];
         }
-        if (i.name == "mov" || i.name == "ld.param" || i.name == "cvta.to.global") {
-            return x[0];
-        }
-        if (i.name == "selp") {
-            return x[2] != 0 ? x[0] : x[1];
-        }
-        if (i.name.starts_with("cvt.rn") || i.name.starts_with("cvt.f")) {
+        if (i.effect == effect::conversion) {
             return conversion_result(i, x[0], x[1]);
         }
-        if (i.type.front() != 'f') {
-            return integer_result(i, x[0], x[1], x[2]);
+        if (i.arithmetic == nullptr) {
+            throw std::logic_error("an unknown instruction: " + i.name);
         }
-        return i.type == "f32" ? real_result<float, std::uint32_t>(i.name, x)
-                               : real_result<double, u64>(i.name, x);
+        expect(!i.is_narrow_integer || (x[0] | x[1] | x[2]) >> 32 == 0,
+               "an operand too wide for its instruction");
+        u64 const value = i.arithmetic(x[0], x[1], x[2]);
+        return i.wraps ? static_cast<std::uint32_t>(value) : value;
     }
 
     std::byte* locate(bool shared, u64 address, u64 size) {
