@@ -8,8 +8,8 @@ namespace fftrig {
 
 // The bindings stop compiling when a member is added that the hash lacks.
 std::uint64_t code_hash(ir::function const& f) {
-    auto const& [name, fp, threads, groups, local_elements, lanes, source, takes_user_data,
-                 parameters, nodes, body] = f;
+    auto const& [name, fp, threads, groups, local_elements, lanes, lists_constants, source,
+                 takes_user_data, parameters, nodes, body] = f;
     auto const hash_of = [](auto... fields) {
         return stable_hash(std::array{static_cast<u64>(fields)...});
     };
@@ -22,8 +22,8 @@ std::uint64_t code_hash(ir::function const& f) {
     }
 
     std::vector<u64> parts = {hash_of(stable_hash(std::string_view(FFTRIG_PRINTER_DIGEST)), fp,
-                                      threads, groups, local_elements, lanes, stable_hash(source),
-                                      takes_user_data)};
+                                      threads, groups, local_elements, lanes, lists_constants,
+                                      stable_hash(source), takes_user_data)};
     for (auto const& [what, place, own_name, port] : parameters) {
         auto const& [real, may_be_unaligned, streaming, dense, callback, part] = port;
         parts.push_back(hash_of(what, place, stable_hash(own_name), real, may_be_unaligned,

@@ -147,17 +147,17 @@ inline unsigned fftrig_to_bf16(float x) {
 
 class assembly_language final : public cuda_language {
   public:
-    explicit constexpr assembly_language(bool overlaps) : overlaps_(overlaps) {}
+    explicit constexpr assembly_language(ptx_level level) : level_(level) {}
 
     [[nodiscard]] std::string print(std::vector<ir::function> const& functions) const override {
         bool const needs_c = std::ranges::any_of(functions, [](ir::function const& f) {
             return !f.callback_source.empty() || f.lanes > 1;
         });
-        return needs_c ? dialect::print(functions) : print_ptx(functions, overlaps_);
+        return needs_c ? dialect::print(functions) : print_ptx(functions, level_);
     }
 
   private:
-    bool overlaps_;
+    ptx_level level_;
 };
 
 } // namespace
@@ -167,13 +167,17 @@ dialect const& cuda_dialect() {
     return instance;
 }
 
-dialect const& dialect_for_cuda(std::uint64_t architecture) {
-    static constexpr assembly_language plain(false);
-    static constexpr assembly_language overlapping(true);
+dialect const& dialect_for_cuda(std::uint64_t architecture, bool may_have_parts) {
+    static constexpr assembly_language plain(ptx_level::plain);
+    static constexpr assembly_language overlapping(ptx_level::overlapping);
+    static constexpr assembly_language parted(ptx_level::parted);
     if (architecture < oldest_ptx_architecture) {
         return cuda_dialect();
     }
-    return architecture < oldest_overlapping_architecture ? plain : overlapping;
+    if (architecture < oldest_overlapping_architecture) {
+        return plain;
+    }
+    return may_have_parts ? parted : overlapping;
 }
 
 } // namespace fftrig

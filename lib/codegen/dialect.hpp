@@ -60,7 +60,8 @@ inline constexpr std::string_view strict_pointers =
 dialect const& opencl_dialect();
 dialect const& cuda_dialect();
 /// Prints PTX where it can, which spares the compiler two thirds of its time, and else CUDA C++.
-dialect const& dialect_for_cuda(std::uint64_t architecture);
+/// Only CUDA 13 and later can assemble a kernel in parts.
+dialect const& dialect_for_cuda(std::uint64_t architecture, bool may_have_parts = false);
 
 inline std::string real_type_name(precision fp) {
     return fp == precision::f32 ? "float" : "double";

@@ -144,7 +144,8 @@ struct statement {
     /// A load gives 0 and a store does nothing unless this holds.
     node_id condition = no_node;
     address at = {};
-    /// What is loaded, the parts that are stored, or a loop's counter.
+    /// What is loaded, the parts that are stored, a loop's counter, or the ticket of a branch that
+    /// is a `builder::part`.
     std::array<node_id, 2> values = {no_node, no_node};
     std::uint64_t limit = 0;
 };
@@ -160,6 +161,9 @@ struct function {
     std::uint64_t local_elements;
     /// If more than 1, every real is a vector. Tables give all lanes the same value.
     std::uint64_t lanes;
+    /// A literal double takes two instructions of its own, and one from constant memory only one.
+    /// But that memory must first reach its cache, which pays only for long polynomials.
+    bool lists_constants = false;
     std::string callback_source = {};
     bool callbacks_take_user_data = false;
     std::vector<parameter> parameters = {};

@@ -71,10 +71,17 @@ std::string values::arithmetic(char const* instruction, kind width, Operands con
     return once(width, concat(instruction, out_.suffix(width)), operands...);
 }
 
+std::string values::parameters() {
+    return parameters_.empty() ? arithmetic("mov", kind::narrow, f_[0].name) : parameters_;
+}
+
 std::string values::argument(int position) {
-    ir::parameter const& p = f_[position];
-    return arithmetic("ld.param", p.what == ir::parameter::kind::scale ? kind::real : kind::wide,
-                      concat('[', p.name, ']'));
+    kind const of = f_[position].what == ir::parameter::kind::scale ? kind::real : kind::wide;
+    if (parameters_.empty()) {
+        return arithmetic("ld.param", of, concat('[', f_[position].name, ']'));
+    }
+    // Each is aligned to its size, and there is at most one real, so each takes 8 bytes.
+    return arithmetic("ld.param::entry", of, concat('[', parameters_, '+', 8 * position, ']'));
 }
 
 void values::keep_only_integers() {
@@ -111,7 +118,7 @@ std::string values::assign_fresh(node_id id) {
 std::string values::operator[](node_id id) {
     node const& n = at(id);
     if (n.what == op::constant) {
-        return n.type == type::real ? real_literal(std::bit_cast<double>(n.literal))
+        return n.type == type::real ? real_constant(std::bit_cast<double>(n.literal))
                                     : concat(n.literal);
     }
     std::string const* const known = find(id);
@@ -251,14 +258,17 @@ std::string values::quotient(kind width, node const& division) {
     return shifted(arithmetic("mul.hi", width, x, concat(factor)), shift - word);
 }
 
-std::string values::real_literal(double value) const {
+std::string values::real_constant(double value) {
     bool const single = f_.fp == precision::f32;
     unsigned long long const pattern = single
                                            ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
                                            : std::bit_cast<u64>(value);
     std::array<char, 20> text{};
     std::snprintf(text.data(), text.size(), single ? "0f%08llX" : "0d%016llX", pattern);
-    return text.data();
+    bool const fits_instruction = single || static_cast<std::uint32_t>(pattern) == 0;
+    return lists_constants_ && !fits_instruction
+               ? arithmetic("ld.const", kind::real, out_.listed(text.data()))
+               : text.data();
 }
 
 std::string values::real(node const& n) {
@@ -278,7 +288,7 @@ std::string values::real(node const& n) {
 
 /// The assembler folds a sign into the instruction, but takes time for each line.
 std::string values::negative(node_id id) {
-    return at(id).what == op::constant ? real_literal(-std::bit_cast<double>(at(id).literal))
+    return at(id).what == op::constant ? real_constant(-std::bit_cast<double>(at(id).literal))
                                        : arithmetic("neg", kind::real, (*this)[id]);
 }
 

@@ -10,11 +10,16 @@ namespace fftrig::ptx {
 /// Computes a function's nodes and addresses, each where it is first asked for.
 class values {
   public:
-    values(ir::function const& f, writer& out) : f_(f), out_(out) {}
+    values(ir::function const& f, writer& out, bool lists_constants)
+        : f_(f), out_(out), lists_constants_(lists_constants) {}
 
     /// A register or a literal. A complex value is a pair of registers in braces.
     std::string operator[](ir::node_id id);
     std::string assign_fresh(ir::node_id id);
+
+    /// Where the kernel's parameters lie. A function that it calls is told so in a fresh register.
+    std::string parameters();
+    std::string assign_parameters() { return parameters_ = out_.fresh(kind::narrow); }
 
     /// An operand in brackets, for the place `bytes` after the address.
     std::string place(ir::address const& at, std::int64_t bytes = 0);
@@ -61,7 +66,7 @@ class values {
     std::string real(ir::node const& n);
     std::string negative(ir::node_id id);
     std::string sum(ir::node const& n);
-    [[nodiscard]] std::string real_literal(double value) const;
+    std::string real_constant(double value);
 
     std::string pointer(ir::memory space, std::uint64_t size, ir::node_id index);
     std::string advanced(std::string const& from, ir::memory space, std::uint64_t size,
@@ -69,7 +74,9 @@ class values {
 
     ir::function const& f_;
     writer& out_;
+    bool lists_constants_;
     std::vector<scope> scopes_ = {{}};
+    std::string parameters_; ///< Empty in the kernel itself.
 };
 
 /// The two registers of a complex value.

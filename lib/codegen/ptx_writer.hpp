@@ -3,10 +3,12 @@
 #include "core/text.hpp"
 #include "fftrig/configuration.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace fftrig::ptx {
 
@@ -47,6 +49,17 @@ class writer {
         return result;
     }
 
+    /// The place of a double in the function's constant memory.
+    std::string listed(std::string const& literal) {
+        auto const at = std::ranges::find(constants_, literal) - constants_.begin();
+        if (at == std::ssize(constants_)) {
+            constants_.push_back(literal);
+        }
+        return concat("[constants+", 8 * at, ']');
+    }
+
+    [[nodiscard]] std::size_t constant_count() const { return constants_.size(); }
+
     std::string new_label() { return concat("L", labels_++); }
     void place(std::string const& label) { text_ += label + ":\n"; }
 
@@ -58,6 +71,9 @@ class writer {
             declarations += concat("  .reg ", of == kind::narrow ? ".b32" : suffix(of), ' ',
                                    prefixes[i], '<', counts_[i] + 1, ">;\n");
         }
+        if (!constants_.empty()) {
+            declarations += concat("  .const .f64 constants[] = {", join(constants_, ", "), "};\n");
+        }
         return declarations + text_;
     }
 
@@ -67,6 +83,7 @@ class writer {
     precision fp_;
     std::array<std::size_t, prefixes.size()> counts_ = {};
     std::size_t labels_ = 0;
+    std::vector<std::string> constants_;
     std::string text_;
 };
 

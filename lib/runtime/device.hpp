@@ -7,6 +7,7 @@
 #include "planner/machine.hpp"
 #include "runtime/queue.hpp"
 
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -115,6 +116,9 @@ class device {
     /// Whether modules that were loaded from one binary leave each other alone.
     [[nodiscard]] virtual bool can_share_binaries() const { return true; }
 
+    /// A compiler that is slow to start may do so while the transform with this key is planned. The
+    /// result's destructor waits for that.
+    virtual std::future<void> start_compiler(std::string const& /*key*/) { return {}; }
     virtual shared_module build(std::string const& source) {
         return load(build_binary(source, {}), module_format::native);
     }

@@ -105,9 +105,18 @@ void executable::plan_and_load(plan_options const& options, shared_blueprint con
 }
 
 void executable::load_planned(blueprint_source const& source, plan_options const& options) {
+    std::future<void> compiler;
+    // Other caches than the default one hold kernels without a list, and a tuned plan has none.
+    auto const before_planning = [&] {
+        if (options.cache == &shared_ && !source.is_tuned() && !compiler.valid() &&
+            jit_policy_from_environment() == jit_policy::allow &&
+            disk_caches_from_environment().empty()) {
+            compiler = device_->start_compiler(source.key());
+        }
+    };
     auto const obtain = [&](bool may_be_stored) {
         stopwatch const timing(options.profile, &plan_profile::planning_s);
-        return obtain_launches(source, options.cache, may_be_stored);
+        return obtain_launches(source, options.cache, may_be_stored, std::cref(before_planning));
     };
     try {
         load_kernels(obtain(true), options);

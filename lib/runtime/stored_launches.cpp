@@ -7,7 +7,7 @@ namespace fftrig {
 namespace {
 
 shared_launch_list read_or_plan(blueprint_source const& source, std::string const& key,
-                                bool may_be_stored) {
+                                bool may_be_stored, std::function<void()> const& before_planning) {
     // A tuned one is planned each time, which is when a stale entry is noticed.
     std::optional<disk_cache> folder = source.is_tuned() ? std::nullopt : default_launch_cache();
     binary_lookup found;
@@ -19,6 +19,7 @@ shared_launch_list read_or_plan(blueprint_source const& source, std::string cons
             return stored;
         }
     }
+    before_planning();
     shared_launch_list planned = list_launches(source.make());
     if (found.keep) {
         found.keep(to_bytes(*planned));
@@ -29,14 +30,15 @@ shared_launch_list read_or_plan(blueprint_source const& source, std::string cons
 } // namespace
 
 shared_launch_list obtain_launches(blueprint_source const& source, jit_cache* cache,
-                                   bool may_be_stored) {
+                                   bool may_be_stored,
+                                   std::function<void()> const& before_planning) {
     jit_cache_key const key{source.key()};
     shared_launch_list list;
     if (cache != nullptr && may_be_stored) {
         list = std::static_pointer_cast<launch_list const>(cache->get_part(key));
     }
     if (!list) {
-        list = read_or_plan(source, key.kernel_name, may_be_stored);
+        list = read_or_plan(source, key.kernel_name, may_be_stored, before_planning);
         if (cache != nullptr) {
             cache->store_part(key, list);
         }

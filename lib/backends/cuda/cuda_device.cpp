@@ -3,6 +3,7 @@
 #include "backends/cuda/assembler.hpp"
 #include "backends/cuda/cuda_queue.hpp"
 #include "codegen/ptx_printer.hpp"
+#include "core/hash.hpp"
 #include "core/text.hpp"
 #include "fftrig/cuda/device.hpp"
 #include "fftrig/cuda/error.hpp"
@@ -110,7 +111,7 @@ bool cuda_device::is_alive() const {
 }
 
 dialect const& cuda_device::language() const {
-    return dialect_for_cuda(properties_.device_id);
+    return dialect_for_cuda(properties_.device_id, can_assemble_parts());
 }
 
 void* cuda_device::native_device() const {
@@ -127,6 +128,22 @@ std::string cuda_device::architecture() const {
 
 std::string cuda_device::toolchain() const {
     return concat("CUDA ", CUDA_VERSION, ", ", driver_version());
+}
+
+std::future<void> cuda_device::start_compiler(std::string const& key) {
+    static std::atomic_flag has_started;
+    if (properties_.device_id < oldest_ptx_architecture || has_started.test_and_set()) {
+        return {};
+    }
+    // With the key in its name, the driver's cache cannot have the kernel. If assembling fails, the
+    // real kernels will say why.
+    ir::function const empty{.name = concat("fftrig_", stable_hash(key)),
+                             .fp = precision::f32,
+                             .threads = 1,
+                             .resident_groups = 1,
+                             .local_elements = 0,
+                             .lanes = 1};
+    return std::async([this, empty] { assemble(language().print({empty}), context_); });
 }
 
 std::vector<std::uint8_t> cuda_device::build_binary(std::string const& source,

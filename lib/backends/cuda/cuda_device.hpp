@@ -26,6 +26,7 @@ class cuda_device final : public device {
 
     [[nodiscard]] std::string architecture() const override;
     [[nodiscard]] std::string toolchain() const override;
+    std::future<void> start_compiler(std::string const& key) override;
     std::vector<std::uint8_t> build_binary(std::string const& source,
                                            std::span<generated_kernel const> kernels) override;
     shared_module load(std::span<std::uint8_t const> binary, module_format format) override;

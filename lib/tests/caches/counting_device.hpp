@@ -30,6 +30,7 @@ class counting_device final : public testing::host_device {
     u64 reserved_local_bytes = 0;
     bool refuses_next_binary = false;
     std::atomic<int> compilations = 0;
+    std::atomic<int> early_starts = 0;
     std::atomic<int> uploads = 0;
     std::atomic<std::uintptr_t> allocations = 0;
 
@@ -49,6 +50,10 @@ class counting_device final : public testing::host_device {
     [[nodiscard]] std::string architecture() const override { return model; }
     [[nodiscard]] std::string toolchain() const override { return driver; }
 
+    std::future<void> start_compiler(std::string const& /*key*/) override {
+        ++early_starts;
+        return {};
+    }
     std::vector<std::uint8_t> build_binary(std::string const& source,
                                            std::span<generated_kernel const> /*kernels*/) override {
         ++compilations;

@@ -46,6 +46,20 @@ std::string launches_of(std::shared_ptr<executable> const& plan, bool in_place) 
 
 } // namespace
 
+TEST_CASE_METHOD(home_fixture, "the compiler starts early only for a plan that no cache may hold") {
+    dev.plan("scfo8*5", nullptr);
+    CHECK(dev.early_starts == 1);
+    dev.plan("scfo8*5", nullptr);
+    dev.plan("scfo9*5", &kernels);
+    {
+        scoped_variable const folder("FFTRIG_CACHE_READ_ONLY", home.path());
+        dev.plan("scfo10*5", nullptr);
+    }
+    scoped_variable const strict("FFTRIG_JIT", "forbid");
+    CHECK_THROWS(dev.plan("scfo12*5", nullptr));
+    CHECK(dev.early_starts == 1);
+}
+
 TEST_CASE_METHOD(home_fixture, "with nothing set, a second plan compiles nothing") {
     CHECK(dev.cost_of("scfo8*5", nullptr) == 1);
     CHECK(dev.cost_of("scfo8*7", nullptr) == 0);
