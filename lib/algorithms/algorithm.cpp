@@ -4,23 +4,6 @@
 
 namespace fftrig {
 
-namespace {
-
-/// Wherever it applies, it does better than Bluestein's passes, which cost more than their price.
-solution resampled_if_better(solution other, subproblem const& p, target const& on) {
-    solution smooth = resampled(p, on);
-    if (smooth.cost < impossible && std::ranges::any_of(other.passes, [](pass const& each) {
-            return each.filter.has_value();
-        })) {
-        smooth.cost = std::min(smooth.cost, other.cost);
-        return smooth;
-    }
-    keep_cheaper(other, std::move(smooth));
-    return other;
-}
-
-} // namespace
-
 std::vector<std::size_t> subproblem::transformed() const {
     std::vector<std::size_t> numbers;
     for (std::size_t i = 0; i < dimensions.size(); ++i) {
@@ -61,18 +44,22 @@ solution solve(subproblem const& p, target const& on) {
     }
     solution best = in_one_pass(p, on);
     // Every other algorithm takes at least two passes.
-    if (best.cost > 1 + on.device.joined_pass_cost) {
-        if (solution packed = packed_reals(p, on); packed.cost < impossible) {
-            keep_cheaper(best, resampled_if_better(std::move(packed), p, on));
-            return best;
-        }
+    if (best.cost <= 1 + on.device.joined_pass_cost) {
+        return best;
+    }
+    bool const fits_chip = best.cost < impossible;
+    if (solution packed = packed_reals(p, on); packed.cost < impossible) {
+        keep_cheaper(best, std::move(packed));
+    } else {
         for (auto const algorithm : {by_axes, buffered, cooley_tukey}) {
             keep_cheaper(best, algorithm(p, on));
         }
-        // Callers may count on a transform that has needed no workspace.
-        if (solution padded = bluestein(p, on); padded.cost < best.cost || best.scratch_end > 0) {
-            keep_cheaper(best, resampled_if_better(std::move(padded), p, on));
-        }
+    }
+    // Callers may count on a transform that has needed no workspace. Wherever resampling applies,
+    // it is at least as fast as Bluestein's passes.
+    if (solution padded = bluestein(p, on); padded.cost < best.cost || best.scratch_end > 0) {
+        solution smooth = fits_chip ? solution{} : resampled(p, on);
+        keep_cheaper(best, std::move(smooth.cost < impossible ? smooth : padded));
     }
     return best;
 }

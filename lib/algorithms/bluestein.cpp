@@ -44,7 +44,9 @@ solution bluestein(subproblem const& p, target const& on) {
     if (p.is_transposed) {
         passes.passes = transposed(passes.passes);
     }
-    passes.cost *= static_cast<double>(axis.extent) / static_cast<double>(n) * (p.halves() ? 2 : 1);
+    constexpr double chirps = 0.5; // They take back what joining the passes saves.
+    passes.cost = (passes.cost + chirps) * static_cast<double>(axis.extent) /
+                  static_cast<double>(n) * (p.halves() ? 2 : 1);
     return passes;
 }
 

@@ -19,12 +19,13 @@ namespace {
 /// A digit with a large prime is bound by its convolution, and not by memory. That decides
 /// between this algorithm and Bluestein's on the whole axis. It must not count against an axis
 /// that fits the chip, whose one pass has the same convolution.
-double weight_of_arithmetic(u64 digit, target const& on) {
+double weight_of_arithmetic(u64 digit, bool is_real, target const& on) {
     method const how = factor_length(digit, false, on).back().how;
-    return on.device.type == device_type::cpu ? 1
-           : how == method::bluestein         ? 3.3
-           : how == method::rader             ? 1.7
-                                              : 1;
+    if (on.device.type == device_type::cpu || how == method::butterfly) {
+        return 1;
+    }
+    double const wasted_half = is_real ? 1.7 : 0;
+    return (how == method::bluestein ? 3.3 : 1.7) + wasted_half;
 }
 
 } // namespace
@@ -40,6 +41,10 @@ solution cooley_tukey(subproblem const& p, target const& on) {
     if (p.untangles(side::in) && on.prefer.first_factor == 0) {
         std::ranges::reverse(all.extents); // The pass that untangles has room for less.
     }
+    return digit_by_digit(p, all, on);
+}
+
+solution digit_by_digit(subproblem const& p, digits const& all, target const& on) {
     std::size_t const number = p.transformed().front();
     dimension const& axis = p.dimensions[number];
     bool const is_real = axis.role == role::halved;
@@ -81,7 +86,7 @@ solution cooley_tukey(subproblem const& p, target const& on) {
             untangle_across_columns(child, how);
         }
         solution one = on_chip(child, on);
-        one.cost *= fits_chip ? 1 : weight_of_arithmetic(all.extents[j], on);
+        one.cost *= fits_chip ? 1 : weight_of_arithmetic(all.extents[j], is_real && j == 0, on);
         passes += one;
     }
     // Two passes over columns will be joined.

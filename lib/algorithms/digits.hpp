@@ -34,4 +34,7 @@ class digits {
     label axis_;
 };
 
+/// Cooley and Tukey's algorithm, with a given cut.
+solution digit_by_digit(subproblem const& p, digits const& all, target const& on);
+
 } // namespace fftrig

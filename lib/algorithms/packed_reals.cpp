@@ -68,10 +68,8 @@ bool can_pack(subproblem const& p, target const& on) {
     if (axis.extent < 4 || !is_even(axis.extent)) {
         return false;
     }
-    if (reals.find<operation::symmetry>() != nullptr ||
-        reals.find<operation::resample>() != nullptr ||
-        reals.find<operation::shorten>() != nullptr) {
-        return true; // These take each real by itself.
+    if (reals.find<operation::symmetry>() != nullptr) {
+        return true; // It takes each real by itself.
     }
     auto const keeps_pairs = [&](dimension const& d) {
         return &d == &axis || (d.extent == 1 && d.role != role::open_batch) ||
@@ -96,14 +94,6 @@ view packed_view(subproblem const& p) {
         if (auto* const reals = std::get_if<operation::symmetry>(&each)) {
             reals->re = {0, 2};
             reals->im = {1, 2};
-            return pairs;
-        }
-        if (auto* const samples = std::get_if<operation::resample>(&each)) {
-            samples->in_pairs = true;
-            return pairs;
-        }
-        if (auto* const results = std::get_if<operation::shorten>(&each)) {
-            results->in_pairs = true;
             return pairs;
         }
     }

@@ -9,9 +9,18 @@
 // twice, and cannot keep them real.
 //
 // The first pass makes the new samples as it loads. For complex to real, the samples are the bins.
-// Real rows may have a pass that only resamples, where they share the weights. Complex to real then
-// takes the way of real to complex backwards.
+// Either real transform becomes a complex one of m / 2 points:
+//
+// - Of real samples only the bins from 0 to n / 2 are wanted. The window is twice as wide, and is
+//   multiplied by i^(-sign u) at the distance u, which centres it on those.
+// - For real bins, the new samples lie a quarter of their step further on. The nearest images
+//   then come out imaginary, once bin k is turned by exp(sign 2 pi i k / (2 m)).
+//
+// Where the first pass cannot do it, real rows have a pass that only resamples. Complex to real
+// then takes the way of real to complex backwards.
 
+#include "algorithms/digits.hpp"
+#include "algorithms/fine_digits.hpp"
 #include "algorithms/packed_reals.hpp"
 #include "algorithms/padding.hpp"
 #include "planner/factoring.hpp"
@@ -40,69 +49,77 @@ bool applies_to(subproblem const& p, target const& on) {
     return n <= longest && has_large_prime(n);
 }
 
+/// On the chip, shorter convolutions have so few stages that they cost less than the weights. Those
+/// of real rows waste half of their work.
+u64 shortest_worth_replacing(subproblem const& p) {
+    return p.fp == precision::f32 && p.halves() ? 900 : 2000;
+}
+
 class resampling_of {
   public:
     resampling_of(subproblem const& p, target const& on)
         : p_(p), on_(on), number_(p.transformed().front()), n_(p.dimensions[number_].extent),
-          m_(2 * padded_length(ceil_div(window::least_fine_length(n_, p.fp), 2))),
           position_(p.dimensions[number_].label, 1) {}
 
     [[nodiscard]] solution on_chip() const {
-        return can_resample_on_load() ? in_one_pass(resampled_on_load(), packing()) : solution{};
+        if (!can_resample_on_load() || n_ < shortest_worth_replacing(p_)) {
+            return {};
+        }
+        u64 const points = padded_length(least_points());
+        return priced(in_order(fftrig::on_chip(complex_twin(points), on_)), points);
     }
 
     [[nodiscard]] solution in_passes() const {
-        bool const has_own_pass = p_.halves() && (p_.is_transposed || can_gather_from(p_.in));
         if (!can_resample_on_load()) {
-            return has_own_pass ? with_own_pass() : solution{};
+            bool const can_gather = p_.is_transposed || can_gather_from(p_.in);
+            return p_.halves() && can_gather ? with_own_pass() : solution{};
         }
         // One group would take long over a row, if there are too few to fill the device.
-        constexpr u64 few_rows = 32;
-        if (solution one = on_chip(); one.cost < impossible) {
-            return has_own_pass && (on_.batches.last <= few_rows || p_.fp == precision::f64)
-                       ? with_own_pass()
-                       : priced(std::move(one), arithmetic());
+        if (solution one = has_at_most_mib(2) ? solution{} : on_chip(); one.cost < impossible) {
+            return one;
         }
-        if (!pays_on_load()) {
-            return has_own_pass ? with_own_pass() : solution{};
+        // So few groups wait longer for the weights of doubles than for Bluestein's third pass.
+        if (p_.fp == precision::f64 && has_at_most_mib(p_.halves() ? 2 : 16)) {
+            return {};
         }
-        return priced(solve(resampled_on_load(), with_digits()), arithmetic());
+        std::vector<u64> const cut = fine_digits(least_points(), p_.fp);
+        subproblem const twin = complex_twin(product(cut));
+        solution found = digit_by_digit(twin, {number_, p_.dimensions[number_].label, cut}, on_);
+        return priced(in_order(found.cost < impossible ? found : cooley_tukey(twin, on_)),
+                      product(cut));
     }
 
   private:
-    [[nodiscard]] double growth() const {
-        return static_cast<double>(m_) / static_cast<double>(n_);
-    }
-
-    /// What the weights cost in the first pass, in copies of the data, as measured on an H200.
-    [[nodiscard]] double arithmetic() const {
-        bool const is_single = p_.fp == precision::f32;
-        return !p_.halves() ? (is_single ? 1.3 : 2.2) : is_single ? 2 : p_.is_transposed ? 3 : 4.5;
-    }
-
-    /// The passes move m points, but only n at the two ends.
-    [[nodiscard]] solution priced(solution found, double more) const {
-        found.cost = found.cost * growth() - (growth() - 1) + more;
-        return found;
-    }
-
     [[nodiscard]] bool can_resample_on_load() const {
         return on_.prefer.resamples_on_load && can_gather_from(p_.is_transposed ? p_.out : p_.in);
     }
 
-    /// It saves a trip, which costs little while a row stays in the cache. But each row computes
-    /// its own weights, and those of doubles cost about as much as Bluestein's second transform.
-    [[nodiscard]] bool pays_on_load() const {
-        constexpr u64 mib = 1 << 20;
-        u64 const row_bytes = m_ * (p_.halves() ? real_bytes(p_.fp) : complex_bytes(p_.fp));
-        if (p_.halves() && p_.is_transposed) {
-            return row_bytes > 20 * mib;
+    /// In the largest batch that the plan serves.
+    [[nodiscard]] bool has_at_most_mib(u64 mib) const {
+        u64 bytes = p_.halves() ? real_bytes(p_.fp) : complex_bytes(p_.fp);
+        for (dimension const& d : p_.dimensions) {
+            bytes *= d.role == role::open_batch ? 1 : d.extent;
         }
-        if (p_.fp == precision::f64) {
-            return row_bytes > 32 * mib;
-        }
-        bool const is_large_batch = on_.batches.last == ~u64{0};
-        return !p_.halves() || row_bytes > (is_large_batch ? 3 : 32) * mib;
+        return on_.batches.last <= (mib << 20) / bytes;
+    }
+
+    [[nodiscard]] u64 least_points() const {
+        return ceil_div(window::least_fine_length(n_, p_.fp), p_.halves() ? 2 : 1);
+    }
+
+    /// The passes move all the points, but only n at the two ends. The weights are in copies of the
+    /// data too, as measured on an H200.
+    [[nodiscard]] solution priced(solution found, u64 points) const {
+        double const growth =
+            static_cast<double>(points * (p_.halves() ? 2 : 1)) / static_cast<double>(n_);
+        double const weights = (p_.fp == precision::f32 ? 1.3 : 2.3) * (p_.halves() ? 1.35 : 1);
+        found.cost = found.cost * growth - (growth - 1) + weights;
+        return found;
+    }
+
+    [[nodiscard]] solution in_order(solution running) const {
+        running.passes = p_.is_transposed ? transposed(running.passes) : running.passes;
+        return running;
     }
 
     /// With the wanted bins of real data.
@@ -111,61 +128,30 @@ class resampling_of {
                     operation::correct{position_, shape});
     }
 
-    [[nodiscard]] subproblem longer() const {
+    [[nodiscard]] subproblem with_length(u64 length) const {
         subproblem fine = p_;
-        fine.dimensions[number_].extent = m_;
+        fine.dimensions[number_].extent = length;
         fine.in_is_writable = fine.out_is_writable = false;
         return fine;
     }
 
-    [[nodiscard]] subproblem resampled_on_load() const {
-        window const shape{n_, m_, p_.fp};
-        operation::resample const samples{position_, shape, p_.is_transposed && p_.halves()};
-        operation::shorten const results{position_, shape};
-        subproblem fine = longer();
-        fine.in = p_.is_transposed ? with(p_.in, results) : with(p_.in, samples);
-        fine.out = p_.is_transposed ? with(p_.out, samples)
-                   : p_.halves()    ? lower_bins(shape)
-                                    : with(p_.out, results);
-        return fine;
-    }
-
-    [[nodiscard]] target packing() const {
-        target on = on_;
-        on.prefer.pack_reals = true;
-        return on;
-    }
-
-    /// The first pass has much arithmetic, so its tiles must be small, and a power of two keeps its
-    /// indices cheap. A third pass costs less than tiles that take under half a line from each row.
-    [[nodiscard]] target with_digits() const {
-        constexpr u64 longest_first = 512;
-        constexpr u64 first_of_three_bytes = 2048;
-        u64 const images = p_.halves() ? 2 : 1;
-        u64 const points = m_ / images;
-        u64 const longest =
-            on_.device.local_memory_size * 4 / 5 / (on_.device.line_bytes / 2) / images;
-        u64 const twos = u64{1} << std::countr_zero(points);
-        u64 const root = u64{1} << (std::bit_width(points) - 1) / 2;
-
-        target on = packing();
-        on.prefer.first_factor = std::min({longest_first, root, twos});
-        on.prefer.last_factor = 0;
-        if (points / on.prefer.first_factor > longest && !p_.halves() && p_.fp == precision::f32) {
-            on.prefer.first_factor = std::min(2 * longest_first, twos);
-        }
-        if (points / on.prefer.first_factor > longest) {
-            on.prefer.first_factor =
-                std::min(first_of_three_bytes / (complex_bytes(p_.fp) * images), twos);
-            u64 const rest = points / on.prefer.first_factor;
-            for (u64 const d : divisors(rest)) {
-                on.prefer.last_factor = std::max(on.prefer.last_factor, d <= rest / d ? d : 0);
-            }
-        }
-        if (p_.is_transposed && !p_.halves()) { // Its passes will run backwards.
-            std::swap(on.prefer.first_factor, on.prefer.last_factor);
-        }
-        return on;
+    /// From its input to its output as they will be when it runs.
+    [[nodiscard]] subproblem complex_twin(u64 points) const {
+        using use = window::use;
+        window const shape{n_, points, p_.fp,
+                           !p_.halves()       ? use::plain
+                           : p_.is_transposed ? use::real_bins
+                                              : use::real_samples};
+        subproblem twin = with_length(points);
+        twin.dimensions[number_].role = role::transform;
+        twin.is_transposed = false;
+        twin.in = with(p_.is_transposed ? p_.out : p_.in, operation::resample{position_, shape});
+        twin.out = shape.made_for == use::real_samples ? lower_bins(shape)
+                                                       : with(p_.is_transposed ? p_.in : p_.out,
+                                                              operation::shorten{position_, shape});
+        twin.in.element.is_real &= !p_.halves();
+        twin.out.element.is_real &= !p_.halves();
+        return twin;
     }
 
     /// From the first view to the second, as it will run.
@@ -173,14 +159,16 @@ class resampling_of {
         pass copy{p_.fp, p_.sign, spectrum_of(p_.dimensions), from, to};
         copy.dimensions[number_].extent = shape.to;
         copy.in = with(from, operation::resample{position_, shape});
+        // Rows share their weights, as far as a thread's registers can hold their taps.
         copy.dimensions.back().fixed_block =
-            std::min(std::bit_floor(on_.batches.first), shape.rows_at_once());
+            std::min<u64>(std::bit_floor(on_.batches.first), shape.taps() > 8 ? 2 : 4);
         return copy;
     }
 
     [[nodiscard]] solution with_own_pass() const {
-        window const shape{p_.is_transposed ? m_ : n_, p_.is_transposed ? n_ : m_, p_.fp};
-        subproblem fine = longer();
+        u64 const m = 2 * padded_length(least_points());
+        window const shape{p_.is_transposed ? m : n_, p_.is_transposed ? n_ : m, p_.fp};
+        subproblem fine = with_length(m);
         scratch_area const samples = pack(fine.dimensions, p_.fp, p_.scratch_begin, true);
         fine.in = samples.view;
         fine.out = lower_bins(shape);
@@ -188,45 +176,40 @@ class resampling_of {
         fine.in_is_writable = true;
         fine.scratch_begin = samples.end;
 
-        // In double precision, arithmetic sets the pace of the many taps.
-        solution both{(1 + growth()) / 2 * (p_.fp == precision::f32 ? 1 : 1.4),
+        // The pass hides part of what the weights cost.
+        solution both{0.5,
                       p_.is_transposed ? transposed({own_pass(shape, samples.view, p_.in)})
                                        : std::vector{own_pass(shape, p_.in, samples.view)},
                       samples.end};
-        return both += priced(solve(fine, on_), (growth() - 1) / 2);
+        return priced(both += solve(fine, on_), m / 2);
     }
 
     subproblem const& p_;
     target const& on_;
     std::size_t number_;
     u64 n_;
-    u64 m_;
     form position_;
 };
 
 } // namespace
 
 solution resampled(subproblem const& p, target const& on) {
-    // Callers may count on a transform that fits the chip to need no workspace.
-    return applies_to(p, on) && in_one_pass(p, on).cost == impossible
-               ? resampling_of(p, on).in_passes()
-               : solution{};
+    return applies_to(p, on) ? resampling_of(p, on).in_passes() : solution{};
 }
 
 solution resampled_on_chip(subproblem const& p, target const& on) {
-    if (p.fp != precision::f32 || !applies_to(p, on)) {
+    // The weights of doubles pay only for real rows that cannot be packed.
+    if (!applies_to(p, on) || (p.fp == precision::f64 && (!p.halves() || can_pack(p, on)))) {
         return {};
     }
-    // Shorter convolutions have so few stages that they cost less than the weights. Those of real
-    // rows waste half of their work, or if the rows are packed cover only half of the points.
     u64 const n = p.dimensions[p.transformed().front()].extent;
-    u64 const shortest = p.halves() ? 900 : 2000;
-    if (n < shortest || can_pack(p, on) || on_chip(p, on).cost == impossible) {
+    if (n < shortest_worth_replacing(p) || in_one_pass(p, on).cost == impossible) {
         return {};
     }
     factor const last = factor_length(n, p.halves(), on).back();
-    return last.how == method::bluestein && last.length >= shortest ? resampling_of(p, on).on_chip()
-                                                                    : solution{};
+    return last.how == method::bluestein && last.length >= shortest_worth_replacing(p)
+               ? resampling_of(p, on).on_chip()
+               : solution{};
 }
 
 } // namespace fftrig

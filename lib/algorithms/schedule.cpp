@@ -37,7 +37,7 @@ class scheduler {
             } else if (operation::resample const* const by = p.resampling()) {
                 // The limit is then one and a half such rows, or three if they stay real.
                 padded_points =
-                    padded_points / by->shape.length() * (by->shape.fine_length() * 3 / 4);
+                    padded_points / by->shape.length() * (by->shape.plain_length() * 3 / 4);
             }
         }
         result_.least_scratch_limit = 2 * padded_points;
@@ -208,6 +208,7 @@ class scheduler {
             // Some drivers count a launch's work items in 32 bits.
             u64 const launchable = (u64{1} << 31) / (k.grid().groups(1) * k.threads);
             tiled_pass const& first = k.passes.front();
+            w.k_step = std::max(w.k_step, first.stages.front().rows);
             w.most_k = std::min(w.most_k, launchable * first.block(first.dimensions.size() - 1));
         }
     }

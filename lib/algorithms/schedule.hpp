@@ -21,6 +21,7 @@ template <typename Kernel>
 struct basic_walk {
     std::vector<basic_phase<Kernel>> phases = {};
     u64 most_k = ~u64{0};
+    u64 k_step = 1; ///< A chunk that is no multiple of it wastes work.
     // In complex elements. The parked data follows the scratch of the whole chunk.
     u64 scratch_per_k = 0;
     u64 parked_per_k = 0;
@@ -47,10 +48,12 @@ struct basic_schedule {
         if (u64 const elements = w.scratch_per_k + w.parked_per_k; elements > 0) {
             most = std::min(most, std::max(slab * batch_count, least_scratch_limit) / elements);
         }
-        return batch_count == 0
-                   ? 0
-                   : ceil_div(batch_count,
-                              ceil_div(batch_count, std::clamp<u64>(most, 1, batch_count)));
+        if (batch_count == 0 || most >= batch_count) {
+            return batch_count;
+        }
+        u64 const step = most >= w.k_step ? w.k_step : 1;
+        most = std::max<u64>(most / step * step, 1);
+        return round_up(ceil_div(batch_count, ceil_div(batch_count, most)), step);
     }
 
     [[nodiscard]] u64 scratch_bytes(u64 batch_count) const {

@@ -31,8 +31,10 @@ class pass_emitter {
             if (!reads_global(s) && k_.threads > 1) {
                 b_.barrier();
             }
-            for_my_tasks(b_, k_, s, place_,
-                         [&](std::vector<task> const& tasks) { emit(s, tasks); });
+            bool const resamples = reads_global(s) && s.is_copy() && k_.resampling() != nullptr;
+            for_my_tasks(b_, k_, s, place_, [&](std::vector<task> const& tasks) {
+                resamples ? emit_resampling(s, tasks) : emit(s, tasks, in_);
+            });
         }
     }
 
@@ -53,29 +55,66 @@ class pass_emitter {
     [[nodiscard]] bool writes_global(stage const& s) const { return &s == &k_.stages.back(); }
     [[nodiscard]] bool backwards() const { return k_.time_side() == side::out; }
 
-    /// A thread has few new samples under way, too few for columns that come from memory. Real
-    /// samples need so much arithmetic that they gain nothing.
+    /// A thread has few new samples under way, too few for columns that come from memory. The tiles
+    /// beside this one ask for the rest of each line.
     void prefetch_taps() {
-        if (k_.resampling() == nullptr || k_.type() != transform_type::c2c ||
-            k_.in.stored().is_real || k_.in.moves_pointer() || k_.in.element.is_split ||
+        if (k_.resampling() == nullptr || k_.in.moves_pointer() || k_.in.element.is_split ||
             k_.in.find<operation::pad>() != nullptr || k_.threads == 1 ||
             k_.out.find<operation::twiddle>() == nullptr) {
             return;
         }
-        stage all = k_.stages.front();
-        all.tasks_in_flight = ceil_div(all.tasks(), k_.threads);
-        for_my_tasks(b_, k_, all, place_, [&](std::vector<task> const& tasks) {
+        stage first_column{.what = action::copy_time};
+        for (std::size_t i = 0; i < k_.factors.size(); ++i) {
+            if (i != k_.stages.front().digits.front().along) {
+                first_column.digits.push_back(
+                    {task_digit::kind::coordinate, i, 0, k_.factors[i].length});
+            }
+        }
+        for_my_tasks(b_, k_, first_column, place_, [&](std::vector<task> const& tasks) {
+            task const& j = tasks.front();
+            b_.branch(j.valid,
+                      [&] { in_.prefetch_taps(global_line(first_column, j, side::in).first); });
+        });
+    }
+
+    /// Few tasks lie at the ends of a row or of the batch, so their code is short and that of the
+    /// others is fast.
+    void emit_resampling(stage const& s, std::vector<task> const& tasks) {
+        index const rows = s.rows > 1 ? place_.filled(k_.factors.back().dimension) : 1;
+        auto const in_row = [&](task j, index const& row) {
+            if (s.rows > 1) {
+                j.coordinates.back() = row;
+            }
+            j.valid = j.active = true;
+            return j;
+        };
+        condition are_inside = !(rows < s.rows);
+        std::vector<task> all_rows;
+        for (task const& j : tasks) {
+            are_inside =
+                are_inside & j.valid & in_.is_far_from_ends(global_line(s, j, side::in).first);
+            for (u64 row = 0; row < s.rows; ++row) {
+                all_rows.push_back(in_row(j, row));
+            }
+        }
+        b_.branch(are_inside, [&] {
+            global_view inner = in_.far_from_ends();
+            emit(s, all_rows, inner);
+        });
+        b_.branch(!are_inside, [&] {
             for (task const& j : tasks) {
-                b_.branch(j.valid, [&] { in_.prefetch_taps(global_line(all, j, side::in).first); });
+                b_.repeat(s.rows, [&](index const& row) {
+                    b_.branch(j.valid & (row < rows), [&] { emit(s, {in_row(j, row)}, in_); });
+                });
             }
         });
     }
 
     /// Loads go first, so that their latencies overlap. A task that only some threads have reads
     /// the tile within its branch, where its values need no stand-ins.
-    void emit(stage const& s, std::vector<task> tasks) {
+    void emit(stage const& s, std::vector<task> tasks, global_view& in) {
         if (s.untangles()) {
-            untangler stage_of_bins(b_, k_, place_, reads_global(s) ? in_ : out_);
+            untangler stage_of_bins(b_, k_, place_, reads_global(s) ? in : out_);
             return s.is_paired ? stage_of_bins.emit_paired(
                                      s, tasks,
                                      [&](complex_vector x, index const& column, int sign) {
@@ -93,17 +132,14 @@ class pass_emitter {
         std::vector<complex_vector> fetched;
         fetched.reserve(tasks.size());
         for (task const& j : tasks) {
-            fetched.push_back(fetches_early(j) ? fetch(s, j) : complex_vector{});
+            fetched.push_back(fetches_early(j) ? fetch(s, j, in) : complex_vector{});
         }
         for (std::size_t i = 0; i < tasks.size(); ++i) {
             task const& j = tasks[i];
-            if (k_.only_resamples()) { // Branches would not share their weights.
-                out_.write(global_line(s, j, side::out), prepare(s, j, fetched[i]), {j.valid});
-                continue;
-            }
             b_.branch(writes_global(s) ? j.valid : j.active, [&] {
-                store(s, j,
-                      compute(s, j, prepare(s, j, fetches_early(j) ? fetched[i] : fetch(s, j))));
+                store(
+                    s, j,
+                    compute(s, j, prepare(s, j, fetches_early(j) ? fetched[i] : fetch(s, j, in))));
             });
         }
     }
@@ -147,12 +183,12 @@ class pass_emitter {
         return l;
     }
 
-    complex_vector fetch(stage const& s, task const& j) {
+    complex_vector fetch(stage const& s, task const& j, global_view& in) {
         complex_vector x(value_count(s, side::in));
         if (reads_global(s)) {
             line const l = global_line(s, j, side::in);
             for (u64 i = 0; i < x.size(); ++i) {
-                x[i] = in_.fetch(l[i], j.valid & is_data(s, j, i, side::in));
+                x[i] = in.fetch(l[i], j.valid & is_data(s, j, i, side::in));
             }
         } else if (s.is_copy()) {
             x[0] = tile_.fetch_copy(s, j);

@@ -176,7 +176,9 @@ ir::function generate(kernel const& k, problem const& p, signature parameters) {
                    .threads = k.threads,
                    .resident_groups = k.resident_groups,
                    .local_elements = k.local_elements,
-                   .lanes = k.passes.front().lanes};
+                   .lanes = k.passes.front().lanes,
+                   .lists_constants = k.passes.front().resampling() != nullptr ||
+                                      k.passes.back().ends_resampling()};
     if (k.passes.front().in.find<operation::callback>() != nullptr ||
         k.passes.back().out.find<operation::callback>() != nullptr) {
         f.callback_source = p.callback_source.empty() ? "\n" : p.callback_source;

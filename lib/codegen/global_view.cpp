@@ -77,13 +77,13 @@ global_view::global_view(ir::builder& b, tiled_pass const& k, side s, view const
     : b_(b), k_(k), side_(s), view_(v), port_(std::move(port)),
       element_(view_.stored().is_real ? ir::type::real : ir::type::complex) {
     if (auto const* const op = v.find<operation::resample>()) {
-        resampler_.emplace(b, op->shape);
+        resampler_.emplace(b, op->shape, k.sign);
     }
     if (auto const* const op = v.find<operation::correct>()) {
-        corrector_.emplace(b, op->shape);
+        corrector_.emplace(b, op->shape, k.sign);
     }
     if (auto const* const op = v.find<operation::shorten>()) {
-        corrector_.emplace(b, op->shape);
+        corrector_.emplace(b, op->shape, k.sign);
     }
 }
 

@@ -50,6 +50,10 @@ class global_view {
     ir::complex_vector prepare(line const& where, ir::complex_vector fetched);
     /// For a view that resamples. It asks the cache for the old samples at that point.
     void prefetch_taps(point const& p);
+    /// Whether their numbers need no wrapping there, and the view for valid points where that is
+    /// known.
+    [[nodiscard]] ir::condition is_far_from_ends(point const& p) const;
+    [[nodiscard]] global_view far_from_ends() const;
 
     /// Writes element i if `when[i]` holds.
     void write(line const& where, ir::complex_vector values,
@@ -70,6 +74,7 @@ class global_view {
     void store(line const& where, ir::complex_vector values,
                std::vector<ir::condition> const& when);
     // In resampled_view.cpp.
+    [[nodiscard]] ir::index sample_at(point const& p) const;
     ir::complex old_sample(point const& p, ir::index const& number, ir::condition const& when);
     ir::complex new_sample(point const& p, ir::condition const& when);
     void store_shortened(point const& p, ir::complex const& value, ir::condition const& when);
@@ -114,6 +119,7 @@ class global_view {
     ir::type element_;
     std::optional<resampler> resampler_;
     std::optional<bin_corrector> corrector_;
+    bool is_far_from_ends_ = false;
 };
 
 inline constexpr u64 max_offset = u64{1} << 56;

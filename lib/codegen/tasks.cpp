@@ -52,6 +52,8 @@ task decode(tiled_pass const& k, stage const& s, tile_place const& tile, index n
         }
         below *= digit.extent;
     }
+    // Even zeros would need their weights.
+    j.active = k.resampling() != nullptr ? j.valid : j.active;
     return j;
 }
 
@@ -83,6 +85,15 @@ index with_k_last(ir::builder& b, tiled_pass const& k, index const& group) {
     return (group - tile * blocks).assume_below(most_blocks) * tiles + tile;
 }
 
+/// New bins are made of each old one twice, by tiles as far from the two ends of a row. If those
+/// run together, the second finds it in the cache.
+index from_both_ends(tiled_pass const& k, index const& group) {
+    u64 const tiles = k.units().of(1) * k.groups_per_unit();
+    index const turn = group % tiles;
+    index const tile = select(equals(turn % 2, 0), turn / 2, (tiles - 1) - turn / 2);
+    return group / tiles * tiles + tile.assume_below(tiles);
+}
+
 } // namespace
 
 tile_place::tile_place(ir::builder& b, tiled_pass const& k, index group, data_port const& to)
@@ -97,6 +108,9 @@ tile_place::tile_place(ir::builder& b, tiled_pass const& k, index group, data_po
     std::stable_sort(order.begin(), order.end(),
                      [&](std::size_t i, std::size_t j) { return rank(i) < rank(j); });
     group = k.walks_k_first ? with_k_last(b, k, group) : group;
+    if (k.resampling() != nullptr && k.resampling()->shape.made_for == window::use::real_bins) {
+        group = from_both_ends(k, group);
+    }
     for (std::size_t const i : order) {
         u64 const extent = k.dimensions[i].extent;
         u64 const block = k.block(i);

@@ -141,7 +141,8 @@ bool cannot_hand_over(pass const& a, pass const& b) {
 /// In single precision, arithmetic sets the pace of Bluestein's passes. They gain more from threads
 /// and tiles of their own than from the cache, and so does resampling.
 bool is_better_alone(pass const& p) {
-    return (p.fp == precision::f32 && p.filter && !p.filter->users) || p.resampling() != nullptr;
+    return (p.fp == precision::f32 && p.filter && !p.filter->users) || p.resampling() != nullptr ||
+           p.ends_resampling();
 }
 
 bool is_part_of_a_convolution(pass const& p) {

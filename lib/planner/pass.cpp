@@ -38,6 +38,12 @@ operation::multiply const* pass::product() const {
     return (filter && filter->users ? *filter->users : out).find<operation::multiply>();
 }
 
+bool pass::ends_resampling() const {
+    auto const* const lower_bins = out.find<operation::correct>();
+    return out.find<operation::shorten>() != nullptr ||
+           (lower_bins != nullptr && lower_bins->shape.made_for != window::use::plain);
+}
+
 bool pass::only_resamples() const {
     return resampling() != nullptr && std::ranges::none_of(dimensions, &dimension::is_transformed);
 }

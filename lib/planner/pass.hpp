@@ -71,6 +71,8 @@ struct pass {
     [[nodiscard]] operation::resample const* resampling() const {
         return in.find<operation::resample>();
     }
+    /// Whether it undoes the window of a first pass that resampled as it loaded.
+    [[nodiscard]] bool ends_resampling() const;
     [[nodiscard]] bool only_resamples() const;
     [[nodiscard]] bool untangles(side s) const { return untangling && untangling->where == s; }
     [[nodiscard]] bool mirrors_columns() const { return untangling && untangling->columns > 1; }

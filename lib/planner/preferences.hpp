@@ -27,6 +27,8 @@ struct preferences {
     bool allow_resampling = false;
     /// The transform's first pass may do that as it loads. Otherwise it takes a pass of its own.
     bool resamples_on_load = false;
+    /// Then so many rows share the weights of their new samples.
+    u64 resampled_rows = 1;
     bool largest_radix_first = true;
     /// Reals are taken two at a time, as complex numbers, where they lie so in memory.
     bool pack_reals = true;

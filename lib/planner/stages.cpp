@@ -70,8 +70,7 @@ bool can_pair(tiled_pass const& k, stage const& s, target const& on) {
     // Bins 0 and h of other axes must first be made Hermitian, which takes further loads.
     bool const has_one_axis =
         std::ranges::count(k.dimensions, true, &dimension::is_transformed) == 1;
-    return own.how == method::butterfly &&
-           (bins == side::out || (has_one_axis && k.resampling() == nullptr)) &&
+    return own.how == method::butterfly && (bins == side::out || has_one_axis) &&
            k.weight(own, bins) * s.radix == k.dimensions[own.dimension].extent &&
            4 * s.radix <= register_points(on.fp, on.device) + 1;
 }

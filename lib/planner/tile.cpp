@@ -93,6 +93,27 @@ void add_batch_factors(tiled_pass& k, target const& on) {
     }
 }
 
+/// Its rows share the weights of their new samples, as far as they fit one tile.
+void take_several_rows(tiled_pass& k, target const& on) {
+    u64 row_bytes = tile_slots(k.factors) * complex_bytes(k.fp);
+    for (dimension const& d : k.dimensions) {
+        row_bytes *= d.indivisible ? d.extent : 1;
+    }
+    u64 const rows = std::min(on.prefer.resampled_rows, on.device.local_memory_size / row_bytes);
+    if (rows > 1 && by_rising_stride(k, side::in).back() + 1 == k.dimensions.size()) {
+        k.dimensions.back().fixed_block = rows;
+    }
+}
+
+void share_weights(tiled_pass& k) {
+    stage& first = k.stages.front();
+    if (first.is_copy() && k.lanes == 1 && k.dimensions.back().fixed_block > 1) {
+        first.rows = k.factors.back().length;
+        std::erase_if(first.digits,
+                      [&](task_digit const& d) { return d.along + 1 == k.factors.size(); });
+    }
+}
+
 /// Along the dimensions other than K that count units, or else along those that do not.
 u64 count_tiles(tiled_pass const& k, bool of_units) {
     u64 count = 1;
@@ -148,6 +169,9 @@ u64 tiled_pass::twiddle_span(stage const& s) const {
 tiled_pass shape_tile(pass const& p, target const& on) {
     tiled_pass k{simplified(p)};
     k.factors = transform_factors(k, on);
+    if (k.resampling() != nullptr && !k.only_resamples()) {
+        take_several_rows(k, on);
+    }
     lane_choice const vectors = choose_lanes(k, tile_slots(k.factors), on);
     k.lanes = vectors.lanes;
     k.lane_dimension = vectors.dimension;
@@ -157,6 +181,9 @@ tiled_pass shape_tile(pass const& p, target const& on) {
         add_batch_factors(k, on);
     }
     k.stages = choose_stages(k, on);
+    if (k.resampling() != nullptr) {
+        share_weights(k);
+    }
     k.twiddle_base = std::max<u64>(on.prefer.twiddle_base, 2);
     return k;
 }

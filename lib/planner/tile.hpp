@@ -85,11 +85,14 @@ struct stage {
     u64 twiddle_table = 0;
     /// A task is a butterfly and that of its bins' partners, and untangles them in registers.
     bool is_paired = false;
+    /// A task takes the same place in so many k, which share the weights of their new samples. The
+    /// digits then leave out the last factor, which is K's.
+    u64 rows = 1;
 
     [[nodiscard]] bool is_copy() const { return what <= action::untangle; }
     [[nodiscard]] bool untangles() const { return is_paired || what == action::untangle; }
     /// Of one task.
-    [[nodiscard]] u64 points() const { return is_paired ? 2 * radix : radix; }
+    [[nodiscard]] u64 points() const { return (is_paired ? 2 * radix : radix) * rows; }
     [[nodiscard]] u64 tasks() const;
 };
 

@@ -29,10 +29,13 @@ u64 view::stride(label along) const {
 }
 
 element_type view::stored() const {
-    auto const has_pairs = [](auto const* op) { return op != nullptr && op->in_pairs; };
+    auto const is_for = [](auto const* op, window::use what) {
+        return op != nullptr && op->shape.made_for == what;
+    };
     return {element.part,
             element.is_real || find<operation::symmetry>() != nullptr ||
-                has_pairs(find<operation::resample>()) || has_pairs(find<operation::shorten>()),
+                is_for(find<operation::resample>(), window::use::real_samples) ||
+                is_for(find<operation::shorten>(), window::use::real_bins),
             element.is_split};
 }
 

@@ -163,12 +163,11 @@ struct symmetry {
     u64 extent = 0; ///< Memory has only so many, as with a `pad`.
 };
 
-/// On the way in. Memory holds the window's old samples, and a position is that of a new one.
+/// On the way in. Memory holds the window's old samples, and a position is that of a new one. If
+/// their bins are real, it holds only half of them.
 struct resample {
     form position;
     window shape;
-    bool is_hermitian = false; ///< The samples are bins of real data, so memory has half of them.
-    bool in_pairs = false;     ///< The samples are real, and a value is two of them.
 };
 
 /// Undoes what the window does to the bin at a position.
@@ -182,7 +181,6 @@ struct correct {
 struct shorten {
     form position;
     window shape;
-    bool in_pairs = false; ///< As in `resample`.
 };
 
 /// Multiplies by an element of the user's filter.

@@ -35,9 +35,14 @@ wide sinhc_of_root(wide square) {
     return power_series(square, [](wide k) { return 2 * k * (2 * k + 1); });
 }
 
+/// From the middle of the wanted bins to their edge.
+wide half_band(window const& w) {
+    return wide(w.length()) / (w.made_for == window::use::real_samples ? 4 : 2);
+}
+
 /// Kaiser's parameter, squared. The main lobe ends just before the first image of a bin.
 wide beta_squared(window const& w) {
-    wide const first_image = wide(w.fine_length()) - wide(w.length()) / 2;
+    wide const first_image = wide(std::max(w.from, w.grid())) - half_band(w);
     wide const beta = 0.99L * pi * wide(w.taps()) * first_image / wide(w.from);
     return beta * beta;
 }
@@ -82,6 +87,18 @@ polynomial fit(wide_function const& f, wide top, precision fp) {
     return {sum.begin(), sum.end()};
 }
 
+/// For a function from -`edge` to `edge`.
+even_and_odd fit_parts(wide_function const& f, wide edge, precision fp) {
+    auto const part = [&](int parity) {
+        auto const of_square = [&](wide square) {
+            wide const v = std::sqrt(square);
+            return (f(v) + parity * f(-v)) / (parity > 0 ? 2 : 2 * v);
+        };
+        return fit(of_square, edge * edge, fp);
+    };
+    return {part(1), part(-1)};
+}
+
 double step_for(u64 count) {
     return 2 / static_cast<double>(std::bit_ceil(count));
 }
@@ -94,44 +111,49 @@ u64 window::least_fine_length(u64 length, precision fp) {
 
 u64 window::taps() const {
     bool const single = fp == precision::f32;
-    return from < to ? (single ? 4 : 8) : (single ? 8 : 18);
+    if (from > to) {
+        return single ? 8 : 18;
+    }
+    return u64{single ? 4U : 8U} * (made_for == use::real_samples ? 2 : 1);
 }
 
 centring window::offsets() const {
-    return {static_cast<double>(to) / 2, step_for(to)};
+    u64 const lost_in_start = made_for == use::real_bins ? from % 2 : 0;
+    return {static_cast<double>(grid() - lost_in_start) / 2, step_for(grid())};
 }
 
 even_and_odd window::weight(u64 tap) const {
     wide const width = wide(taps());
     wide const beta2 = beta_squared(*this);
     wide const area = width * sinhc_of_root(beta2);
-    wide const spacing = wide(to) * offsets().step; // Of the old samples.
+    wide const spacing = wide(grid()) * offsets().step; // Of the old samples.
     auto const at = [&](wide v) {
         wide const x = (2 * (v / spacing - wide(tap)) + width - 1) / width;
         return bessel_i0_of_root(beta2 * (1 - x * x)) / area;
     };
-    auto const part = [&](int parity) {
-        auto const of_square = [&](wide square) {
-            wide const v = std::sqrt(square);
-            return (at(v) + parity * at(-v)) / (parity > 0 ? 2 : 2 * v);
-        };
-        return fit(of_square, spacing * spacing / 4, fp);
-    };
-    return {part(1), part(-1)};
+    return fit_parts(at, spacing / 2, fp);
 }
 
-double window::bin_step() const {
-    return step_for(length());
+even_and_odd window::turn() const {
+    wide const spacing = wide(grid()) * offsets().step;
+    auto const at = [&](wide v) { return std::cos(pi / 2 * v / spacing - pi / 4); };
+    return fit_parts(at, spacing / 2, fp);
 }
 
-polynomial window::correction() const {
+centring window::bins() const {
+    return {made_for == use::real_samples ? static_cast<double>(from) / 4 : 0, step_for(length())};
+}
+
+even_and_odd window::correction() const {
     wide const beta2 = beta_squared(*this);
-    wide const per_step = pi * wide(taps()) / wide(from) / bin_step();
     wide const gain = sinhc_of_root(beta2) * (from < to ? wide(from) / wide(to) : 1);
-    wide const edge = wide(length()) / 2 * bin_step();
-    return fit(
-        [&](wide square) { return gain / sinhc_of_root(beta2 - per_step * per_step * square); },
-        edge * edge, fp);
+    auto const at = [&](wide v) {
+        wide const bin = v / bins().step;
+        wide const x = pi * wide(taps()) * bin / wide(from);
+        wide const angle = made_for == use::real_bins ? pi / 2 * bin / wide(to) : 0;
+        return gain / sinhc_of_root(beta2 - x * x) * (std::cos(angle) + std::sin(angle));
+    };
+    return fit_parts(at, half_band(*this) * bins().step, fp);
 }
 
 } // namespace fftrig

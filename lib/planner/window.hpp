@@ -28,30 +28,40 @@ struct even_and_odd {
 /// It weakens the bins of the shorter period by known factors, and leaves of their images less
 /// than a rounding error. See algorithms/resampled.cpp.
 struct window {
+    /// The last two take a real transform to a complex one of half the usual length.
+    enum class use { plain, real_samples, real_bins };
+
     u64 from;
     u64 to;
     precision fp;
+    use made_for = use::plain;
 
     /// The shortest that the longer period may be.
     static u64 least_fine_length(u64 length, precision fp);
 
     [[nodiscard]] u64 length() const { return std::min(from, to); }
     [[nodiscard]] u64 fine_length() const { return std::max(from, to); }
+    /// The length that a plain window would need in its place.
+    [[nodiscard]] u64 plain_length() const {
+        return fine_length() * (made_for == use::plain ? 1 : 2);
+    }
     /// How many samples make one new one. It is even.
     [[nodiscard]] u64 taps() const;
-    /// Rows share their weights, as far as a thread's registers can hold their taps.
-    [[nodiscard]] u64 rows_at_once() const { return taps() > 8 ? 2 : 4; }
 
-    /// Of the remainder of j `from` / `to`, which says where new sample j lies between two old
-    /// ones.
+    /// New sample j lies (j `from` + `start`) / `grid` old ones from the beginning.
+    [[nodiscard]] u64 grid() const { return made_for == use::real_bins ? 2 * to : to; }
+    [[nodiscard]] u64 start() const { return made_for == use::real_bins ? from / 2 : 0; }
+    /// Of the remainder of that division, which says where it lies between two old ones.
     [[nodiscard]] centring offsets() const;
     /// For a tap of the first half. Its mirror image has the opposite odd part.
     [[nodiscard]] even_and_odd weight(u64 tap) const;
+    /// For real samples, the sum is then multiplied by (even + odd) + i sign (even - odd).
+    [[nodiscard]] even_and_odd turn() const;
 
-    /// The power of two that makes a bin's number small.
-    [[nodiscard]] double bin_step() const;
-    /// The factor that restores a bin, in the square of its number times that step.
-    [[nodiscard]] polynomial correction() const;
+    /// Of a bin's number.
+    [[nodiscard]] centring bins() const;
+    /// A bin is restored by the factor even + i sign odd. Only real bins have an odd part.
+    [[nodiscard]] even_and_odd correction() const;
 };
 
 } // namespace fftrig

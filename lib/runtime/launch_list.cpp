@@ -18,8 +18,8 @@ void for_each_member(Part& part, Visit& visit) {
         auto& [fp, walks, chirps, setup, slab, least_scratch_limit] = part;
         all(fp, walks, chirps, setup, slab, least_scratch_limit);
     } else if constexpr (requires { part.phases; }) {
-        auto& [phases, most_k, scratch_per_k, parked_per_k, serves] = part;
-        all(phases, most_k, scratch_per_k, parked_per_k, serves);
+        auto& [phases, most_k, k_step, scratch_per_k, parked_per_k, serves] = part;
+        all(phases, most_k, k_step, scratch_per_k, parked_per_k, serves);
     } else if constexpr (requires { part.m_chunk; }) {
         auto& [kernels, m_begin, m_end, m_chunk] = part;
         all(kernels, m_begin, m_end, m_chunk);
@@ -125,8 +125,8 @@ shared_launch_list list_launches(shared_blueprint const& planned) {
         return some;
     };
     launch_list list{{fp, {}, chirps, all_listed(setup), slab, least_scratch_limit}, planned};
-    for (auto const& [phases, most_k, scratch_per_k, parked_per_k, serves] : walks) {
-        list.walks.push_back({{}, most_k, scratch_per_k, parked_per_k, serves});
+    for (auto const& [phases, most_k, k_step, scratch_per_k, parked_per_k, serves] : walks) {
+        list.walks.push_back({{}, most_k, k_step, scratch_per_k, parked_per_k, serves});
         for (auto const& [kernels, m_begin, m_end, m_chunk] : phases) {
             list.walks.back().phases.push_back({all_listed(kernels), m_begin, m_end, m_chunk});
         }

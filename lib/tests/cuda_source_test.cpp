@@ -1,5 +1,6 @@
 #include "codegen/cuda_callbacks.hpp"
 #include "codegen/dialect.hpp"
+#include "codegen/ptx_printer.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/generator.hpp"
 #include "fftrig/parser.hpp"
@@ -54,15 +55,52 @@ TEST_CASE("a processor's schedule is refused for CUDA") {
 
 #ifdef FFTRIG_HAS_CUDA
 TEST_CASE("each kind of kernel compiles for Hopper without spilling") {
-    for (char const* descriptor : {"scfo1024*99", "dcfo127*99", "scfo101*99", "srfi100*99",
-                                   "dcfo646*99", "scfo65536", "drbo127", "srfo1024:dct2*9999",
-                                   "scfo4096*999+convolve", "scfo1000*9999+in:f16+out:bf16"}) {
+    for (char const* descriptor :
+         {"scfo1024*99", "dcfo127*99", "scfo101*99", "srfi100*99", "dcfo646*99", "scfo65536",
+          "drbo127", "srfo1024:dct2*9999", "scfo4096*999+convolve", "scfo1000*9999+in:f16+out:bf16",
+          "drfo2039*9999"}) {
         INFO(descriptor);
         CHECK_THAT(cuda::assemble(cuda_source(parse_problem(descriptor)), 90,
                                   {"-Xptxas=-v", "-verbose", "-no-cache"})
                        .log,
                    ContainsSubstring(" 0 bytes spill stores"));
     }
+}
+
+#if CUDA_VERSION >= 13000
+TEST_CASE("the later of joined passes is a function, which needs no stack") {
+    for (char const* descriptor : {"scfo256x256*1024", "dcfo65536*512"}) {
+        problem const p = parse_problem(descriptor);
+        blueprint const planned(p, testing::default_target(p, testing::hopper));
+        ir::function const joined = planned.code_of(*planned.schedule.kernels().at(0));
+        INFO(descriptor);
+        CHECK(!registers_of_parts(dialect_for_cuda(90).print({joined})));
+        std::string const source = dialect_for_cuda(90, true).print({joined});
+        CHECK(registers_of_parts(source).value() * joined.threads * joined.resident_groups <=
+              65536);
+        std::string const log =
+            cuda::assemble(source, 90, {"-Xptxas=-v", "-verbose", "-no-cache"}).log;
+        std::size_t const part = log.find("properties for " + joined.name + "_part1");
+        REQUIRE(part != std::string::npos);
+        CHECK(log.find(" 0 bytes stack frame", part) + 2 == log.find(" bytes stack frame", part));
+    }
+}
+#endif
+
+TEST_CASE("a module of many long polynomials stays within its constant memory") {
+    problem const p = parse_problem("drfo2039*9999");
+    blueprint const planned(p, testing::default_target(p, testing::hopper));
+    std::vector functions(99, planned.code_of(*planned.schedule.kernels().at(0)));
+    for (std::size_t i = 0; i < functions.size(); ++i) {
+        functions[i].name += std::to_string(i);
+    }
+    std::istringstream lines(dialect_for_cuda(90).print(functions));
+    u64 bytes = 0;
+    for (std::string line; std::getline(lines, line);) {
+        bytes += line.starts_with("  .const") ? 8 * (std::ranges::count(line, ',') + 1) : 0;
+    }
+    CHECK(bytes > 32768);
+    CHECK(bytes <= 65536);
 }
 
 TEST_CASE("the assembler takes the PTX of any transform, and NVRTC its CUDA C++") {

@@ -357,7 +357,7 @@ TEST_CASE("scratch is at most the larger side or two padded transforms") {
         std::map<u64, u64> resampled;
         for (kernel const* const k : planned.kernels()) {
             if (operation::resample const* const by = k->passes.front().resampling()) {
-                resampled[by->shape.length()] = by->shape.fine_length();
+                resampled[by->shape.length()] = by->shape.plain_length();
             }
         }
         for (auto const& [length, fine_length] : resampled) {

@@ -141,6 +141,8 @@ target random_target(std::mt19937_64& random, any_transform const& transform) {
         p.max_transform_bytes = pick(random, {256, 4096, 1 << 30});
         p.lanes = pick(random, {1, 1, 2, 8});
         p.resamples_on_load = random() % 3 != 0;
+        p.resampled_rows = 1 + random() % 4;
+        on.pinned.emplace_back(&preferences::resampled_rows);
     }
     return on;
 }

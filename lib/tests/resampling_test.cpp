@@ -1,5 +1,6 @@
 // Rows with a large prime factor, taken to a smooth length.
 
+#include "algorithms/fine_digits.hpp"
 #include "runtime/blueprint.hpp"
 #include "tests/random_problems.hpp"
 #include "tests/simulation.hpp"
@@ -60,8 +61,9 @@ TEST_CASE("resampled rows are right in any combination of kinds") {
 }
 
 TEST_CASE("rows are right where one tile resamples and transforms them") {
-    for (char const* descriptor : {"scbi2039*3", "srfo947*5", "srbo947*5", "srfi2.2039*2",
-                                   "srbi3.1033", "srbo6117*2", "scfo2.2039"}) {
+    for (char const* descriptor :
+         {"scbi2039*3", "srfo947*5", "srbo947*5", "srfi2.2039*2", "srbi3.1033", "srbo6117*2",
+          "scfo2.2039", "srfo2038*3", "srbi2038*3", "drfo2039*2", "drbi2039*2"}) {
         problem const p = parse_problem(descriptor);
         target const on = testing::default_target(p, testing::hopper);
         schedule const planned = make_schedule(p, on);
@@ -72,9 +74,52 @@ TEST_CASE("rows are right where one tile resamples and transforms them") {
     }
 }
 
+TEST_CASE("rows that share their weights are right, and so is one that is left over") {
+    for (char const* descriptor :
+         {"drfo20011*5", "drbi20014*5", "dcfo10007*5", "srfo947*7", "srbo2038*5"}) {
+        problem const p = parse_problem(descriptor);
+        target const on = default_target(p, work_class::large, {testing::hopper});
+        INFO(descriptor);
+        CHECK(make_schedule(p, on).kernels().front()->passes.front().stages.front().rows > 1);
+        CHECK(testing::simulate(p, on, testing::kernel_form::ptx).empty());
+    }
+}
+
+TEST_CASE("a chunk of the batch holds whole pairs of rows, within the limit on scratch") {
+    schedule const planned = schedule_on_hopper("drfo3000017*99");
+    for (u64 batch_count = 4; batch_count < 99; ++batch_count) {
+        INFO(batch_count);
+        CHECK(planned.k_chunk(planned.walks.at(0), batch_count) % 2 == 0);
+        CHECK(planned.scratch_bytes(batch_count) <=
+              16 * std::max(planned.slab * batch_count, planned.least_scratch_limit));
+    }
+}
+
+TEST_CASE("a fine length is smooth and little longer than it must be, and fills its tiles") {
+    std::mt19937_64 random(1);
+    for (int i = 0; i < 2000; ++i) {
+        u64 const octave = u64{1} << (14 + random() % 17);
+        u64 const least = octave + random() % octave;
+        std::vector<u64> const cut =
+            fine_digits(least, i % 2 == 0 ? precision::f32 : precision::f64);
+        INFO(least);
+        REQUIRE(product(cut) >= least);
+        REQUIRE(product(cut) <= least + least / 7);
+        REQUIRE(prime_factors(product(cut)).back() <= 7);
+        REQUIRE(cut.back() % 16 == 0);
+    }
+}
+
+TEST_CASE("a few rows are spread over many groups, even if one could hold a resampled row") {
+    for (char const* descriptor : {"srfo15013", "srbo28031*2", "drfo9973"}) {
+        CHECK(schedule_on_hopper(descriptor).kernels().size() > 1);
+    }
+}
+
 TEST_CASE("only rows whose convolution would be long are resampled") {
-    for (char const* descriptor : {"srfo100003", "srbi200006*500", "drfo3.100003*9", "scfo100003",
-                                   "srfo10007*500", "drfo448764*149"}) {
+    for (char const* descriptor :
+         {"srfo100003", "srbi200006*500", "drfo3.100003*9", "scfo100003", "srfo10007*500",
+          "drfo448764*149", "srbo90105*999", "dcfo70001*99"}) {
         CHECK(resamples(schedule_on_hopper(descriptor)));
     }
     for (char const* descriptor : {"scfo719*500", "scfo8191*500", "dcfo4099*500", "srfo100000",

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/arithmetic.hpp"
+#include "fftrig/configuration.hpp"
+
+#include <vector>
+
+namespace fftrig {
+
+/// A smooth length of at least so many points, as the digits of two or three passes of which the
+/// first resamples.
+std::vector<u64> fine_digits(u64 least_points, precision fp);
+
+} // namespace fftrig
