@@ -15,6 +15,10 @@ namespace fftrig {
 namespace {
 
 constexpr u64 columns_of_a_tile = 16;
+/// The middle pass runs about as fast with any digit that leaves its tiles whole lines. The last,
+/// which also undoes the window, slows down beyond two butterflies of 16.
+constexpr u64 longest_middle = 576;
+constexpr u64 longest_quick_last = 256;
 
 u64 floor_root(u64 n) {
     return static_cast<u64>(std::sqrt(static_cast<double>(n)));
@@ -24,11 +28,16 @@ u64 padded_multiple(u64 least, u64 step) {
     return step * padded_length(ceil_div(least, step));
 }
 
-/// The middle pass runs as fast with any digit that leaves its tiles whole lines. The last, which
-/// also undoes the window, slows down beyond two butterflies of 16.
+/// A third stage in the middle pass costs about as much as 2% more points.
+u64 work_of(std::vector<u64> const& three) {
+    constexpr u64 longest_butterfly = 24;
+    u64 const middle = three[1];
+    bool const has_two_stages = std::ranges::any_of(
+        divisors(middle), [&](u64 d) { return std::max(d, middle / d) <= longest_butterfly; });
+    return product(three) * (has_two_stages ? 50 : 51);
+}
+
 std::vector<u64> with_two_more(u64 first, u64 least_points) {
-    constexpr u64 longest_middle = 576;
-    constexpr u64 longest_quick_last = 256;
     u64 const rest = ceil_div(least_points, first);
     u64 const root = floor_root(rest);
     auto const last_from = [](u64 least) {
@@ -40,14 +49,14 @@ std::vector<u64> with_two_more(u64 first, u64 least_points) {
     for (u64 last = last_from(std::min(root * 3 / 4, shortest));
          best.empty() || last <= std::min(root, longest_quick_last); last = last_from(last + 1)) {
         std::vector<u64> const all = {first, padded_length(ceil_div(rest, last)), last};
-        best = best.empty() || product(all) < product(best) ? all : best;
+        best = best.empty() || work_of(all) < work_of(best) ? all : best;
     }
     return best;
 }
 
 } // namespace
 
-std::vector<u64> fine_digits(u64 least_points, precision fp) {
+std::vector<u64> fine_digits(u64 least_points, precision fp, window::use made_for) {
     bool const is_single = fp == precision::f32;
     u64 const first =
         std::clamp<u64>(std::bit_floor(floor_root(least_points) * 2 / 3), 2, is_single ? 512 : 256);
@@ -55,10 +64,11 @@ std::vector<u64> fine_digits(u64 least_points, precision fp) {
     if (least_points / first <= (is_single ? 3200 : 2000)) {
         return {first, padded_multiple(ceil_div(least_points, first), columns_of_a_tile)};
     }
-    constexpr u64 most_later_points = 256 << 10;
+    // With the many taps of real samples, a longer first digit costs more than a longer last one.
+    u64 const longest_last = longest_quick_last * (made_for == window::use::real_samples ? 2 : 1);
     u64 const usual = is_single ? 128 : 64;
-    return with_two_more(least_points / usual > most_later_points ? 2 * usual : usual,
-                         least_points);
+    bool const suffices = least_points <= usual * longest_middle * longest_last;
+    return with_two_more(suffices ? usual : 2 * usual, least_points);
 }
 
 } // namespace fftrig

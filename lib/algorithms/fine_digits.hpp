@@ -1,14 +1,11 @@
 #pragma once
 
-#include "core/arithmetic.hpp"
-#include "fftrig/configuration.hpp"
-
-#include <vector>
+#include "planner/window.hpp"
 
 namespace fftrig {
 
 /// A smooth length of at least so many points, as the digits of two or three passes of which the
 /// first resamples.
-std::vector<u64> fine_digits(u64 least_points, precision fp);
+std::vector<u64> fine_digits(u64 least_points, precision fp, window::use made_for);
 
 } // namespace fftrig

@@ -82,7 +82,7 @@ class resampling_of {
         if (p_.fp == precision::f64 && has_at_most_mib(p_.halves() ? 2 : 16)) {
             return {};
         }
-        std::vector<u64> const cut = fine_digits(least_points(), p_.fp);
+        std::vector<u64> const cut = fine_digits(least_points(), p_.fp, use());
         subproblem const twin = complex_twin(product(cut));
         solution found = digit_by_digit(twin, {number_, p_.dimensions[number_].label, cut}, on_);
         return priced(in_order(found.cost < impossible ? found : cooley_tukey(twin, on_)),
@@ -101,6 +101,13 @@ class resampling_of {
             bytes *= d.role == role::open_batch ? 1 : d.extent;
         }
         return on_.batches.last <= (mib << 20) / bytes;
+    }
+
+    [[nodiscard]] window::use use() const {
+        if (!p_.halves()) {
+            return window::use::plain;
+        }
+        return p_.is_transposed ? window::use::real_bins : window::use::real_samples;
     }
 
     [[nodiscard]] u64 least_points() const {
@@ -137,18 +144,14 @@ class resampling_of {
 
     /// From its input to its output as they will be when it runs.
     [[nodiscard]] subproblem complex_twin(u64 points) const {
-        using use = window::use;
-        window const shape{n_, points, p_.fp,
-                           !p_.halves()       ? use::plain
-                           : p_.is_transposed ? use::real_bins
-                                              : use::real_samples};
+        window const shape{n_, points, p_.fp, use()};
         subproblem twin = with_length(points);
         twin.dimensions[number_].role = role::transform;
         twin.is_transposed = false;
         twin.in = with(p_.is_transposed ? p_.out : p_.in, operation::resample{position_, shape});
-        twin.out = shape.made_for == use::real_samples ? lower_bins(shape)
-                                                       : with(p_.is_transposed ? p_.in : p_.out,
-                                                              operation::shorten{position_, shape});
+        twin.out = use() == window::use::real_samples ? lower_bins(shape)
+                                                      : with(p_.is_transposed ? p_.in : p_.out,
+                                                             operation::shorten{position_, shape});
         twin.in.element.is_real &= !p_.halves();
         twin.out.element.is_real &= !p_.halves();
         return twin;

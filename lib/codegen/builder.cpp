@@ -171,14 +171,6 @@ void builder::branch(condition const& when, std::function<void()> const& body) {
     }
 }
 
-void builder::part(condition const& when, index const& ticket, std::function<void()> const& body) {
-    body_.push_back({.what = statement::kind::begin_if,
-                     .condition = when.id(),
-                     .values = {ticket.as_node(graph_), no_node}});
-    body();
-    body_.push_back({statement::kind::end});
-}
-
 void builder::repeat(std::uint64_t count, std::function<void(index const&)> const& body) {
     if (count == 1) {
         body(0);

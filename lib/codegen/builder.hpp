@@ -48,9 +48,6 @@ class builder {
 
     void barrier();
     void branch(condition const& when, std::function<void()> const& body);
-    /// A branch after which a group has nothing to do, and in which it needs no earlier result but
-    /// its ticket. So it can be compiled apart.
-    void part(condition const& when, index const& ticket, std::function<void()> const& body);
     void repeat(std::uint64_t count, std::function<void(index const&)> const& body);
 
     function finish(function signature);

@@ -147,17 +147,17 @@ inline unsigned fftrig_to_bf16(float x) {
 
 class assembly_language final : public cuda_language {
   public:
-    explicit constexpr assembly_language(ptx_level level) : level_(level) {}
+    explicit constexpr assembly_language(bool overlaps) : overlaps_(overlaps) {}
 
     [[nodiscard]] std::string print(std::vector<ir::function> const& functions) const override {
         bool const needs_c = std::ranges::any_of(functions, [](ir::function const& f) {
             return !f.callback_source.empty() || f.lanes > 1;
         });
-        return needs_c ? dialect::print(functions) : print_ptx(functions, level_);
+        return needs_c ? dialect::print(functions) : print_ptx(functions, overlaps_);
     }
 
   private:
-    ptx_level level_;
+    bool overlaps_;
 };
 
 } // namespace
@@ -167,17 +167,13 @@ dialect const& cuda_dialect() {
     return instance;
 }
 
-dialect const& dialect_for_cuda(std::uint64_t architecture, bool may_have_parts) {
-    static constexpr assembly_language plain(ptx_level::plain);
-    static constexpr assembly_language overlapping(ptx_level::overlapping);
-    static constexpr assembly_language parted(ptx_level::parted);
+dialect const& dialect_for_cuda(std::uint64_t architecture) {
+    static constexpr assembly_language plain(false);
+    static constexpr assembly_language overlapping(true);
     if (architecture < oldest_ptx_architecture) {
         return cuda_dialect();
     }
-    if (architecture < oldest_overlapping_architecture) {
-        return plain;
-    }
-    return may_have_parts ? parted : overlapping;
+    return architecture < oldest_overlapping_architecture ? plain : overlapping;
 }
 
 } // namespace fftrig

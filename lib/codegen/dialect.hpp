@@ -60,8 +60,7 @@ inline constexpr std::string_view strict_pointers =
 dialect const& opencl_dialect();
 dialect const& cuda_dialect();
 /// Prints PTX where it can, which spares the compiler two thirds of its time, and else CUDA C++.
-/// Only CUDA 13 and later can assemble a kernel in parts.
-dialect const& dialect_for_cuda(std::uint64_t architecture, bool may_have_parts = false);
+dialect const& dialect_for_cuda(std::uint64_t architecture);
 
 inline std::string real_type_name(precision fp) {
     return fp == precision::f32 ? "float" : "double";

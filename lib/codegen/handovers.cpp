@@ -23,10 +23,7 @@ class joined_emitter {
 
     /// CUDA does not promise to start groups in order. With tickets, a group waits only for groups
     /// that have started, as in the decoupled look-back of CUB's scans.
-    void run() {
-        ticket_ = b_.take_ticket(leads_, launch_grid::max_group);
-        share_out(0, ticket_, true);
-    }
+    void run() { share_out(0, b_.take_ticket(leads_, launch_grid::max_group), true); }
 
   private:
     [[nodiscard]] u64 groups(std::size_t pass) const { return k_.passes[pass].groups_per_unit(); }
@@ -40,24 +37,17 @@ class joined_emitter {
         u64 const own = groups(i);
         u64 const later = k_.groups_per_unit(i + 1);
         if (later == 0) {
-            return run_pass(i, number, has_work);
+            return b_.branch(has_work & (number < units_ * own), [&] { join(i, number); });
         }
         u64 const common = std::gcd(own, later);
         u64 const period = (own + later) / common;
         index const mine = number * (own / common) / period;
         ir::condition const is_mine = !(number * (own / common) % period < later / common);
-        run_pass(i, mine, has_work & is_mine);
+        b_.branch(has_work & is_mine & (mine < units_ * own), [&] { join(i, mine); });
 
         u64 const lag = k_.handovers[i].lag;
         index const others = number - mine;
         share_out(i + 1, (others - lag).as_one_value(), has_work & (!is_mine) & !(others < lag));
-    }
-
-    /// The later passes can be assembled beside the first, at no more cost than that of a call.
-    void run_pass(std::size_t i, index const& group, ir::condition const& has_work) {
-        ir::condition const runs = has_work & (group < units_ * groups(i));
-        auto const body = [&] { join(i, group); };
-        i == 0 ? b_.branch(runs, body) : b_.part(runs, ticket_, body);
     }
 
     /// A unit's counter rises with each group of the earlier pass that ends and each of the later
@@ -87,7 +77,6 @@ class joined_emitter {
     pass_writer const& write_pass_;
     ir::condition leads_;
     index units_;
-    index ticket_;
 };
 
 } // namespace

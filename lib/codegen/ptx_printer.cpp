@@ -1,10 +1,8 @@
 #include "codegen/ptx_printer.hpp"
 
 #include "codegen/ptx_values.hpp"
-#include "core/arithmetic.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 #include <span>
 
@@ -20,47 +18,31 @@ using ir::statement;
 using ir::type;
 using accesses = std::span<statement const>;
 
-constexpr std::string_view register_limit = "// Registers of each part: ";
-
-/// Of a thread, if the groups are to be resident. Each quarter of a compute unit has 512 for a
-/// lane.
-u64 most_registers(ir::function const& f) {
-    u64 const warps = ceil_div(ceil_div(f.threads, 32) * f.resident_groups, 4);
-    return std::min<u64>(512 / warps / 8 * 8, 255);
-}
-
-bool begins_part(statement const& s) {
-    return s.what == statement::kind::begin_if && s.values[0] != no_node;
-}
-
-/// The statements of the block that the first one opens.
-std::span<statement const> inside_first(std::span<statement const> code) {
-    int depth = 0;
-    auto const end = std::ranges::find_if(code, [&](statement const& s) {
-        depth += s.what == statement::kind::begin_if || s.what == statement::kind::begin_loop;
-        return s.what == statement::kind::end && --depth == 0;
-    });
-    return {code.begin() + 1, end};
-}
-
-/// Prints a kernel, or one of its parts.
-class function_printer {
+class entry_printer {
   public:
-    function_printer(ir::function const& f, ptx_level level, bool may_list_constants = false)
-        : f_(f), level_(level), out_(f.fp),
-          values_(f, out_, f.lists_constants && may_list_constants) {}
+    explicit entry_printer(ir::function const& f) : f_(f), out_(f.fp), values_(f, out_) {}
 
-    [[nodiscard]] std::size_t constant_count() const { return out_.constant_count(); }
-
-    std::string entry() {
-        if (level_ >= ptx_level::overlapping) {
+    std::string run(bool overlaps) {
+        if (overlaps) {
             out_.emit(wait_for_earlier_kernel, "");
         }
-        print_all(f_.body);
-        return concat(parts_.empty() ? "" : concat(register_limit, most_registers(f_), '\n'),
-                      join(parts_, ""), ".visible .entry ", f_.name, '(', parameters(),
-                      ")\n.maxntid ", f_.threads, ", 1, 1\n.minnctapersm ", f_.resident_groups,
-                      "\n{\n", out_.body(), "  ret;\n}\n");
+        for (auto s = f_.body.begin(); s != f_.body.end();) {
+            if (s->what == statement::kind::begin_if) {
+                hoist_first_store({s + 1, f_.body.end()});
+            }
+            if (!is_access(*s)) {
+                print(*s++);
+                continue;
+            }
+            auto const end = std::find_if(s, f_.body.end(), [&](statement const& next) {
+                return next.what != s->what || next.at.space != s->at.space;
+            });
+            print_accesses({s, end});
+            s = end;
+        }
+        return concat(".visible .entry ", f_.name, '(', parameters(), ")\n.maxntid ", f_.threads,
+                      ", 1, 1\n.minnctapersm ", f_.resident_groups, "\n{\n", out_.body(),
+                      "  ret;\n}\n");
     }
 
   private:
@@ -68,45 +50,6 @@ class function_printer {
         std::string label; ///< After a branch, or at the top of a loop.
         ir::node_id counter = no_node;
     };
-
-    /// It never returns, so it need not save its caller's registers.
-    std::string part(std::string const& name, ir::node_id ticket, std::span<statement const> code) {
-        out_.emit("mov.u32", values_.assign_parameters(), "arguments");
-        out_.emit("mov.u32", values_.assign_fresh(ticket), "ticket");
-        print_all(code);
-        return concat(".visible .func ", name, "(.reg .b32 arguments, .reg .b32 ticket)\n",
-                      ".noreturn .abi_preserve 0\n{\n", out_.body(), "  exit;\n}\n");
-    }
-
-    void call_part(ir::node_id ticket, std::span<statement const> code) {
-        std::string const name = concat(f_.name, "_part", parts_.size() + 1);
-        parts_.push_back(function_printer(f_, level_).part(name, ticket, code));
-        std::string const arguments = values_.parameters();
-        out_.emit("call.uni", name, concat('(', arguments, ", ", values_[ticket], ')'));
-        out_.emit("exit", "");
-    }
-
-    void print_all(std::span<statement const> code) {
-        for (auto s = code.begin(); s != code.end();) {
-            if (begins_part(*s) && level_ >= ptx_level::parted) {
-                std::span<statement const> const inside = inside_first({s, code.end()});
-                print(*s);
-                call_part(s->values[0], inside);
-                s = inside.end();
-            } else if (is_access(*s)) {
-                auto const end = std::find_if(s, code.end(), [&](statement const& next) {
-                    return next.what != s->what || next.at.space != s->at.space;
-                });
-                print_accesses({s, end});
-                s = end;
-            } else {
-                if (s->what == statement::kind::begin_if) {
-                    hoist_first_store({s + 1, code.end()});
-                }
-                print(*s++);
-            }
-        }
-    }
 
     [[nodiscard]] std::string parameters() const {
         std::vector<std::string> list;
@@ -348,47 +291,26 @@ class function_printer {
     }
 
     ir::function const& f_;
-    ptx_level level_;
     writer out_;
     values values_;
     std::vector<block> blocks_;
-    std::vector<std::string> parts_;
 };
 
 } // namespace
 
 } // namespace ptx
 
-std::string print_ptx(std::vector<ir::function> const& functions, ptx_level level) {
-    // The assembler takes one limit of registers for all the parts of a module.
-    if (functions.size() != 1 || std::ranges::none_of(functions[0].body, ptx::begins_part)) {
-        level = std::min(level, ptx_level::overlapping);
-    }
-    bool const overlaps = level >= ptx_level::overlapping;
-    std::string text = concat(
-        ".version ", std::array{"7.4", "7.8", "9.0"}[static_cast<std::size_t>(level)],
-        "\n.target sm_", overlaps ? oldest_overlapping_architecture : oldest_ptx_architecture,
-        "\n.address_size 64\n.extern .shared .align 16 .b8 ", "tile[];\n");
-    // The functions of a module share 64 KiB of constant memory, and none needs more than 8.
-    constexpr std::size_t most_earlier_constants = (56 << 10) / sizeof(double);
-    std::size_t constants = 0;
+std::string print_ptx(std::vector<ir::function> const& functions, bool overlaps) {
+    std::string text = concat(".version ", overlaps ? "7.8" : "7.4", "\n.target sm_",
+                              overlaps ? oldest_overlapping_architecture : oldest_ptx_architecture,
+                              "\n.address_size 64\n.extern .shared .align 16 .b8 ", "tile[];\n");
     std::set<std::string> printed;
     for (ir::function const& f : functions) {
         if (printed.insert(f.name).second) {
-            ptx::function_printer printer(f, level, constants < most_earlier_constants);
-            text += printer.entry();
-            constants += printer.constant_count();
+            text += ptx::entry_printer(f).run(overlaps);
         }
     }
     return text;
-}
-
-std::optional<std::uint64_t> registers_of_parts(std::string const& ptx) {
-    std::size_t const at = ptx.find(ptx::register_limit);
-    if (at == std::string::npos) {
-        return std::nullopt;
-    }
-    return std::strtoull(&ptx[at + ptx::register_limit.size()], nullptr, 10);
 }
 
 } // namespace fftrig

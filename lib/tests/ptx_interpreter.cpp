@@ -1,7 +1,6 @@
 #include "tests/ptx_interpreter.hpp"
 
 #include "codegen/ptx_printer.hpp"
-#include "core/arithmetic.hpp"
 #include "tests/scalars.hpp"
 
 #include <bit>
@@ -31,18 +30,7 @@ void expect(bool holds, char const* otherwise) {
 /// The result from up to three operands.
 using arithmetic = u64 (*)(u64, u64, u64);
 
-enum class effect : std::uint8_t {
-    none,
-    trap,
-    stop,
-    jump,
-    call,
-    callers_parameter,
-    ticket,
-    access,
-    conversion,
-    arithmetic
-};
+enum class effect : std::uint8_t { none, trap, stop, jump, ticket, access, conversion, arithmetic };
 
 struct instruction {
     std::string name; ///< With its modifiers, but without its last type.
@@ -106,15 +94,12 @@ effect effect_of(std::string const& name) {
     if (name == "griddepcontrol" || name.starts_with("prefetch")) {
         return effect::none; // Launches run one after the other here, and there is no cache.
     }
-    if (name == "call" || name == "ld.param::entry") {
-        return name == "call" ? effect::call : effect::callers_parameter;
-    }
     if (name.starts_with("st.") || name.starts_with("red.") ||
-        (name.starts_with("ld.") && name != "ld.param" && name != "ld.const")) {
+        (name.starts_with("ld.") && name != "ld.param")) {
         return effect::access;
     }
     return name == "trap"                                            ? effect::trap
-           : name == "bar" || name == "ret" || name == "exit"        ? effect::stop
+           : name == "bar" || name == "ret"                          ? effect::stop
            : name == "bra"                                           ? effect::jump
            : name.starts_with("atom.") && name.ends_with(".inc")     ? effect::ticket
            : name.starts_with("cvt.rn") || name.starts_with("cvt.f") ? effect::conversion
@@ -124,8 +109,7 @@ effect effect_of(std::string const& name) {
 /// An unknown instruction gets no arithmetic, and fails only if it is run.
 void decode(instruction& i) {
     i.effect = effect_of(i.name);
-    if (i.name == "mov" || i.name == "ld.param" || i.name == "ld.const" ||
-        i.name == "cvta.to.global") {
+    if (i.name == "mov" || i.name == "ld.param" || i.name == "cvta.to.global") {
         i.arithmetic = [](u64 a, u64, u64) { return a; };
     } else if (i.name == "selp") {
         i.arithmetic = [](u64 a, u64 b, u64 c) { return c != 0 ? a : b; };
@@ -145,15 +129,8 @@ class program {
     explicit program(std::string const& text) {
         std::istringstream lines(text);
         for (std::string line; std::getline(lines, line);) {
-            if (line.starts_with(".visible")) {
-                begin_function(line);
-            } else if (line.starts_with("  .param")) {
-                add_parameter(line);
-            } else if (line.starts_with("  .const")) {
-                std::istringstream list(line.substr(line.find('{') + 1));
-                for (std::string each; list >> each;) {
-                    constants_.push_back(each.substr(0, each.find_first_of(",}")));
-                }
+            if (line.starts_with("  .param")) {
+                parameters.push_back(slot(line.substr(14, line.find_first_of(",)") - 14)));
             } else if (line.ends_with(':')) {
                 set(line.substr(0, line.size() - 1), code.size());
             } else if (line.starts_with("  ") && line[2] != '.') {
@@ -162,11 +139,8 @@ class program {
         }
     }
 
-    /// Registers and labels belong to the function that is being read.
     std::size_t slot(std::string const& name) {
-        bool const is_own = name[0] == 'L' || (name[0] == '%' && !name.ends_with(".x"));
-        auto const [entry, added] =
-            slots_.try_emplace(is_own ? function_ + name : name, initial.size());
+        auto const [entry, added] = slots_.try_emplace(name, initial.size());
         if (added) {
             initial.push_back(literal(name));
         }
@@ -181,27 +155,8 @@ class program {
     std::vector<instruction> code;
     std::vector<word> initial;
     std::vector<std::size_t> parameters;
-    std::map<u64, std::size_t> parameter_at; ///< By the offset in bytes.
-    std::size_t start = 0;
 
   private:
-    /// The kernel comes after its parts.
-    void begin_function(std::string const& line) {
-        std::size_t const end = line.find('(');
-        std::size_t const begin = line.rfind(' ', end) + 1;
-        function_ = line.substr(begin, end - begin);
-        set(function_, start = code.size());
-        constants_.clear();
-    }
-
-    void add_parameter(std::string const& line) {
-        u64 const bytes = std::stoull(line.substr(11)) / 8;
-        parameters.push_back(slot(line.substr(14, line.find_first_of(",)") - 14)));
-        u64 const offset = round_up(parameter_bytes_, bytes);
-        parameter_at[offset] = parameters.back();
-        parameter_bytes_ = offset + bytes;
-    }
-
     static word literal(std::string const& text) {
         if (text.starts_with("0f") || text.starts_with("0d")) {
             return std::stoull(text.substr(2), nullptr, 16);
@@ -213,7 +168,7 @@ class program {
         instruction i;
         i.guard_negated = line.find('!') != std::string::npos;
         for (char& c : line) {
-            c = std::strchr(",;{}[]()+!", c) != nullptr ? ' ' : c;
+            c = std::strchr(",;{}[]+!", c) != nullptr ? ' ' : c;
         }
         std::istringstream words(line[2] == '@' ? line.substr(3) : line);
         if (line[2] == '@' && words >> i.name) {
@@ -225,25 +180,13 @@ class program {
             i.name.resize(dot);
         }
         for (std::string operand; words >> operand;) {
-            if (std::size_t offset = 0; operand == "constants" && words >> offset) {
-                operand = constants_.at(offset / sizeof(double));
-            }
             i.operands.push_back(slot(operand));
-        }
-        if (i.name == "mov" && !parameters.empty() && i.operands[1] == parameters.front()) {
-            i.operands[1] = slot("0"); // Its address, and not its value.
-        }
-        if (i.name == "call") {
-            i.operands.insert(i.operands.end(), {slot("arguments"), slot("ticket")});
         }
         decode(i);
         code.push_back(std::move(i));
     }
 
     std::map<std::string, std::size_t> slots_;
-    std::string function_;
-    std::vector<std::string> constants_;
-    u64 parameter_bytes_ = 0;
 };
 
 /// Between a real number and a narrow or a whole one.
@@ -267,7 +210,7 @@ u64 conversion_result(instruction const& i, u64 a, u64 b) {
 class processor {
   public:
     processor(ir::function const& f, launch const& work, bool is_misaligned)
-        : program_(print_ptx({f}, ptx_level::parted)), work_(work), local_(work.local_bytes) {
+        : program_(print_ptx({f}, true)), work_(work), local_(work.local_bytes) {
         program_.set("tile", 0);
         program_.set("%nctaid.x", work.grid[0]);
         for (std::size_t i = 0; i < work.arguments.size(); ++i) {
@@ -296,7 +239,7 @@ class processor {
         std::vector<thread> threads;
         for (u64 t = 0; t < work_.block[0]; ++t) {
             program_.set("%tid.x", t);
-            threads.push_back({program_.initial, program_.start});
+            threads.push_back({program_.initial});
         }
         while (threads.front().next < program_.code.size()) {
             for (thread& t : threads) {
@@ -330,18 +273,10 @@ class processor {
             }
             expect(i.effect != effect::trap, "a wait for a group that has not started");
             if (i.effect == effect::stop) {
-                t.next = i.name == "exit" ? program_.code.size() : t.next;
                 return;
             }
             if (i.effect == effect::jump) {
                 t.next = t[i.operands[0]];
-            } else if (i.effect == effect::call) {
-                t.next = t[i.operands[0]];
-                t.slots[i.operands[3]] = t[i.operands[1]];
-                t.slots[i.operands[4]] = t[i.operands[2]];
-            } else if (i.effect == effect::callers_parameter) {
-                t.slots[i.operands[0]] =
-                    t[program_.parameter_at.at(t[i.operands[1]] + t[i.operands[2]])];
             } else if (i.effect == effect::ticket) {
                 take_ticket(t, i);
             } else if (i.effect == effect::access) {

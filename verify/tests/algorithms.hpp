@@ -29,7 +29,7 @@ inline constexpr std::array algorithm_cases{
     algorithm_case{"srfo4608", "mirrored columns"},
     algorithm_case{"srbi4608", "paired butterflies"},
     algorithm_case{"drfo12996", "untangling"},
-    algorithm_case{"drfo4204", "resampling"},
+    algorithm_case{"srfo4204", "resampling"},
     algorithm_case{"srbi3.263*5", "resampling"},
 };
 

@@ -1,7 +1,6 @@
 #include "backends/cuda/assembler.hpp"
 
 #include "backends/cuda/driver.hpp"
-#include "codegen/ptx_printer.hpp"
 #include "core/text.hpp"
 #include "fftrig/cuda/error.hpp"
 #include "fftrig/shared_handle.hpp"
@@ -71,9 +70,6 @@ class jit_linker {
 binary assemble(std::string const& ptx, std::uint64_t architecture,
                 std::vector<std::string> options) {
     options.push_back(concat("-arch=sm_", architecture));
-    if (auto const registers = registers_of_parts(ptx)) {
-        options.push_back(concat("-maxrregcount=", *registers));
-    }
     std::vector<char const*> arguments(options.size());
     std::ranges::transform(options, arguments.begin(), &std::string::c_str);
     jit_linker linker(arguments);
@@ -84,29 +80,13 @@ binary assemble(std::string const& ptx, std::uint64_t architecture,
     return {linker.get("LinkedCubin"), linker.log("InfoLog")};
 }
 
-bool can_assemble_parts() {
-    int driver_api = 0;
-    FFTRIG_CU_CALL(cuDriverGetVersion(&driver_api));
-    // The toolkit counts too, as nvJitLink stands in for a driver without its assembler.
-    return std::min(driver_api, CUDA_VERSION) >= 13000;
-}
-
 binary assemble(std::string const& ptx, CUcontext context) {
     context_scope const scope(context);
     std::array<char, 4096> log{};
-    std::vector options = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    std::vector<void*> values = {log.data(), reinterpret_cast<void*>(log.size() - 1)};
-#if CUDA_VERSION >= 13000
-    if (auto const registers = registers_of_parts(ptx)) {
-        constexpr std::uintptr_t threads = 3; // For the most passes that are joined.
-        options.insert(options.end(), {CU_JIT_MAX_REGISTERS, CU_JIT_SPLIT_COMPILE});
-        values.insert(values.end(),
-                      {reinterpret_cast<void*>(*registers), reinterpret_cast<void*>(threads)});
-    }
-#endif
+    std::array options = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    std::array<void*, 2> values = {log.data(), reinterpret_cast<void*>(log.size() - 1)};
     CUlinkState state = nullptr;
-    FFTRIG_CU_CALL(
-        cuLinkCreate(static_cast<unsigned>(options.size()), options.data(), values.data(), &state));
+    FFTRIG_CU_CALL(cuLinkCreate(options.size(), options.data(), values.data(), &state));
     shared_handle<CUlinkState> const owner(state, driver().cuLinkDestroy);
 
     CUresult const added =

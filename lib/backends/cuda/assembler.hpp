@@ -14,7 +14,5 @@ binary assemble(std::string const& ptx, std::uint64_t architecture,
 
 /// For a context's device, with the driver's own assembler. Needs no toolkit.
 binary assemble(std::string const& ptx, CUcontext context);
-/// Whether that takes `ptx_level::parted`.
-bool can_assemble_parts();
 
 } // namespace fftrig::cuda
