@@ -144,8 +144,7 @@ struct statement {
     /// A load gives 0 and a store does nothing unless this holds.
     node_id condition = no_node;
     address at = {};
-    /// What is loaded, the parts that are stored, a loop's counter, or the ticket of a branch that
-    /// is a `builder::part`.
+    /// What is loaded, the parts that are stored, or a loop's counter.
     std::array<node_id, 2> values = {no_node, no_node};
     std::uint64_t limit = 0;
 };

@@ -20,7 +20,10 @@ using accesses = std::span<statement const>;
 
 class entry_printer {
   public:
-    explicit entry_printer(ir::function const& f) : f_(f), out_(f.fp), values_(f, out_) {}
+    entry_printer(ir::function const& f, bool may_list_constants)
+        : f_(f), out_(f.fp), values_(f, out_, f.lists_constants && may_list_constants) {}
+
+    [[nodiscard]] std::size_t constant_count() const { return out_.constant_count(); }
 
     std::string run(bool overlaps) {
         if (overlaps) {
@@ -304,10 +307,15 @@ std::string print_ptx(std::vector<ir::function> const& functions, bool overlaps)
     std::string text = concat(".version ", overlaps ? "7.8" : "7.4", "\n.target sm_",
                               overlaps ? oldest_overlapping_architecture : oldest_ptx_architecture,
                               "\n.address_size 64\n.extern .shared .align 16 .b8 ", "tile[];\n");
+    // The functions of a module share 64 KiB of constant memory, and none needs more than 8.
+    constexpr std::size_t most_earlier_constants = (56 << 10) / sizeof(double);
+    std::size_t constants = 0;
     std::set<std::string> printed;
     for (ir::function const& f : functions) {
         if (printed.insert(f.name).second) {
-            text += ptx::entry_printer(f).run(overlaps);
+            ptx::entry_printer printer(f, constants < most_earlier_constants);
+            text += printer.run(overlaps);
+            constants += printer.constant_count();
         }
     }
     return text;

@@ -71,17 +71,10 @@ std::string values::arithmetic(char const* instruction, kind width, Operands con
     return once(width, concat(instruction, out_.suffix(width)), operands...);
 }
 
-std::string values::parameters() {
-    return parameters_.empty() ? arithmetic("mov", kind::narrow, f_[0].name) : parameters_;
-}
-
 std::string values::argument(int position) {
-    kind const of = f_[position].what == ir::parameter::kind::scale ? kind::real : kind::wide;
-    if (parameters_.empty()) {
-        return arithmetic("ld.param", of, concat('[', f_[position].name, ']'));
-    }
-    // Each is aligned to its size, and there is at most one real, so each takes 8 bytes.
-    return arithmetic("ld.param::entry", of, concat('[', parameters_, '+', 8 * position, ']'));
+    ir::parameter const& p = f_[position];
+    return arithmetic("ld.param", p.what == ir::parameter::kind::scale ? kind::real : kind::wide,
+                      concat('[', p.name, ']'));
 }
 
 void values::keep_only_integers() {

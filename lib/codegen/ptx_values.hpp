@@ -17,10 +17,6 @@ class values {
     std::string operator[](ir::node_id id);
     std::string assign_fresh(ir::node_id id);
 
-    /// Where the kernel's parameters lie. A function that it calls is told so in a fresh register.
-    std::string parameters();
-    std::string assign_parameters() { return parameters_ = out_.fresh(kind::narrow); }
-
     /// An operand in brackets, for the place `bytes` after the address.
     std::string place(ir::address const& at, std::int64_t bytes = 0);
     /// Whether the first address of that memory is a multiple of a complex number's size.
@@ -76,7 +72,6 @@ class values {
     writer& out_;
     bool lists_constants_;
     std::vector<scope> scopes_ = {{}};
-    std::string parameters_; ///< Empty in the kernel itself.
 };
 
 /// The two registers of a complex value.

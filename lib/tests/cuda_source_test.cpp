@@ -1,6 +1,5 @@
 #include "codegen/cuda_callbacks.hpp"
 #include "codegen/dialect.hpp"
-#include "codegen/ptx_printer.hpp"
 #include "fftrig/bad_configuration.hpp"
 #include "fftrig/generator.hpp"
 #include "fftrig/parser.hpp"
@@ -66,26 +65,6 @@ TEST_CASE("each kind of kernel compiles for Hopper without spilling") {
                    ContainsSubstring(" 0 bytes spill stores"));
     }
 }
-
-#if CUDA_VERSION >= 13000
-TEST_CASE("the later of joined passes is a function, which needs no stack") {
-    for (char const* descriptor : {"scfo256x256*1024", "dcfo65536*512"}) {
-        problem const p = parse_problem(descriptor);
-        blueprint const planned(p, testing::default_target(p, testing::hopper));
-        ir::function const joined = planned.code_of(*planned.schedule.kernels().at(0));
-        INFO(descriptor);
-        CHECK(!registers_of_parts(dialect_for_cuda(90).print({joined})));
-        std::string const source = dialect_for_cuda(90, true).print({joined});
-        CHECK(registers_of_parts(source).value() * joined.threads * joined.resident_groups <=
-              65536);
-        std::string const log =
-            cuda::assemble(source, 90, {"-Xptxas=-v", "-verbose", "-no-cache"}).log;
-        std::size_t const part = log.find("properties for " + joined.name + "_part1");
-        REQUIRE(part != std::string::npos);
-        CHECK(log.find(" 0 bytes stack frame", part) + 2 == log.find(" bytes stack frame", part));
-    }
-}
-#endif
 
 TEST_CASE("a module of many long polynomials stays within its constant memory") {
     problem const p = parse_problem("drfo2039*9999");

@@ -95,7 +95,7 @@ effect effect_of(std::string const& name) {
         return effect::none; // Launches run one after the other here, and there is no cache.
     }
     if (name.starts_with("st.") || name.starts_with("red.") ||
-        (name.starts_with("ld.") && name != "ld.param")) {
+        (name.starts_with("ld.") && name != "ld.param" && name != "ld.const")) {
         return effect::access;
     }
     return name == "trap"                                            ? effect::trap
@@ -109,7 +109,8 @@ effect effect_of(std::string const& name) {
 /// An unknown instruction gets no arithmetic, and fails only if it is run.
 void decode(instruction& i) {
     i.effect = effect_of(i.name);
-    if (i.name == "mov" || i.name == "ld.param" || i.name == "cvta.to.global") {
+    if (i.name == "mov" || i.name == "ld.param" || i.name == "ld.const" ||
+        i.name == "cvta.to.global") {
         i.arithmetic = [](u64 a, u64, u64) { return a; };
     } else if (i.name == "selp") {
         i.arithmetic = [](u64 a, u64 b, u64 c) { return c != 0 ? a : b; };
@@ -131,6 +132,11 @@ class program {
         for (std::string line; std::getline(lines, line);) {
             if (line.starts_with("  .param")) {
                 parameters.push_back(slot(line.substr(14, line.find_first_of(",)") - 14)));
+            } else if (line.starts_with("  .const")) {
+                std::istringstream list(line.substr(line.find('{') + 1));
+                for (std::string each; list >> each;) {
+                    constants_.push_back(each.substr(0, each.find_first_of(",}")));
+                }
             } else if (line.ends_with(':')) {
                 set(line.substr(0, line.size() - 1), code.size());
             } else if (line.starts_with("  ") && line[2] != '.') {
@@ -180,6 +186,9 @@ class program {
             i.name.resize(dot);
         }
         for (std::string operand; words >> operand;) {
+            if (std::size_t offset = 0; operand == "constants" && words >> offset) {
+                operand = constants_.at(offset / sizeof(double));
+            }
             i.operands.push_back(slot(operand));
         }
         decode(i);
@@ -187,6 +196,7 @@ class program {
     }
 
     std::map<std::string, std::size_t> slots_;
+    std::vector<std::string> constants_;
 };
 
 /// Between a real number and a narrow or a whole one.

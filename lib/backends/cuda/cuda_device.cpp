@@ -111,7 +111,7 @@ bool cuda_device::is_alive() const {
 }
 
 dialect const& cuda_device::language() const {
-    return dialect_for_cuda(properties_.device_id, can_assemble_parts());
+    return dialect_for_cuda(properties_.device_id);
 }
 
 void* cuda_device::native_device() const {
