@@ -20,12 +20,16 @@ namespace {
 /// between this algorithm and Bluestein's on the whole axis. It must not count against an axis
 /// that fits the chip, whose one pass has the same convolution.
 double weight_of_arithmetic(u64 digit, bool is_real, target const& on) {
-    method const how = factor_length(digit, false, on).back().how;
-    if (on.device.type == device_type::cpu || how == method::butterfly) {
+    factor const last = factor_length(digit, false, on).back();
+    if (on.device.type == device_type::cpu || last.how == method::butterfly) {
         return 1;
     }
+    constexpr u64 most_with_few_stages = 2000;
     double const wasted_half = is_real ? 1.7 : 0;
-    return (how == method::bluestein ? 3.3 : 1.7) + wasted_half;
+    if (last.how == method::rader) {
+        return 1.7 + wasted_half;
+    }
+    return (last.length > most_with_few_stages ? 5 : 3.3) + wasted_half;
 }
 
 } // namespace

@@ -61,12 +61,12 @@ class resampling_of {
         : p_(p), on_(on), number_(p.transformed().front()), n_(p.dimensions[number_].extent),
           position_(p.dimensions[number_].label, 1) {}
 
+    /// At the price of its one trip, like the convolution inside a tile that it may replace.
     [[nodiscard]] solution on_chip() const {
         if (!can_resample_on_load() || n_ < shortest_worth_replacing(p_)) {
             return {};
         }
-        u64 const points = padded_length(least_points());
-        return priced(in_order(fftrig::on_chip(complex_twin(points), on_)), points);
+        return in_order(fftrig::on_chip(complex_twin(padded_length(least_points())), on_));
     }
 
     [[nodiscard]] solution in_passes() const {
@@ -76,7 +76,7 @@ class resampling_of {
         }
         // One group would take long over a row, if there are too few to fill the device.
         if (solution one = has_at_most_mib(2) ? solution{} : on_chip(); one.cost < impossible) {
-            return one;
+            return priced(std::move(one), padded_length(least_points()));
         }
         // So few groups wait longer for the weights of doubles than for Bluestein's third pass.
         if (p_.fp == precision::f64 && has_at_most_mib(p_.halves() ? 2 : 16)) {

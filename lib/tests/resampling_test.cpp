@@ -119,7 +119,7 @@ TEST_CASE("a few rows are spread over many groups, even if one could hold a resa
 TEST_CASE("only rows whose convolution would be long are resampled") {
     for (char const* descriptor :
          {"srfo100003", "srbi200006*500", "drfo3.100003*9", "scfo100003", "srfo10007*500",
-          "drfo448764*149", "srbo90105*999", "dcfo70001*99"}) {
+          "drfo448764*149", "srbo90105*999", "scfi2757704*24", "dcfo70001*99"}) {
         CHECK(resamples(schedule_on_hopper(descriptor)));
     }
     for (char const* descriptor : {"scfo719*500", "scfo8191*500", "dcfo4099*500", "srfo100000",
@@ -132,6 +132,12 @@ TEST_CASE("interleaved rows that fit the chip need no scratch, however narrow th
     for (char const* descriptor : {"srfo2.10007*200", "srbo16.10007*200", "srfo64.13997*200"}) {
         CHECK(schedule_on_hopper(descriptor).scratch_bytes(200) == 0);
     }
+}
+
+TEST_CASE("resampling one axis on the chip costs the others no copy") {
+    schedule const planned = schedule_on_hopper("drbi3.2399x2*500");
+    CHECK(resamples(planned));
+    CHECK(planned.scratch_bytes(500) == 0);
 }
 
 TEST_CASE("a resampled row takes less scratch than Bluestein's convolution") {
