@@ -48,16 +48,21 @@ void suggest(target& on, preference which, u64 value) {
     on.prefer.set(which, on.is_pinned(which) ? on.prefer.get(which) : value);
 }
 
-/// Of memory on one side, for a tile that holds a complex value for each real there.
+/// What so many bytes of a tile take in memory, where each value may be one real.
 u64 bytes_in_memory(u64 tile_bytes, pass const& p, side s) {
     return tile_bytes * element_bytes(p, s) / complex_bytes(p.fp);
+}
+
+/// Whether it transforms only the first digit.
+bool has_columns(pass const& p) {
+    return p.out.find<operation::twiddle>() != nullptr;
 }
 
 /// A tile of several rows has fewer weights to compute, but fills a compute unit sooner.
 u64 rows_worth_sharing(pass const& p, target const& on) {
     bool const is_single = on.fp == precision::f32;
     window const& shape = p.resampling()->shape;
-    if (p.out.find<operation::twiddle>() == nullptr) {
+    if (!has_columns(p)) {
         u64 const room = on.device.local_memory_size * (is_single ? 1 : 2) / 3;
         return std::clamp<u64>(std::bit_floor(room / (shape.to * complex_bytes(on.fp))), 1, 4);
     }
@@ -78,7 +83,7 @@ target for_resampling_on_load(target on, pass const& p) {
     }
     suggest(on, &preferences::resampled_rows, is_large_batch ? rows_worth_sharing(p, on) : 1);
     suggest(on, &preferences::segment_bytes, bytes_in_memory(on.device.line_bytes, p, side::in));
-    if (is_large_batch && p.out.find<operation::twiddle>() != nullptr) {
+    if (is_large_batch && has_columns(p)) {
         // The many taps of real samples take fewer lines if a warp has more columns.
         suggest(on, &preferences::tile_bytes,
                 p.in.stored().is_real ? 16384 * on.prefer.resampled_rows : 8192);
@@ -86,7 +91,8 @@ target for_resampling_on_load(target on, pass const& p) {
     suggest(on, &preferences::points_per_thread, is_large_batch ? 16 : 4);
     suggest(on, &preferences::thread_percent, 100);
     suggest(on, &preferences::ample_registers, is_single ? 64 : 128);
-    suggest(on, &preferences::even_blocks, 0);
+    suggest(on, &preferences::even_blocks,
+            has_columns(p)); // Interleaved rows fill no power of two.
     on.prefer.spares_power = false;
     on.sweeps = 0;
     return on;
