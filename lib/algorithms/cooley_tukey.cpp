@@ -42,7 +42,7 @@ solution cooley_tukey(subproblem const& p, target const& on) {
     if (all.size() == 0) {
         return {};
     }
-    if (p.untangles(side::in) && on.prefer.first_factor == 0) {
+    if (p.untangles(side::in)) {
         std::ranges::reverse(all.extents); // The pass that untangles has room for less.
     }
     return digit_by_digit(p, all, on);

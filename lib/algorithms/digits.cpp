@@ -54,19 +54,10 @@ digits digits::choose(subproblem const& p, target const& on, u64 last_if_possibl
     std::size_t const number = p.transformed().front();
     dimension const& d = p.dimensions[number];
     split_search search(d.extent, neighbours_of(p), on);
-    u64 rest = d.extent;
-    auto const takes = [&](u64 wanted) {
-        bool const can = search.fits_a_pass(wanted) && rest % wanted == 0 &&
-                         search.best(rest / wanted).cost < impossible;
-        rest /= can ? wanted : 1;
-        return can;
-    };
-    bool const has_first = takes(on.prefer.first_factor);
-    bool const has_last = takes(last_if_possible);
-    digits chosen(number, d.label, search.best(rest).factors);
-    if (has_first) {
-        chosen.extents.insert(chosen.extents.begin(), on.prefer.first_factor);
-    }
+    bool const has_last = search.fits_a_pass(last_if_possible) &&
+                          search.best(d.extent / last_if_possible).cost < impossible;
+    digits chosen(number, d.label,
+                  search.best(has_last ? d.extent / last_if_possible : d.extent).factors);
     if (has_last) {
         chosen.extents.push_back(last_if_possible);
     }

@@ -72,8 +72,7 @@ struct preferences {
     bool for_latency = false;
     /// The batch is walked in chunks that need no more scratch than this, if they can.
     u64 scratch_bytes = u64{1} << 29;
-    /// If not 0, the first and the last factor of a length that is split.
-    u64 first_factor = 0;
+    /// If not 0, the last factor of a length that is split.
     u64 last_factor = 0;
     /// If not 0, the first pass takes whole axes and a digit of the next, up to so many bytes.
     u64 first_pass_bytes = 0;
