@@ -28,6 +28,11 @@ void keep_cheaper(solution& best, solution candidate) {
     }
 }
 
+solution in_order_of(subproblem const& p, solution running) {
+    running.passes = p.is_transposed ? transposed(running.passes) : running.passes;
+    return running;
+}
+
 solution in_one_pass(subproblem const& p, target const& on) {
     if (solution pruned = pruned_on_chip(p, on); pruned.cost < impossible) {
         return pruned;

@@ -47,6 +47,8 @@ solution solve_as_it_runs(subproblem const& p, target const& on, solver* fourier
 /// The same for one that may also have cosine and sine transforms, or the user's filter.
 solution solve_any(subproblem const& p, target const& on);
 void keep_cheaper(solution& best, solution candidate);
+/// For passes that were built as they will run, though the subproblem's may run backwards.
+solution in_order_of(subproblem const& p, solution running);
 
 solution on_chip(subproblem const& p, target const& on);
 /// Packed if it can be.

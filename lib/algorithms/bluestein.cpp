@@ -41,13 +41,10 @@ solution bluestein(subproblem const& p, target const& on) {
                                                               : table::kind::chirp_response,
                                               n, p.sign, axis.extent}},
                                   on);
-    if (p.is_transposed) {
-        passes.passes = transposed(passes.passes);
-    }
     constexpr double chirps = 0.5; // They take back what joining the passes saves.
     passes.cost = (passes.cost + chirps) * static_cast<double>(axis.extent) /
                   static_cast<double>(n) * (p.halves() ? 2 : 1);
-    return passes;
+    return in_order_of(p, std::move(passes));
 }
 
 } // namespace fftrig

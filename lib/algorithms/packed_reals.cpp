@@ -34,11 +34,6 @@ subproblem complex_twin(subproblem const& p) {
     return twin;
 }
 
-solution in_order_of(subproblem const& p, solution running) {
-    running.passes = p.is_transposed ? transposed(running.passes) : running.passes;
-    return running;
-}
-
 /// For a transform whose own passes cannot untangle. The two steps meet in the output.
 solution with_own_pass(subproblem twin, target const& on) {
     untangling const how = *std::exchange(twin.untangling, std::nullopt);

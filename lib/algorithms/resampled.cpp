@@ -66,7 +66,7 @@ class resampling_of {
         if (!can_resample_on_load() || n_ < shortest_worth_replacing(p_)) {
             return {};
         }
-        return in_order(fftrig::on_chip(complex_twin(padded_length(least_points())), on_));
+        return in_order_of(p_, fftrig::on_chip(complex_twin(padded_length(least_points())), on_));
     }
 
     [[nodiscard]] solution in_passes() const {
@@ -85,7 +85,7 @@ class resampling_of {
         std::vector<u64> const cut = fine_digits(least_points(), p_.fp, use());
         subproblem const twin = complex_twin(product(cut));
         solution found = digit_by_digit(twin, {number_, p_.dimensions[number_].label, cut}, on_);
-        return priced(in_order(found.cost < impossible ? found : cooley_tukey(twin, on_)),
+        return priced(in_order_of(p_, found.cost < impossible ? found : cooley_tukey(twin, on_)),
                       product(cut));
     }
 
@@ -122,11 +122,6 @@ class resampling_of {
         double const weights = (p_.fp == precision::f32 ? 1.3 : 2.3) * (p_.halves() ? 1.35 : 1);
         found.cost = found.cost * growth - (growth - 1) + weights;
         return found;
-    }
-
-    [[nodiscard]] solution in_order(solution running) const {
-        running.passes = p_.is_transposed ? transposed(running.passes) : running.passes;
-        return running;
     }
 
     /// With the wanted bins of real data.
