@@ -41,12 +41,9 @@ solution in_one_pass(subproblem const& p, target const& on) {
     return packed.cost < impossible ? packed : on_chip(p, on);
 }
 
-solution solve(subproblem const& p, target const& on) {
-    for (auto const preferred : {across_axes, resampled_on_chip}) {
-        if (solution found = preferred(p, on); found.cost < impossible) {
-            return found;
-        }
-    }
+namespace {
+
+solution cheapest(subproblem const& p, target const& on) {
     solution best = in_one_pass(p, on);
     // Every other algorithm takes at least two passes.
     if (best.cost <= 1 + on.device.joined_pass_cost) {
@@ -67,6 +64,18 @@ solution solve(subproblem const& p, target const& on) {
         keep_cheaper(best, std::move(smooth.cost < impossible ? smooth : padded));
     }
     return best;
+}
+
+} // namespace
+
+solution solve(subproblem const& p, target const& on) {
+    if (solution asked_for = across_axes(p, on); asked_for.cost < impossible) {
+        return asked_for;
+    }
+    solution best = cheapest(p, on);
+    // Prices count trips, so they do not show that this beats a convolution inside the tile.
+    solution smooth = resampled_on_chip(p, on);
+    return smooth.cost < (best.passes.size() == 1 ? impossible : best.cost) ? smooth : best;
 }
 
 solution solve_as_it_runs(subproblem const& p, target const& on, solver* fourier) {

@@ -75,9 +75,14 @@ class resampling_of {
             return p_.halves() && can_gather ? with_own_pass() : solution{};
         }
         // One group would take long over a row, if there are too few to fill the device.
-        if (solution one = has_at_most_mib(2) ? solution{} : on_chip(); one.cost < impossible) {
-            return priced(std::move(one), padded_length(least_points()));
-        }
+        solution best = has_at_most_mib(2) ? solution{} : on_chip();
+        best = priced(std::move(best), padded_length(least_points()));
+        keep_cheaper(best, by_digits());
+        return best;
+    }
+
+  private:
+    [[nodiscard]] solution by_digits() const {
         // So few groups wait longer for the weights of doubles than for Bluestein's third pass.
         if (p_.fp == precision::f64 && has_at_most_mib(p_.halves() ? 2 : 16)) {
             return {};
@@ -89,7 +94,6 @@ class resampling_of {
                       product(cut));
     }
 
-  private:
     [[nodiscard]] bool can_resample_on_load() const {
         return on_.prefer.resamples_on_load && can_gather_from(p_.is_transposed ? p_.out : p_.in);
     }
@@ -205,6 +209,11 @@ solution resampled_on_chip(subproblem const& p, target const& on) {
         return {};
     }
     factor const last = factor_length(n, p.halves(), on).back();
+    // Many complex columns gain nothing over a convolution whose length is a power of two.
+    bool const has_many = neighbours_of(p) * complex_bytes(p.fp) > on.device.sector_bytes;
+    if (!p.halves() && has_many && std::has_single_bit(product(last.radices))) {
+        return {};
+    }
     return last.how == method::bluestein && last.length >= shortest_worth_replacing(p)
                ? resampling_of(p, on).on_chip()
                : solution{};

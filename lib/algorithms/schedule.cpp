@@ -42,7 +42,9 @@ class scheduler {
         }
         result_.least_scratch_limit = 2 * padded_points;
         // Chunks of K keep whole rows of M, so one k may take the share of a few.
-        limit_ = std::max(result_.slab * on_.batches.first, result_.least_scratch_limit);
+        u64 const share = std::min(result_.slab * on_.batches.first,
+                                   on_.prefer.scratch_bytes / complex_bytes(result_.fp));
+        limit_ = std::max({result_.slab, share, result_.least_scratch_limit});
 
         if (whole.scratch_end <= limit_) {
             add_phase(std::move(whole), 0, m_, m_);

@@ -60,7 +60,7 @@ class pass_emitter {
     void prefetch_taps() {
         if (k_.resampling() == nullptr || k_.in.moves_pointer() || k_.in.element.is_split ||
             k_.in.find<operation::pad>() != nullptr || k_.threads == 1 ||
-            k_.out.find<operation::twiddle>() == nullptr) {
+            k_.out.find<operation::twiddle>() == nullptr || k_.stages.front().digits.empty()) {
             return;
         }
         stage first_column{.what = action::copy_time};

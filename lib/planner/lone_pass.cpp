@@ -63,18 +63,21 @@ u64 rows_worth_sharing(pass const& p, target const& on) {
     bool const is_single = on.fp == precision::f32;
     window const& shape = p.resampling()->shape;
     if (!has_columns(p)) {
-        u64 const room = on.device.local_memory_size * (is_single ? 1 : 2) / 3;
+        u64 const room = p.resamples_interleaved_rows()
+                             ? 0
+                             : on.device.local_memory_size * (is_single ? 1 : 2) / 3;
         return std::clamp<u64>(std::bit_floor(room / (shape.to * complex_bytes(on.fp))), 1, 4);
     }
     // A row that is left over takes a fifth longer, and a long one may be the whole batch.
-    return !is_single && (on.batches.first > 1 || shape.taps() > 8) ? 2 : 1;
+    bool const has_room = on.batches.first > 1 && !p.resamples_interleaved_rows();
+    return !is_single && (has_room || shape.taps() > 8) ? 2 : 1;
 }
 
 /// The model knows nothing of the taps here either. A thread has few samples under way, so small
 /// groups with few stages do best.
 target for_resampling_on_load(target on, pass const& p) {
     bool const is_single = on.fp == precision::f32;
-    bool const is_large_batch = on.batches.last == ~u64{0};
+    bool const is_large_batch = on.work == work_class::large;
     u64 const usual_radix = on.prefer.max_radix;
     suggest(on, &preferences::max_radix,
             std::min<u64>(is_single ? 32 : 16, register_points(on.fp, on.device)));
@@ -91,8 +94,7 @@ target for_resampling_on_load(target on, pass const& p) {
     suggest(on, &preferences::points_per_thread, is_large_batch ? 16 : 4);
     suggest(on, &preferences::thread_percent, 100);
     suggest(on, &preferences::ample_registers, is_single ? 64 : 128);
-    suggest(on, &preferences::even_blocks,
-            has_columns(p)); // Interleaved rows fill no power of two.
+    suggest(on, &preferences::even_blocks, has_columns(p));
     on.prefer.spares_power = false;
     on.sweeps = 0;
     return on;
@@ -105,6 +107,10 @@ target for_end_of_resampling(target on, pass const& p) {
     }
     if (on.fp == precision::f64) {
         on.prefer.spare_registers = 56; // For the polynomials.
+    }
+    if (p.resamples_interleaved_rows()) {
+        on.pinned.emplace_back(
+            &preferences::segment_bytes); // The model makes their tiles too wide.
     }
     return on;
 }

@@ -44,6 +44,29 @@ bool pass::ends_resampling() const {
            (lower_bins != nullptr && lower_bins->shape.made_for != window::use::plain);
 }
 
+form const* pass::resampled_position() const {
+    if (resampling() != nullptr) {
+        return &resampling()->position;
+    }
+    if (auto const* const all_bins = out.find<operation::shorten>()) {
+        return &all_bins->position;
+    }
+    return ends_resampling() ? &out.find<operation::correct>()->position : nullptr;
+}
+
+bool pass::resamples_interleaved_rows() const {
+    form const* const position = resampled_position();
+    if (position == nullptr) {
+        return false;
+    }
+    for (auto const i : by_rising_stride(*this, resampling() != nullptr ? side::in : side::out)) {
+        if (dimension const& d = dimensions[i]; d.extent > 1) {
+            return (*position)[d.label] == 0;
+        }
+    }
+    return false;
+}
+
 bool pass::only_resamples() const {
     return resampling() != nullptr && std::ranges::none_of(dimensions, &dimension::is_transformed);
 }

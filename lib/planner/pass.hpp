@@ -73,6 +73,10 @@ struct pass {
     }
     /// Whether it undoes the window of a first pass that resampled as it loaded.
     [[nodiscard]] bool ends_resampling() const;
+    /// Along the axis whose resampling it begins or ends, or null.
+    [[nodiscard]] form const* resampled_position() const;
+    /// Whether a batch is faster than that axis.
+    [[nodiscard]] bool resamples_interleaved_rows() const;
     [[nodiscard]] bool only_resamples() const;
     [[nodiscard]] bool untangles(side s) const { return untangling && untangling->where == s; }
     [[nodiscard]] bool mirrors_columns() const { return untangling && untangling->columns > 1; }

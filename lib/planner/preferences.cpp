@@ -199,6 +199,7 @@ target default_target(problem const& p, work_class work, machine const& device) 
     target on{.device = device,
               .fp = p.compute,
               .prefer = with_more_arithmetic(gpu_preferences(p, device), p),
+              .work = work,
               .batches = batches_of(p, work, device.type),
               .batch_counts = typical_batches(p, work, device.type),
               .is_in_place = p.placement == placement::in_place};

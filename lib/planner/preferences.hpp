@@ -116,7 +116,8 @@ struct target {
     machine device;
     precision fp;
     preferences prefer;
-    batch_range batches = {1, ~u64{0}}; ///< Of the class.
+    work_class work = work_class::large;
+    batch_range batches = {1, ~u64{0}}; ///< Of that class.
     // For the search.
     batch_sample batch_counts = {1, 1, 1, 1};
     bool is_in_place = false;

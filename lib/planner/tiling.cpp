@@ -1,6 +1,7 @@
 #include "planner/tiling.hpp"
 
 #include "planner/cost.hpp"
+#include "planner/interleaved_tile.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -103,6 +104,9 @@ class block_chooser {
 
 std::vector<u64> choose_blocks(pass const& p, u64 slots, u64 wanted_bytes, bool staged,
                                target const& on) {
+    if (auto blocks = interleaved_blocks(p, slots, on)) {
+        return *blocks;
+    }
     u64 const element = complex_bytes(on.fp);
     u64 const capacity = staged ? on.device.local_memory_size / element : ~u64{0};
     constexpr u64 many_neighbours = 1024;

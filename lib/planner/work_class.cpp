@@ -26,6 +26,17 @@ u64 slab_bytes(problem const& p) {
     return std::max<u64>(p.axes.front().length * p.middle_points() * element, 1);
 }
 
+/// Long rows with a large prime factor are padded to over twice their length, and scratch may be no
+/// larger than the batch. With too few k, interleaved rows go a few at a time, which is slow.
+u64 least_large_batch(problem const& p) {
+    constexpr u64 longest_on_chip = 16384;
+    constexpr u64 largest_quick_prime = 1000;
+    bool const are_padded = p.axes.front().length > 1 && p.lengths().size() == 1 &&
+                            p.points() > longest_on_chip &&
+                            prime_factors(p.points()).back() > largest_quick_prime;
+    return are_padded ? 3 : 1;
+}
+
 } // namespace
 
 u64 work_bytes(problem const& p) {
@@ -45,7 +56,13 @@ batch_range batches_of(problem const& p, work_class work, device_type device) {
             reached = next.work;
         }
     }
-    return {range.first, work == work_class::large ? ~u64{0} : range.last};
+    if (work == work_class::large) {
+        return {std::max(range.first, least_large_batch(p)), ~u64{0}};
+    }
+    if (work == work_class::cached) {
+        range.last = std::max(range.last, least_large_batch(p) - 1);
+    }
+    return range;
 }
 
 work_class class_of(problem const& p, device_info const& device) {

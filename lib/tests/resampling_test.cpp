@@ -134,6 +134,51 @@ TEST_CASE("interleaved rows that fit the chip need no scratch, however narrow th
     }
 }
 
+TEST_CASE("a tile takes many interleaved rows, and two columns of them") {
+    for (char const* descriptor : {"srfo56.25321*94", "srbo27.55787*89", "dcfi21.59062*27",
+                                   "drfo13.52579*98", "scfo12x100003*20"}) {
+        schedule const planned = schedule_on_hopper(descriptor);
+        tiled_pass const& first = planned.kernels().front()->passes.front();
+        std::vector<std::size_t> const order = by_rising_stride(first, side::in);
+        INFO(descriptor);
+        REQUIRE(first.resamples_interleaved_rows());
+        CHECK(first.block(order[0]) >= 8);
+        CHECK(first.block(order[1]) >= 2);
+    }
+}
+
+TEST_CASE("interleaved rows are right in the tiles of a large batch") {
+    for (char const* descriptor :
+         {"drfo17.7001*3", "drbi19.7001*3", "dcfo3.7001*3", "srbo43.15013*3", "scfi5.15013*3"}) {
+        problem const p = parse_problem(descriptor);
+        target on = default_target(p, work_class::large, {testing::hopper});
+        on.batches.first = 3;
+        on.device.local_memory_size = 96 << 10;
+        INFO(descriptor);
+        CHECK(make_schedule(p, on).kernels().front()->passes.front().resamples_interleaved_rows());
+        CHECK(testing::simulate(p, on, testing::kernel_form::ir).empty());
+    }
+}
+
+TEST_CASE("from three k on, long interleaved rows are taken all at once, within the limit") {
+    for (char const* descriptor : {"dcfo13.313268*3", "drbi34.99137*3", "drfo6.694972*16"}) {
+        problem const p = parse_problem(descriptor);
+        schedule const planned = schedule_on_hopper(descriptor);
+        INFO(descriptor);
+        CHECK(planned.walks.at(0).phases.size() == 1);
+        CHECK(planned.walks.at(0).phases.at(0).m_chunk == p.axes.front().length);
+        CHECK(planned.scratch_bytes(3) <= 16 * planned.slab * 3);
+    }
+    schedule const of_two = schedule_on_hopper("dcfo13.313268*2");
+    CHECK(of_two.scratch_bytes(1) <= 16 * of_two.slab);
+}
+
+TEST_CASE("columns are not resampled on the chip where a convolution is faster") {
+    for (char const* descriptor : {"scfo512x2039*16", "scfo172.13084*14", "srbo72.19165*48"}) {
+        CHECK(!resamples(schedule_on_hopper(descriptor)));
+    }
+}
+
 TEST_CASE("resampling one axis on the chip costs the others no copy") {
     schedule const planned = schedule_on_hopper("drbi3.2399x2*500");
     CHECK(resamples(planned));
