@@ -54,10 +54,25 @@ std::vector<u64> with_two_more(u64 first, u64 least_points) {
     return best;
 }
 
+/// With these at the ends, a tile can take all of the rows that interleave.
+constexpr u64 short_first = 32;
+constexpr u64 short_last = 64;
+
+/// Whether the tiles of two passes would take only a few of the rows, and cut their lines.
+bool has_ragged_tiles(u64 points, u64 rows) {
+    constexpr u64 longest_in_two_passes = 215'000;
+    return rows > 4 && rows < 20 && rows % 4 != 0 && points > longest_in_two_passes &&
+           points <= short_first * longest_middle * short_last;
+}
+
 } // namespace
 
-std::vector<u64> fine_digits(u64 least_points, precision fp, window::use made_for) {
+std::vector<u64> fine_digits(u64 least_points, precision fp, window::use made_for, u64 rows) {
     bool const is_single = fp == precision::f32;
+    if (!is_single && made_for != window::use::plain && has_ragged_tiles(least_points, rows)) {
+        return {short_first, padded_length(ceil_div(least_points, short_first * short_last)),
+                short_last};
+    }
     u64 const first =
         std::clamp<u64>(std::bit_floor(floor_root(least_points) * 2 / 3), 2, is_single ? 512 : 256);
     // A third pass costs less than tiles that take under half a line from each row.

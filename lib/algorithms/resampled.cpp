@@ -87,7 +87,7 @@ class resampling_of {
         if (p_.fp == precision::f64 && has_at_most_mib(p_.halves() ? 2 : 16)) {
             return {};
         }
-        std::vector<u64> const cut = fine_digits(least_points(), p_.fp, use());
+        std::vector<u64> const cut = fine_digits(least_points(), p_.fp, use(), neighbours_of(p_));
         subproblem const twin = complex_twin(product(cut));
         solution found = digit_by_digit(twin, {number_, p_.dimensions[number_].label, cut}, on_);
         return priced(in_order_of(p_, found.cost < impossible ? found : cooley_tukey(twin, on_)),

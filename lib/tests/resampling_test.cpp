@@ -100,8 +100,9 @@ TEST_CASE("a fine length is smooth and little longer than it must be, and fills 
     for (int i = 0; i < 2000; ++i) {
         u64 const octave = u64{1} << (14 + random() % 17);
         u64 const least = octave + random() % octave;
-        std::vector<u64> const cut = fine_digits(
-            least, i % 2 == 0 ? precision::f32 : precision::f64, static_cast<window::use>(i % 3));
+        std::vector<u64> const cut =
+            fine_digits(least, i % 2 == 0 ? precision::f32 : precision::f64,
+                        static_cast<window::use>(i % 3), 1 + random() % 8);
         INFO(least);
         REQUIRE(product(cut) >= least);
         REQUIRE(product(cut) <= least + least / 7);
