@@ -24,12 +24,11 @@ double weight_of_arithmetic(u64 digit, bool is_real, target const& on) {
     if (on.device.type == device_type::cpu || last.how == method::butterfly) {
         return 1;
     }
-    constexpr u64 most_with_few_stages = 2000;
     double const wasted_half = is_real ? 1.7 : 0;
     if (last.how == method::rader) {
         return 1.7 + wasted_half;
     }
-    return (last.length > most_with_few_stages ? 5 : 3.3) + wasted_half;
+    return (last.length > longest_quick_convolution ? 5 : 3.3) + wasted_half;
 }
 
 } // namespace

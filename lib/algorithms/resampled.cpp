@@ -52,7 +52,7 @@ bool applies_to(subproblem const& p, target const& on) {
 /// On the chip, shorter convolutions have so few stages that they cost less than the weights. Those
 /// of real rows waste half of their work.
 u64 shortest_worth_replacing(subproblem const& p) {
-    return p.fp == precision::f32 && p.halves() ? 900 : 2000;
+    return p.fp == precision::f32 && p.halves() ? 900 : longest_quick_convolution;
 }
 
 class resampling_of {

@@ -6,6 +6,9 @@
 
 namespace fftrig {
 
+/// A convolution of up to this length has few stages.
+inline constexpr u64 longest_quick_convolution = 2000;
+
 /// The largest prime that gets a butterfly of its own.
 u64 direct_prime_limit(target const& on);
 

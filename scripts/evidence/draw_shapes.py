@@ -74,21 +74,26 @@ def draw_application_line(rng: random.Random, number: int) -> str:
             return f"{dim}d {precision}{domain}{direction}{placement}{shape}*{batch}"
 
 
-def draw_prime_line(rng: random.Random, number: int) -> str:
+def draw_prime_line(rng: random.Random, number: int, m: int = 1) -> str:
     """Up to ten million points, with a prime factor that no chip holds. Each type has its turn."""
     kind = ("scf", "srf", "srb", "dcf", "drf", "drb")[number % 6]
     length = 1
     while is_smooth(length, tuple(range(2, 20_000))):
-        length = log_uniform(rng, 30_000, 10_000_000)
+        length = log_uniform(rng, 30_000, 10_000_000 if m == 1 else MOST_POINTS // m)
     point_bytes = (4 if kind[0] == "s" else 8) * (1 if kind[1] == "r" else 2)
-    return f"{kind} {kind}{rng.choice('io')}{length}*{INPUT_BYTES // (length * point_bytes)}"
+    shape = f"{m}.{length}" if m > 1 else length
+    return f"{kind} {kind}{rng.choice('io')}{shape}*{INPUT_BYTES // (m * length * point_bytes)}"
+
+
+def draw_interleaved_prime_line(rng: random.Random, number: int) -> str:
+    return draw_prime_line(rng, number, log_uniform(rng, 2, 64))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, default=100)
-    drawers = {"panel": draw_line, "apps": draw_application_line, "primes": draw_prime_line}
+    drawers = {"panel": draw_line, "apps": draw_application_line, "primes": draw_prime_line, "interleaved-primes": draw_interleaved_prime_line,}
     parser.add_argument("--like", choices=drawers, default="panel")
     args = parser.parse_args()
     rng = random.Random(args.seed)
