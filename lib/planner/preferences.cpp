@@ -179,6 +179,22 @@ bool suits_the_model(problem const& p, target const& on) {
            (p.compute == precision::f32 || on.prefer.max_radix <= 24);
 }
 
+/// Short complex rows with small factors only wait for memory. With less data under way, the
+/// groups that are resident touch fewer of its pages at once, which gains about 1%.
+void keep_less_under_way(target& on, problem const& p) {
+    bool const are_rows = p.lengths().size() == 1 && p.axes.front().length == 1;
+    if (!are_rows || !p.is_plain() || p.is_real() || p.points() == 1 ||
+        p.points() * complex_bytes(p.compute) > on.prefer.tile_bytes * 3 / 4 ||
+        prime_factors(p.points()).back() > 7) {
+        return;
+    }
+    on.prefer.tile_bytes /= 2;
+    if (p.compute == precision::f32 && std::has_single_bit(p.points())) {
+        on.prefer.max_radix = 8; // Larger butterflies would leave such a tile only one warp.
+        on.pinned.emplace_back(&preferences::max_radix);
+    }
+}
+
 /// Lighter transforms already run at the speed of a copy, which a prefetch only disturbs.
 bool gains_from_prefetch(problem const& p) {
     return p.has_cosines_or_sines() ? p.points() > 256 && !is_small_block(p)
@@ -232,6 +248,7 @@ target default_target(problem const& p, work_class work, machine const& device) 
         prefer.far_segment_bytes = 256;
         prefer.prefetch_bytes = gains_from_prefetch(p) ? device.handover_cache_size / 5 : 0;
         on.pinned = {&preferences::max_transform_bytes};
+        keep_less_under_way(on, p);
         return on;
     }
     // A few waves of groups gain more from being resident than from registers to spare.
