@@ -75,8 +75,8 @@ class resampling_of {
             return p_.halves() && can_gather ? with_own_pass() : solution{};
         }
         // One group would take long over a row, if there are too few to fill the device.
-        solution best = has_at_most_mib(2) ? solution{} : on_chip();
-        best = priced(std::move(best), padded_length(least_points()));
+        solution best =
+            has_at_most_mib(2) ? solution{} : priced(on_chip(), padded_length(least_points()));
         keep_cheaper(best, by_digits());
         return best;
     }

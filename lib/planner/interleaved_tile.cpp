@@ -26,15 +26,20 @@ struct shape {
     u64 columns;
 };
 
+/// A few rows are taken whole or in halves, since a tile for the last of them would be nearly
+/// empty.
+u64 rows_of_first_tile(choices const& of) {
+    if (2 * of.rows >= 5 * of.segment) {
+        return of.segment;
+    }
+    return of.rows <= std::max(of.quick, of.segment) ? of.rows : round_up(ceil_div(of.rows, 2), 2);
+}
+
 /// Neighbouring columns read the same old samples, so it takes at least two.
 shape first_tile(choices const& of) {
-    bool const are_few = 2 * of.rows < 5 * of.segment;
-    u64 const rows = !are_few ? of.segment
-                     : of.rows <= std::max(of.quick, of.segment)
-                         ? of.rows
-                         : round_up(ceil_div(of.rows, 2), 2);
-    return {rows,
-            std::max(std::clamp(of.quick, 2 * of.segment - 1, 4 * of.segment) / rows, u64{2})};
+    u64 const rows = rows_of_first_tile(of);
+    u64 const transforms = std::clamp(of.quick, 2 * of.segment - 1, 4 * of.segment);
+    return {rows, std::max<u64>(transforms / rows, 2)};
 }
 
 shape last_tile(choices const& of) {

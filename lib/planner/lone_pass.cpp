@@ -62,15 +62,15 @@ bool has_columns(pass const& p) {
 u64 rows_worth_sharing(pass const& p, target const& on) {
     bool const is_single = on.fp == precision::f32;
     window const& shape = p.resampling()->shape;
+    if (p.resamples_interleaved_rows()) {
+        return has_columns(p) && shape.taps() > 8 ? 2 : 1; // Their neighbours need the room.
+    }
     if (!has_columns(p)) {
-        u64 const room = p.resamples_interleaved_rows()
-                             ? 0
-                             : on.device.local_memory_size * (is_single ? 1 : 2) / 3;
+        u64 const room = on.device.local_memory_size * (is_single ? 1 : 2) / 3;
         return std::clamp<u64>(std::bit_floor(room / (shape.to * complex_bytes(on.fp))), 1, 4);
     }
     // A row that is left over takes a fifth longer, and a long one may be the whole batch.
-    bool const has_room = on.batches.first > 1 && !p.resamples_interleaved_rows();
-    return !is_single && (has_room || shape.taps() > 8) ? 2 : 1;
+    return !is_single && (on.batches.first > 1 || shape.taps() > 8) ? 2 : 1;
 }
 
 /// The model knows nothing of the taps here either. A thread has few samples under way, so small
@@ -109,8 +109,8 @@ target for_end_of_resampling(target on, pass const& p) {
         on.prefer.spare_registers = 56; // For the polynomials.
     }
     if (p.resamples_interleaved_rows()) {
-        on.pinned.emplace_back(
-            &preferences::segment_bytes); // The model makes their tiles too wide.
+        // The model would make their tiles too wide.
+        on.pinned.emplace_back(&preferences::segment_bytes);
     }
     return on;
 }

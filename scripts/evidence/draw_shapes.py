@@ -93,7 +93,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, default=100)
-    drawers = {"panel": draw_line, "apps": draw_application_line, "primes": draw_prime_line, "interleaved-primes": draw_interleaved_prime_line,}
+    drawers = {
+        "panel": draw_line,
+        "apps": draw_application_line,
+        "primes": draw_prime_line,
+        "interleaved-primes": draw_interleaved_prime_line,
+    }
     parser.add_argument("--like", choices=drawers, default="panel")
     args = parser.parse_args()
     rng = random.Random(args.seed)
