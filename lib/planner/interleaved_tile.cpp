@@ -72,7 +72,7 @@ std::optional<std::vector<u64>> interleaved_blocks(pass const& p, u64 slots, tar
     std::vector<u64> blocks;
     blocks.reserve(p.dimensions.size());
     for (dimension const& d : p.dimensions) {
-        blocks.push_back(d.indivisible ? d.extent : std::max<u64>(d.fixed_block, 1));
+        blocks.push_back(d.least_block());
     }
     u64 const bytes = slots * complex_bytes(p.fp);
     choices const of{p.dimensions[order.front()].extent,

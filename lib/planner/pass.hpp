@@ -30,6 +30,10 @@ struct dimension {
     [[nodiscard]] bool is_transformed() const {
         return role == role::transform || role == role::halved;
     }
+    /// How much of a batch every tile must take.
+    [[nodiscard]] u64 least_block() const {
+        return indivisible ? extent : std::max<u64>(fixed_block, 1);
+    }
 };
 
 /// The spectrum by which a pass that convolves multiplies: the user's, or else a chirp's.

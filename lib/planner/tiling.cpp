@@ -29,7 +29,7 @@ class block_chooser {
         : pass_(p), device_(on.device), evens_(on.prefer.even_blocks), slots_(slots),
           capacity_(capacity) {
         for (dimension const& d : p.dimensions) {
-            blocks_.push_back(d.indivisible ? d.extent : std::max<u64>(d.fixed_block, 1));
+            blocks_.push_back(d.least_block());
         }
     }
 

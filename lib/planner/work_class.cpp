@@ -28,13 +28,13 @@ u64 slab_bytes(problem const& p) {
 
 /// Long rows with a large prime factor are padded to over twice their length, and scratch may be no
 /// larger than the batch. With too few k, interleaved rows go a few at a time, which is slow.
-u64 least_large_batch(problem const& p) {
+constexpr u64 least_batch_of_padded_rows = 3;
+
+bool has_padded_interleaved_rows(problem const& p) {
     constexpr u64 longest_on_chip = 16384;
     constexpr u64 largest_quick_prime = 1000;
-    bool const are_padded = p.axes.front().length > 1 && p.lengths().size() == 1 &&
-                            p.points() > longest_on_chip &&
-                            prime_factors(p.points()).back() > largest_quick_prime;
-    return are_padded ? 3 : 1;
+    return p.axes.front().length > 1 && p.points() > longest_on_chip && p.lengths().size() == 1 &&
+           prime_factors(p.points()).back() > largest_quick_prime;
 }
 
 } // namespace
@@ -56,11 +56,17 @@ batch_range batches_of(problem const& p, work_class work, device_type device) {
             reached = next.work;
         }
     }
+    // Every plan asks for its class, so the length is factored only where that can matter.
+    auto const large_from = [&](u64 first) {
+        return first < least_batch_of_padded_rows && has_padded_interleaved_rows(p)
+                   ? least_batch_of_padded_rows
+                   : first;
+    };
     if (work == work_class::large) {
-        return {std::max(range.first, least_large_batch(p)), ~u64{0}};
+        return {large_from(range.first), ~u64{0}};
     }
     if (work == work_class::cached) {
-        range.last = std::max(range.last, least_large_batch(p) - 1);
+        range.last = large_from(range.last + 1) - 1;
     }
     return range;
 }
